@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/tunefft.h version_lines REGEX "^#define TUNEFFT_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version_lines}")
+list(JOIN version "." version)
+project(tunefft VERSION ${version} LANGUAGES C DESCRIPTION "Autotuned FFTs for OpenCL devices")
+
+option(TUNEFFT_BUILD_COMMANDS "Build the tunefft command" ${PROJECT_IS_TOP_LEVEL})
+option(TUNEFFT_BUILD_BENCH "Build tunefft-bench (needs clFFT and FFTW)" ${PROJECT_IS_TOP_LEVEL})
+option(TUNEFFT_BUILD_TESTS "Build tests and examples (needs Check and FFTW)" ${PROJECT_IS_TOP_LEVEL})
+option(TUNEFFT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_compile_definitions(_XOPEN_SOURCE=700)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wvla $<$<BOOL:${TUNEFFT_WERROR}>:-Werror>)
+
+find_package(OpenCL 1.2 REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/embed.cmake)
+
+file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl)
+file(GLOB shipped_tables CONFIGURE_DEPENDS tuner/tables/*.tsv)
+tunefft_embed(tf_kernel_files ${kernel_files})
+tunefft_embed(tf_shipped_tables ${shipped_tables})
+
+file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/problem/*.c src/plan/*.c
+     src/codegen/*.c src/runtime/*.c tuner/*.c src/api/*.c)
+add_library(tunefft_objects OBJECT ${library_sources} tf_kernel_files.c tf_shipped_tables.c)
+set_target_properties(tunefft_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                 C_VISIBILITY_PRESET hidden)
+target_include_directories(tunefft_objects PUBLIC include src .)
+target_link_libraries(tunefft_objects PUBLIC OpenCL::OpenCL SQLite::SQLite3)
+
+add_library(tunefft SHARED $<TARGET_OBJECTS:tunefft_objects>)
+add_library(tunefft_static STATIC $<TARGET_OBJECTS:tunefft_objects>)
+set_target_properties(tunefft PROPERTIES VERSION ${PROJECT_VERSION}
+                                         SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(tunefft_static PROPERTIES OUTPUT_NAME tunefft)
+foreach(library tunefft tunefft_static)
+  target_include_directories(${library} PUBLIC include)
+  target_link_libraries(${library} PUBLIC OpenCL::OpenCL PRIVATE SQLite::SQLite3 Threads::Threads m)
+  add_library(tunefft::${library} ALIAS ${library})
+endforeach()
+
+if(TUNEFFT_BUILD_COMMANDS OR TUNEFFT_BUILD_BENCH)
+  add_subdirectory(src/cli)
+endif()
+if(TUNEFFT_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+if(TUNEFFT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

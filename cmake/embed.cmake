@@ -1,0 +1,32 @@
+# Compiles text files into a program, as a list of tf_embedded_file (src/base/embedded.h).
+#
+#   tunefft_embed(SYMBOL FILE...) generates SYMBOL.c in the current binary folder.
+#
+# At build time this file runs again as a script, and writes that source.
+
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+  function(tunefft_embed symbol)
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c")
+    add_custom_command(
+      OUTPUT "${output}"
+      COMMAND "${CMAKE_COMMAND}" "-DSYMBOL=${symbol}" "-DFILES=${ARGN}" "-DOUTPUT=${output}"
+              -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
+      DEPENDS ${ARGN} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
+      COMMENT "Embedding ${symbol}"
+      VERBATIM)
+  endfunction()
+  return()
+endif()
+
+set(arrays "")
+set(entries "")
+foreach(path IN LISTS FILES)
+  get_filename_component(name "${path}" NAME)
+  string(MAKE_C_IDENTIFIER "file_${name}" array)
+  file(READ "${path}" bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}0};\n")
+  string(APPEND entries "    {\"${name}\", (const char *)${array}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"${CMAKE_CURRENT_LIST_DIR}/../src/base/embedded.h\"\n${arrays}"
+                       "const tf_embedded_file ${SYMBOL}[] = {\n${entries}    {0, 0}};\n")

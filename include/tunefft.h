@@ -1,0 +1,322 @@
+/* tunefft: fast Fourier transforms on OpenCL devices.
+ *
+ * A context stands for one device. A problem says what to transform. A plan is a problem made
+ * ready for a context, and is enqueued like an OpenCL kernel.
+ *
+ * Errors:  Functions return a status. After a failure tunefft_last_error() names the argument and
+ *          the cause, and a handle that the call was to create is NULL.
+ * Structs: Each starts with `struct_size`, which the caller sets to the sizeof of the struct, also
+ *          where the library fills the rest. A field that is zero means "default", and a pointer
+ *          to options may be NULL. The library keeps no pointer to a struct or string of yours.
+ * Threads: Any function may be called from any thread, on the same handles, except that a handle
+ *          must not be used once its destruction has begun.
+ */
+#ifndef TUNEFFT_H
+#define TUNEFFT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
+#include <CL/cl.h>
+#endif
+
+#define TUNEFFT_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TUNEFFT_VERSION_MAJOR 0
+#define TUNEFFT_VERSION_MINOR 1
+#define TUNEFFT_VERSION_PATCH 0
+
+/* The most axes that a problem's shape can have. */
+#define TUNEFFT_MAX_RANK 8
+
+/* ---- Status ---------------------------------------------------------------------------------- */
+
+typedef enum tunefft_status {
+    TUNEFFT_OK = 0,
+    TUNEFFT_ERROR_ARGUMENT = 1,    /* The request cannot be right on any device. */
+    TUNEFFT_ERROR_UNSUPPORTED = 2, /* This device, family, recipe or scratch limit rules it out. */
+    TUNEFFT_ERROR_NO_DEVICE = 3,   /* There is no OpenCL device, or none that matches. */
+    TUNEFFT_ERROR_MEMORY = 4,      /* The host or the device has too little memory. */
+    TUNEFFT_ERROR_BUILD = 5,       /* A kernel did not compile. The message holds the log. */
+    TUNEFFT_ERROR_OPENCL = 6,      /* Another OpenCL call failed. */
+    TUNEFFT_ERROR_STORE = 7        /* A call that manages the tuning store could not use it. */
+} tunefft_status;
+
+/* The message of the calling thread's latest failure, valid until that thread's next call. */
+TUNEFFT_API const char *tunefft_last_error(void);
+
+/* The version of the loaded library, such as "0.1.0". The string is static. */
+TUNEFFT_API const char *tunefft_version(void);
+
+/* ---- Devices and contexts -------------------------------------------------------------------- */
+
+typedef struct tunefft_device_info {
+    size_t struct_size;
+    cl_device_id device;
+    cl_device_type type;
+    char name[256];
+    char vendor[256];
+    char platform[256];
+    char driver[256];
+    uint64_t memory_bytes;
+    uint64_t max_buffer_bytes;
+    uint64_t local_bytes; /* As the driver reports it. */
+    uint32_t compute_units;
+    uint32_t has_f64;
+} tunefft_device_info;
+
+/* Counts the devices of all platforms. Fails with TUNEFFT_ERROR_NO_DEVICE, and a message that says
+ * what to install, if there is none. */
+TUNEFFT_API tunefft_status tunefft_device_count(uint32_t *count);
+
+/* Describes the device with that index, which is the one that `tunefft devices` prints. */
+TUNEFFT_API tunefft_status tunefft_device_get_info(uint32_t index, tunefft_device_info *info);
+
+/* How to choose among GPUs. Either way a GPU comes before a CPU. */
+typedef enum tunefft_preference {
+    TUNEFFT_PREFER_HIGH_PERFORMANCE = 0, /* Discrete before integrated, large before small. */
+    TUNEFFT_PREFER_LOW_POWER = 1         /* The reverse. */
+} tunefft_preference;
+
+/* Receives one line of the log, without a line end, on whichever thread had something to say. */
+typedef void (*tunefft_log_function)(const char *line, void *user_data);
+
+typedef struct tunefft_context_options {
+    size_t struct_size;
+    /* Your OpenCL context, which is retained. `device` may be NULL if it has only one device. */
+    cl_context opencl_context;
+    /* Your device. Without `opencl_context`, a context is created for it. */
+    cl_device_id device;
+    /* Without either: an index or part of a device's name. Default: the variable TUNEFFT_DEVICE,
+     * and if that is not set, the best device by `preference`. */
+    const char *device_selector;
+    tunefft_preference preference;
+    /* Default: standard error if the variable TUNEFFT_LOG is set and not 0, else no log. */
+    tunefft_log_function log;
+    void *log_user_data;
+} tunefft_context_options;
+
+typedef struct tunefft_context tunefft_context;
+
+/* Creates a context, which owns the caches of programs and scratch buffers for one device. */
+TUNEFFT_API tunefft_status tunefft_context_create(const tunefft_context_options *options,
+                                                  tunefft_context **context);
+
+/* Gives up the handle. Plans made from it stay usable, and the last one frees the context. NULL is
+ * accepted. */
+TUNEFFT_API tunefft_status tunefft_context_destroy(tunefft_context *context);
+
+/* The context's OpenCL objects. Pass NULL for those that you do not need. `queue` is an in-order
+ * queue for callers who have none of their own. All are borrowed: do not release them. */
+TUNEFFT_API tunefft_status tunefft_context_get_opencl(const tunefft_context *context,
+                                                      cl_context *opencl_context,
+                                                      cl_device_id *device,
+                                                      cl_command_queue *queue);
+
+/* Describes the context's device. */
+TUNEFFT_API tunefft_status tunefft_context_get_device_info(const tunefft_context *context,
+                                                           tunefft_device_info *info);
+
+/* ---- Problems -------------------------------------------------------------------------------- */
+
+typedef enum tunefft_kind {
+    TUNEFFT_COMPLEX = 0,
+    /* A real signal. Its spectrum keeps n/2 + 1 values along the last transformed axis. */
+    TUNEFFT_REAL = 1
+} tunefft_kind;
+
+typedef enum tunefft_precision { TUNEFFT_F32 = 0, TUNEFFT_F64 = 1 } tunefft_precision;
+
+typedef enum tunefft_direction {
+    TUNEFFT_BOTH_DIRECTIONS = 0, /* Only in a problem. */
+    TUNEFFT_FORWARD = 1,         /* Signal to spectrum, with exp(-2 pi i j k / n). */
+    TUNEFFT_INVERSE = 2          /* Spectrum to signal, with exp(+2 pi i j k / n). */
+} tunefft_direction;
+
+typedef enum tunefft_placement {
+    TUNEFFT_OUT_OF_PLACE = 0, /* The input is never changed. */
+    TUNEFFT_IN_PLACE = 1
+} tunefft_placement;
+
+/* How complex numbers lie in memory. */
+typedef enum tunefft_format {
+    TUNEFFT_INTERLEAVED = 0, /* The real part, then the imaginary part. */
+    TUNEFFT_PLANAR = 1       /* One array of real parts and one of imaginary parts. */
+} tunefft_format;
+
+/* Which direction is scaled. N is the product of the transformed lengths. */
+typedef enum tunefft_norm {
+    TUNEFFT_NORM_BACKWARD = 0, /* The inverse, by 1/N. */
+    TUNEFFT_NORM_FORWARD = 1,  /* The forward transform, by 1/N. */
+    TUNEFFT_NORM_ORTHO = 2,    /* Both, by 1/sqrt(N). */
+    TUNEFFT_NORM_NONE = 3
+} tunefft_norm;
+
+/* `batch` arrays of one shape, each transformed along some of its axes. The forward transform reads
+ * the signal's layout and writes the spectrum's; the inverse does the opposite. */
+typedef struct tunefft_problem {
+    size_t struct_size;
+    tunefft_kind kind;
+    tunefft_precision precision;
+    uint32_t rank; /* 1 to TUNEFFT_MAX_RANK. */
+    uint32_t axes; /* Bit i is set if axis i is transformed. Default: all axes. */
+    uint64_t shape[TUNEFFT_MAX_RANK]; /* The signal's lengths. */
+    uint64_t batch;                   /* Default: 1. */
+    tunefft_placement placement;
+    /* The default is both. Naming one saves compiling the other where they differ: for real data,
+     * and where the two layouts are not the same. */
+    tunefft_direction directions;
+
+    /* Strides count that side's elements (reals in a real signal, else complex numbers) and may be
+     * negative. If all of a side's strides are zero it is packed in row-major order; a real signal
+     * in place is then padded to 2 (n/2 + 1) along its halved axis. The distance is the stride of
+     * the batch, by default the longest of length times stride. */
+    int64_t signal_strides[TUNEFFT_MAX_RANK];
+    int64_t signal_distance;
+    int64_t spectrum_strides[TUNEFFT_MAX_RANK];
+    int64_t spectrum_distance;
+    tunefft_format signal_format;
+    tunefft_format spectrum_format;
+
+    tunefft_norm norm;
+    double forward_scale; /* If not zero, replaces the factor that `norm` gives. */
+    double inverse_scale;
+} tunefft_problem;
+
+/* Reads KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as "c2c-f32-1024-b256" or "r2c-f64-96x96x96".
+ * "r2c" and "c2r" are the two directions of a real problem. Without "-b", `batch` is left 0. */
+TUNEFFT_API tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem);
+
+/* Checks the problem and gives the bytes that each side spans (in each plane, if it is planar). In
+ * place, the buffer needs the larger of the two. Either result may be NULL. */
+TUNEFFT_API tunefft_status tunefft_problem_get_bytes(const tunefft_problem *problem,
+                                                     uint64_t *signal_bytes,
+                                                     uint64_t *spectrum_bytes);
+
+/* ---- Plans ----------------------------------------------------------------------------------- */
+
+typedef enum tunefft_effort {
+    /* Times nothing: the user's store, else a shipped table, else the cost model. */
+    TUNEFFT_ESTIMATE = 0,
+    /* Searches within a time budget and stores the winner, unless a search has done so before. */
+    TUNEFFT_MEASURE = 1,
+    /* The same with many more candidates and, by default, no time limit. */
+    TUNEFFT_EXHAUSTIVE = 2,
+    /* The cost model alone, whatever is stored or shipped. */
+    TUNEFFT_MODEL_ONLY = 3
+} tunefft_effort;
+
+/* The kinds of kernel. Each runs on any device that can hold it. */
+typedef enum tunefft_family {
+    TUNEFFT_FAMILY_ANY = 0,
+    TUNEFFT_FAMILY_GPU = 1,   /* Fused; work-items share a transform through local memory. */
+    TUNEFFT_FAMILY_CPU = 2,   /* Fused; one work-item per group, with explicit vectors. */
+    TUNEFFT_FAMILY_STAGED = 3 /* One launch per radix-2 stage. Powers of two; needs no scratch. */
+} tunefft_family;
+
+/* The value of `max_scratch_bytes` that allows no scratch, since 0 means "default". */
+#define TUNEFFT_NO_SCRATCH 1
+
+typedef struct tunefft_plan_options {
+    size_t struct_size;
+    tunefft_effort effort;
+    tunefft_family family;
+    double budget_seconds; /* For each search. Default: 10 with TUNEFFT_MEASURE. */
+    /* A limit on scratch. A batch that would need more is worked in slices. */
+    uint64_t max_scratch_bytes;
+    /* Use exactly this recipe, in the form of tunefft_plan_info, or fail. */
+    const char *recipe;
+} tunefft_plan_options;
+
+typedef struct tunefft_plan tunefft_plan;
+
+/* Chooses a recipe and compiles its kernels. Touches no buffer or queue of yours. A problem that
+ * cannot be right, or cannot fit the device, is refused here. */
+TUNEFFT_API tunefft_status tunefft_plan_create(tunefft_context *context,
+                                               const tunefft_problem *problem,
+                                               const tunefft_plan_options *options,
+                                               tunefft_plan **plan);
+
+/* Frees the plan. Transforms that are already enqueued still finish. NULL is accepted. */
+TUNEFFT_API tunefft_status tunefft_plan_destroy(tunefft_plan *plan);
+
+typedef enum tunefft_origin {
+    TUNEFFT_ORIGIN_MODEL = 0,
+    TUNEFFT_ORIGIN_SHIPPED = 1,
+    TUNEFFT_ORIGIN_STORE = 2, /* Tuned on this machine, now or earlier, or imported. */
+    TUNEFFT_ORIGIN_CALLER = 3 /* Given in tunefft_plan_options. */
+} tunefft_origin;
+
+typedef struct tunefft_plan_info {
+    size_t struct_size;
+    tunefft_origin origin;
+    uint32_t pass_count;
+    uint64_t scratch_bytes;
+    const char *problem; /* In canonical form, as the store knows it. */
+    const char *recipe;
+} tunefft_plan_info;
+
+/* Describes one direction of the plan. The strings live as long as the plan. */
+TUNEFFT_API tunefft_status tunefft_plan_get_info(const tunefft_plan *plan,
+                                                 tunefft_direction direction,
+                                                 tunefft_plan_info *info);
+
+typedef struct tunefft_pass_info {
+    size_t struct_size;
+    const char *summary; /* One line. */
+    const char *source;  /* The OpenCL C that was compiled. */
+} tunefft_pass_info;
+
+/* Describes one pass, a trip through device memory. The strings live as long as the plan. */
+TUNEFFT_API tunefft_status tunefft_plan_get_pass(const tunefft_plan *plan,
+                                                 tunefft_direction direction, uint32_t index,
+                                                 tunefft_pass_info *info);
+
+/* ---- Transforms ------------------------------------------------------------------------------ */
+
+typedef struct tunefft_enqueue_options {
+    size_t struct_size;
+    /* Where the element with all indices zero lies, in that side's elements. In place, both name
+     * the same byte, and `output_offset` may be left 0. */
+    uint64_t input_offset;
+    uint64_t output_offset;
+    /* The imaginary plane of a planar side, and its offset. It may share a buffer with the real
+     * plane. In place, the output's may be left out. */
+    cl_mem input_imag;
+    cl_mem output_imag;
+    uint64_t input_imag_offset;
+    uint64_t output_imag_offset;
+    /* Transform only this many of the plan's batch. Default: all. */
+    uint64_t batch;
+    /* At least `scratch_bytes`, and used by nothing else until the transform is done. Default: a
+     * buffer that the context lends to this call alone. */
+    cl_mem scratch;
+} tunefft_enqueue_options;
+
+/* Enqueues one transform. It neither blocks nor compiles, and does not flush the queue.
+ *
+ * The queue may be in or out of order, and must belong to the plan's context and device. In place,
+ * `output` is `input` or NULL. The transform starts after the events of `wait_list`. If `event` is
+ * not NULL it receives an event for the end of the transform, which you release. A buffer that is
+ * too small, or that overlaps another, is refused before anything is enqueued. */
+TUNEFFT_API tunefft_status tunefft_enqueue(const tunefft_plan *plan, tunefft_direction direction,
+                                           cl_command_queue queue, cl_mem input, cl_mem output,
+                                           const tunefft_enqueue_options *options,
+                                           cl_uint wait_count, const cl_event *wait_list,
+                                           cl_event *event);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

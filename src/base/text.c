@@ -1,0 +1,78 @@
+/* Writing and reading the library's own text forms. */
+#include "base/text.h"
+
+#include "base/numbers.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool reserve(tf_text *text, size_t extra_bytes)
+{
+    if (text->length + extra_bytes < text->capacity) {
+        return true;
+    }
+    const size_t capacity = 2 * (text->length + extra_bytes) + 64;
+    char *data = realloc(text->data, capacity);
+    if (data) {
+        text->data = data;
+        text->capacity = capacity;
+    }
+    return data != NULL;
+}
+
+void tf_text_add(tf_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (text->failed || length < 0 || !reserve(text, (size_t)length)) {
+        text->failed = true;
+        return;
+    }
+    va_start(arguments, format);
+    vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    text->length += (size_t)length;
+}
+
+tunefft_status tf_text_finish(tf_text *text, char **string)
+{
+    tf_text_add(text, "%s", "");
+    const tf_text finished = *text;
+    *text = (tf_text){0};
+    if (finished.failed) {
+        free(finished.data);
+        *string = NULL;
+        return TF_OUT_OF_MEMORY();
+    }
+    *string = finished.data;
+    return TUNEFFT_OK;
+}
+
+bool tf_skip(const char **cursor, const char *word)
+{
+    const size_t length = strlen(word);
+    if (strncmp(*cursor, word, length) != 0) {
+        return false;
+    }
+    *cursor += length;
+    return true;
+}
+
+bool tf_read_number(const char **cursor, uint64_t *value)
+{
+    const char *end = *cursor;
+    uint64_t number = 0;
+    for (; *end >= '0' && *end <= '9'; end++) {
+        number = tf_add(tf_multiply(number, 10), (uint64_t)(*end - '0'));
+    }
+    if (end == *cursor || number == TF_TOO_LARGE) {
+        return false;
+    }
+    *cursor = end;
+    *value = number;
+    return true;
+}

@@ -1,0 +1,28 @@
+/* A string that grows. Start from {0}; a failed allocation is reported once, at the end. */
+#ifndef TF_BASE_TEXT_H
+#define TF_BASE_TEXT_H
+
+#include "base/status.h"
+
+#include <stdbool.h>
+
+typedef struct tf_text {
+    char *data;
+    size_t length;
+    size_t capacity;
+    bool failed;
+} tf_text;
+
+/* Appends. Floating-point conversions follow the user's locale, so do not use them. */
+void tf_text_add(tf_text *text, const char *format, ...) TF_PRINTF(2);
+
+/* Hands the string to the caller, who frees it, and empties `text`. */
+tunefft_status tf_text_finish(tf_text *text, char **string);
+
+/* If `*cursor` starts with `word`, moves past it. */
+bool tf_skip(const char **cursor, const char *word);
+
+/* If `*cursor` starts with decimal digits whose value fits, reads them and moves past them. */
+bool tf_read_number(const char **cursor, uint64_t *value);
+
+#endif

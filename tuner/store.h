@@ -1,0 +1,68 @@
+/* tuning.db: what searches have found out, kept between processes.
+ *
+ * Trouble with the file is logged and then looks like an empty store, so it never fails a
+ * transform. The file is created by the first write. All functions are safe from any thread. */
+#ifndef TF_TUNER_STORE_H
+#define TF_TUNER_STORE_H
+
+#include "base/log.h"
+#include "tunefft_tuning.h"
+
+#include <stdbool.h>
+
+typedef struct tf_store tf_store;
+
+/* Whose rows to read and write. The strings hold no control characters. */
+typedef struct tf_store_device {
+    const char *vendor;
+    const char *name;
+    const char *driver;
+    const char *family; /* Its shipped table is tuner/tables/FAMILY.tsv, if there is one. */
+} tf_store_device;
+
+/* Copies its arguments and touches no file. Fails only for lack of memory. */
+tunefft_status tf_store_create(const tf_store_device *device, const tf_log *log, tf_store **store);
+void tf_store_destroy(tf_store *store);
+
+/* How far the search behind a winner got. */
+typedef enum tf_search_depth {
+    TF_SEARCH_INTERRUPTED,
+    TF_SEARCH_MEASURED, /* TUNEFFT_MEASURE ran to the end of its candidates or its budget. */
+    TF_SEARCH_EXHAUSTED
+} tf_search_depth;
+
+enum { TF_RECIPE_TEXT_BYTES = 2048 };
+
+/* The best recipe for a canonical problem (its text, without the batch) in one batch class. */
+typedef struct tf_winner {
+    char recipe[TF_RECIPE_TEXT_BYTES];
+    uint64_t time_ns;
+    tf_search_depth depth;
+} tf_winner;
+
+bool tf_store_find_winner(tf_store *store, const char *problem, int batch_class, tf_winner *winner);
+bool tf_store_save_winner(tf_store *store, const char *problem, int batch_class,
+                          const tf_winner *winner);
+
+/* The same look-up in the shipped table of the device's family. */
+bool tf_shipped_find_winner(tf_store *store, const char *problem, int batch_class,
+                            tf_winner *winner);
+
+/* A limit of the device that was found by trying it. The only name so far is "local_bytes". */
+bool tf_store_find_limit(tf_store *store, const char *name, uint64_t *value);
+bool tf_store_save_limit(tf_store *store, const char *name, uint64_t value);
+bool tf_shipped_find_limit(tf_store *store, const char *name, uint64_t *value);
+
+/* What became of one candidate for a subject, which is a pass or a whole problem. Trials let a
+ * search resume, share passes between problems and avoid what failed. They are not exported. */
+typedef struct tf_trial_record {
+    tunefft_outcome outcome;
+    uint64_t time_ns;
+} tf_trial_record;
+
+bool tf_store_find_trial(tf_store *store, const char *subject, const char *candidate,
+                         tf_trial_record *record);
+bool tf_store_save_trial(tf_store *store, const char *subject, const char *candidate,
+                         const tf_trial_record *record);
+
+#endif
