@@ -1,0 +1,61 @@
+# What all tests share. Every folder here that has a CMakeLists.txt is built, and so are the
+# examples. Tests with the label `full` are long: `ctest -LE full` leaves them out.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFTW_LONG_DOUBLE REQUIRED IMPORTED_TARGET fftw3l)
+pkg_check_modules(CHECK REQUIRED check)
+
+# Check is linked statically where an archive exists, so that the test programs can be copied to a
+# machine that has a device but not Check.
+add_library(tunefft_check INTERFACE)
+target_include_directories(tunefft_check SYSTEM INTERFACE ${CHECK_INCLUDE_DIRS})
+target_link_directories(tunefft_check INTERFACE ${CHECK_STATIC_LIBRARY_DIRS})
+foreach(library IN LISTS CHECK_STATIC_LIBRARIES)
+  if(library MATCHES "^(check|subunit)")
+    find_library(${library}_ARCHIVE NAMES lib${library}.a ${library} HINTS ${CHECK_LIBDIR} REQUIRED)
+    set(library "${${library}_ARCHIVE}")
+  endif()
+  target_link_libraries(tunefft_check INTERFACE ${library})
+endforeach()
+target_link_libraries(tunefft_check INTERFACE Threads::Threads m)
+
+# tunefft_add_test(NAME COMMAND program args... [LABELS ...] [ENVIRONMENT ...] [TIMEOUT seconds])
+#
+# Adds a CTest test with a TUNEFFT_HOME of its own, so that it neither reads nor changes the
+# user's stored data.
+function(tunefft_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "COMMAND;LABELS;ENVIRONMENT")
+  if(NOT arg_TIMEOUT)
+    set(arg_TIMEOUT 900)
+  endif()
+  set(home "${PROJECT_BINARY_DIR}/tests/homes/${name}")
+  file(MAKE_DIRECTORY "${home}")
+  list(PREPEND arg_ENVIRONMENT "TUNEFFT_HOME=${home}" "CK_DEFAULT_TIMEOUT=${arg_TIMEOUT}")
+  add_test(NAME ${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" LABELS "${arg_LABELS}"
+                                          TIMEOUT ${arg_TIMEOUT})
+endfunction()
+
+# tunefft_add_suite(NAME SOURCES ... [LIBRARIES ...] [LABELS ...] [ENVIRONMENT ...] [TIMEOUT s])
+#
+# Builds a Check program as the target test-NAME, in tests/bin/ of the build folder, and adds it as
+# the test NAME. Name `tunefft` or `tunefft_static` among the libraries.
+function(tunefft_add_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "SOURCES;LIBRARIES;LABELS;ENVIRONMENT")
+  add_executable(test-${name} ${arg_SOURCES})
+  target_link_libraries(test-${name} PRIVATE ${arg_LIBRARIES} tunefft_check)
+  # Check's macros pass no variadic argument in places, which is an extension before C23.
+  target_compile_options(test-${name}
+                         PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
+  set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                "${PROJECT_BINARY_DIR}/tests/bin")
+  tunefft_add_test(${name} COMMAND test-${name} LABELS ${arg_LABELS}
+                   ENVIRONMENT ${arg_ENVIRONMENT} TIMEOUT ${arg_TIMEOUT})
+endfunction()
+
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
+  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
+  add_subdirectory("${folder}" "${PROJECT_BINARY_DIR}/${relative}")
+endforeach()
