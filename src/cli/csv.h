@@ -1,0 +1,11 @@
+/* Text fields of CSV files. */
+#ifndef TF_CLI_CSV_H
+#define TF_CLI_CSV_H
+
+#include <stdio.h>
+
+/* Writes one field, quoted where RFC 4180 asks for it. Text that a spreadsheet would run as a
+ * formula, as a driver's name or message could be, gets an apostrophe in front. */
+void csv_write_text(FILE *file, const char *text);
+
+#endif

@@ -1,0 +1,162 @@
+/* The problems that a program is to work on. */
+#include "suite.h"
+
+#include "../base/embedded.h"
+#include "files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+extern const tf_embedded_file tf_suite_files[];
+
+enum { MIB = 1 << 20, MAX_FILE_BYTES = 4 * MIB };
+
+static const char blanks[] = " \t\f\v";
+
+/* Returns NULL, or why the text is refused. */
+static const char *add_problem(suite *problems, const char *text, size_t length)
+{
+    suite_entry entry = {.problem.struct_size = sizeof entry.problem};
+    if (length >= sizeof entry.text) {
+        return "this is too long for a problem such as c2c-f32-1024-b256";
+    }
+    memcpy(entry.text, text, length);
+    if (tunefft_problem_parse(entry.text, &entry.problem) != TUNEFFT_OK ||
+        tunefft_problem_get_bytes(&entry.problem, NULL, NULL) != TUNEFFT_OK) {
+        return tunefft_last_error();
+    }
+    problems->entries = resize_array(problems->entries, problems->count + 1, sizeof entry);
+    problems->entries[problems->count++] = entry;
+    return NULL;
+}
+
+static const char *add_line(suite *problems, const char *line)
+{
+    line += strspn(line, blanks);
+    size_t length = strcspn(line, "#\r\n");
+    while (length > 0 && strchr(blanks, line[length - 1])) {
+        length--;
+    }
+    return length > 0 ? add_problem(problems, line, length) : NULL;
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    line += *line == '\r';
+    return line + (*line == '\n');
+}
+
+static bool add_lines(suite *problems, const char *source, const char *text)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) {
+        text += strlen(byte_order_mark);
+    }
+    for (size_t number = 1; *text; number++, text = next_line(text)) {
+        const char *refusal = add_line(problems, text);
+        if (refusal) {
+            return FAIL("%s, line %zu: %s", source, number, refusal);
+        }
+    }
+    return problems->count > 0 || FAIL("%s lists no problem", source);
+}
+
+static bool add_file(suite *problems, const char *path)
+{
+    size_t bytes = 0;
+    char *text = file_read(path, MAX_FILE_BYTES, &bytes);
+    if (!text) {
+        return false;
+    }
+    const bool ok = strlen(text) == bytes
+                        ? add_lines(problems, path, text)
+                        : FAIL("%s holds zero bytes, as UTF-16 does: save it as UTF-8 text", path);
+    free(text);
+    return ok;
+}
+
+static void copy_stem(char stem[SUITE_TEXT_BYTES], const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    snprintf(stem, SUITE_TEXT_BYTES, "%s", slash ? slash + 1 : path);
+    char *dot = strrchr(stem, '.');
+    if (dot && dot != stem) {
+        *dot = '\0';
+    }
+}
+
+static bool add_suite(suite *problems, const char *name_or_path)
+{
+    char names[SUITE_TEXT_BYTES] = "";
+    copy_stem(problems->name, name_or_path);
+    for (const tf_embedded_file *file = tf_suite_files; file->name; file++) {
+        char name[SUITE_TEXT_BYTES];
+        copy_stem(name, file->name);
+        if (strcmp(name, name_or_path) == 0) {
+            return add_lines(problems, name, file->text);
+        }
+        strncat(names, *names ? ", " : "", sizeof names - strlen(names) - 1);
+        strncat(names, name, sizeof names - strlen(names) - 1);
+    }
+    if (!strchr(name_or_path, '/') && access(name_or_path, F_OK) != 0) {
+        return FAIL("'%s' is neither a file nor a built-in suite (%s)", name_or_path, names);
+    }
+    return add_file(problems, name_or_path);
+}
+
+exit_status suite_load(const char *name_or_path, char *const *arguments, int argument_count,
+                       suite *problems)
+{
+    *problems = (suite){0};
+    if (!name_or_path == (argument_count == 0)) {
+        return WRONG_CALL("give either problems, such as c2c-f32-1024, or --suite");
+    }
+    exit_status status = STATUS_OK;
+    if (name_or_path && !add_suite(problems, name_or_path)) {
+        status = STATUS_FAILED;
+    }
+    for (int i = 0; i < argument_count && status == STATUS_OK; i++) {
+        const char *refusal = add_problem(problems, arguments[i], strlen(arguments[i]));
+        if (refusal) {
+            status = WRONG_CALL("%s", refusal);
+        }
+    }
+    if (status != STATUS_OK) {
+        suite_release(problems);
+    }
+    return status;
+}
+
+void suite_release(suite *problems)
+{
+    free(problems->entries);
+    *problems = (suite){0};
+}
+
+tunefft_problem suite_fill_working_set(const tunefft_problem *problem, cl_device_type device_type)
+{
+    tunefft_problem filled = *problem;
+    if (filled.batch > 0) {
+        return filled;
+    }
+    /* The padding of a real signal in place is not input. */
+    tunefft_problem packed = *problem;
+    packed.placement = TUNEFFT_OUT_OF_PLACE;
+    uint64_t signal_bytes = 0;
+    uint64_t spectrum_bytes = 0;
+    filled.batch = 1;
+    if (tunefft_problem_get_bytes(&packed, &signal_bytes, &spectrum_bytes) == TUNEFFT_OK) {
+        const uint64_t working_set = (uint64_t)MIB * (device_type & CL_DEVICE_TYPE_CPU ? 32 : 512);
+        const uint64_t input =
+            suite_direction(problem) == TUNEFFT_FORWARD ? signal_bytes : spectrum_bytes;
+        filled.batch = input < working_set ? working_set / input : 1;
+    }
+    return filled;
+}
+
+tunefft_direction suite_direction(const tunefft_problem *problem)
+{
+    return problem->directions == TUNEFFT_INVERSE ? TUNEFFT_INVERSE : TUNEFFT_FORWARD;
+}

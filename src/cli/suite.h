@@ -1,0 +1,37 @@
+/* The problems that a program is to work on: PROBLEM arguments, or --suite NAME_OR_FILE.
+ * Nothing here initialises OpenCL. */
+#ifndef TF_CLI_SUITE_H
+#define TF_CLI_SUITE_H
+
+#include "report.h"
+#include "tunefft.h"
+
+enum { SUITE_TEXT_BYTES = 256 };
+
+typedef struct suite_entry {
+    char text[SUITE_TEXT_BYTES]; /* As it was written, such as "c2c-f32-1024". */
+    tunefft_problem problem;     /* Its batch is 0 if none was written. */
+} suite_entry;
+
+typedef struct suite {
+    char name[SUITE_TEXT_BYTES]; /* Without folder and extension. "" for arguments. */
+    suite_entry *entries;
+    size_t count;
+} suite;
+
+/* Takes the value of --suite, or NULL, and the program's other arguments; exactly one of the two
+ * must be given. A built-in suite comes before a file of the same name. A file has one problem per
+ * line, and '#' starts a comment. A failure is reported, and leaves nothing to release. */
+exit_status suite_load(const char *name_or_path, char *const *arguments, int argument_count,
+                       suite *problems);
+
+void suite_release(suite *problems);
+
+/* The problem with its batch. If none was written, as many as make 32 MiB of input on a CPU and
+ * 512 MiB on other devices, and at least one. */
+tunefft_problem suite_fill_working_set(const tunefft_problem *problem, cl_device_type device_type);
+
+/* The direction that is tuned and timed: forward, unless the problem has only the inverse. */
+tunefft_direction suite_direction(const tunefft_problem *problem);
+
+#endif
