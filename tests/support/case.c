@@ -1,0 +1,91 @@
+/* Cases from text, and as text. */
+#include "support/case.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+transform_case case_from_text(const char *problem)
+{
+    transform_case test = {.problem.struct_size = sizeof test.problem};
+    if (tunefft_problem_parse(problem, &test.problem) != TUNEFFT_OK) {
+        test.problem.rank = 0;
+    }
+    return test;
+}
+
+__attribute__((format(printf, 3, 4))) static void append_if(case_text *line, bool wanted,
+                                                            const char *format, ...)
+{
+    if (wanted) {
+        const size_t used = strlen(line->text);
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(line->text + used, sizeof line->text - used, format, arguments);
+        va_end(arguments);
+    }
+}
+
+static void append_number(case_text *line, const char *name, uint64_t value)
+{
+    append_if(line, value != 0, " %s=%" PRIu64, name, value);
+}
+
+static void append_side(case_text *line, const char *name, uint32_t rank, const int64_t *strides,
+                        int64_t distance)
+{
+    bool given = false;
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        given = given || strides[axis] != 0;
+    }
+    append_if(line, given, " %s_strides", name);
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        append_if(line, given, "%c%" PRId64, axis == 0 ? '=' : ',', strides[axis]);
+    }
+    append_if(line, distance != 0, " %s_distance=%" PRId64, name, distance);
+}
+
+static void append_problem(case_text *line, const tunefft_problem *problem)
+{
+    static const char *const norms[] = {"backward", "forward", "ortho", "none"};
+    const bool real = problem->kind == TUNEFFT_REAL;
+    append_if(line, true, "%s-%s", real ? "real" : "c2c",
+              problem->precision == TUNEFFT_F64 ? "f64" : "f32");
+    for (uint32_t axis = 0; axis < problem->rank; axis++) {
+        append_if(line, true, "%c%" PRIu64, axis == 0 ? '-' : 'x', problem->shape[axis]);
+    }
+    append_if(line, problem->batch != 0, "-b%" PRIu64, problem->batch);
+    append_if(line, problem->placement == TUNEFFT_IN_PLACE, "-inplace");
+    append_if(line, problem->axes != 0, " axes=0x%x", problem->axes);
+    append_if(line, problem->directions == TUNEFFT_FORWARD, " forward_only");
+    append_if(line, problem->directions == TUNEFFT_INVERSE, " inverse_only");
+    append_side(line, "signal", problem->rank, problem->signal_strides, problem->signal_distance);
+    append_if(line, problem->signal_format == TUNEFFT_PLANAR, " signal_planar");
+    append_side(line, "spectrum", problem->rank, problem->spectrum_strides,
+                problem->spectrum_distance);
+    append_if(line, problem->spectrum_format == TUNEFFT_PLANAR, " spectrum_planar");
+    append_if(line, problem->norm != TUNEFFT_NORM_BACKWARD, " norm=%s", norms[problem->norm]);
+    append_if(line, problem->forward_scale != 0, " forward_scale=%g", problem->forward_scale);
+    append_if(line, problem->inverse_scale != 0, " inverse_scale=%g", problem->inverse_scale);
+}
+
+case_text case_describe(const transform_case *test)
+{
+    static const char *const families[] = {"any", "gpu", "cpu", "staged"};
+    const tunefft_family family = test->options.family;
+    case_text line = {""};
+    append_problem(&line, &test->problem);
+    append_if(&line, family != TUNEFFT_FAMILY_ANY, " family=%s", families[family]);
+    append_number(&line, "max_scratch_bytes", test->options.max_scratch_bytes);
+    append_number(&line, "launch_batch", test->batch);
+    append_number(&line, "signal_offset", test->signal_offset);
+    append_number(&line, "spectrum_offset", test->spectrum_offset);
+    append_number(&line, "imag_offset", test->imag_offset);
+    append_if(&line, test->planes_share_buffer, " planes_share_buffer");
+    append_if(&line, test->sub_buffers, " sub_buffers");
+    append_if(&line, test->omit_output, " omit_output");
+    append_if(&line, test->own_scratch, " own_scratch");
+    append_number(&line, "seed", test->seed);
+    return line;
+}
