@@ -24,14 +24,14 @@ typedef struct tf_store_device {
 tunefft_status tf_store_create(const tf_store_device *device, const tf_log *log, tf_store **store);
 void tf_store_destroy(tf_store *store);
 
-/* How far the search behind a winner got. */
+/* How far the search behind a winner got. The numbers are part of the file's format. */
 typedef enum tf_search_depth {
-    TF_SEARCH_INTERRUPTED,
-    TF_SEARCH_MEASURED, /* TUNEFFT_MEASURE ran to the end of its candidates or its budget. */
-    TF_SEARCH_EXHAUSTED
+    TF_SEARCH_INTERRUPTED = 0,
+    TF_SEARCH_MEASURED = 1, /* TUNEFFT_MEASURE ran to the end of its candidates or its budget. */
+    TF_SEARCH_EXHAUSTED = 2
 } tf_search_depth;
 
-enum { TF_RECIPE_TEXT_BYTES = 2048 };
+enum { TF_RECIPE_TEXT_BYTES = 2048, TF_MAX_BATCH_CLASS = 63 };
 
 /* The best recipe for a canonical problem (its text, without the batch) in one batch class. */
 typedef struct tf_winner {

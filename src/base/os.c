@@ -1,8 +1,11 @@
-/* The environment, the clock and locks, on POSIX. */
+/* The environment, the clock, folders and locks, on POSIX. */
 #include "base/os.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 const char *tf_environment(const char *name)
 {
@@ -22,6 +25,22 @@ void tf_sleep(double seconds)
     const time_t whole = (time_t)seconds;
     const struct timespec span = {whole, (long)(1e9 * (seconds - (double)whole))};
     nanosleep(&span, NULL);
+}
+
+void tf_create_folders_for(const char *path)
+{
+    char *folder = strdup(path);
+    for (char *slash = folder ? strchr(folder, '/') : NULL; slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(folder, 0755);
+        *slash = '/';
+    }
+    free(folder);
+}
+
+void tf_remove_file(const char *path)
+{
+    unlink(path);
 }
 
 void tf_mutex_create(tf_mutex *mutex)

@@ -12,6 +12,11 @@ double tf_seconds(void);
 
 void tf_sleep(double seconds);
 
+/* Creates the missing folders on the way to a file. Failure shows when the file is opened. */
+void tf_create_folders_for(const char *path);
+
+void tf_remove_file(const char *path);
+
 typedef pthread_mutex_t tf_mutex;
 
 void tf_mutex_create(tf_mutex *mutex);

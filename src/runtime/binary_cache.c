@@ -1,0 +1,173 @@
+/* kernels.db. A hash finds a program, a comparison of the whole key confirms it, and a checksum
+ * guards the binary, because drivers crash on damaged ones. */
+#include "runtime/binary_cache.h"
+
+#include "base/database.h"
+#include "base/os.h"
+#include "base/paths.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_LIMIT_MIB = 256 };
+
+static const tf_database_format kernels_format = {
+    .application_id = 0x7466664b, /* "tffK" */
+    .version = 1,
+    .schema = "CREATE TABLE programs ("
+              "  id INTEGER PRIMARY KEY,"
+              "  hash INTEGER NOT NULL UNIQUE,"
+              "  used_at INTEGER NOT NULL,"
+              "  row_bytes INTEGER NOT NULL,"
+              "  checksum INTEGER NOT NULL,"
+              "  compiler TEXT NOT NULL,"
+              "  source TEXT NOT NULL,"
+              "  binary BLOB NOT NULL);"
+              "CREATE INDEX programs_by_use ON programs (used_at, id, row_bytes);",
+    /* Damage from a power cut is detected and costs only compile time, so nothing is synced. */
+    .settings = "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF",
+    /* About what compiling costs. */
+    .wait_ms = 2000,
+};
+
+struct tf_binary_cache {
+    char *path;
+    char *compiler;
+    uint64_t limit_bytes;
+    tf_log log;
+};
+
+static uint64_t read_limit_bytes(const tf_log *log)
+{
+    const char *setting = tf_environment("TUNEFFT_KERNEL_CACHE_MIB");
+    uint64_t mib = DEFAULT_LIMIT_MIB;
+    if (setting && !(tf_read_number(&setting, &mib) && *setting == '\0')) {
+        mib = DEFAULT_LIMIT_MIB;
+        tf_log_line(log, "TUNEFFT_KERNEL_CACHE_MIB is not a whole number, and is ignored");
+    }
+    return tf_min(tf_multiply(mib, 1U << 20U), INT64_MAX);
+}
+
+tunefft_status tf_binary_cache_create(const char *compiler, const tf_log *log,
+                                      tf_binary_cache **cache)
+{
+    *cache = NULL;
+    tf_binary_cache *created = calloc(1, sizeof *created);
+    if (!created) {
+        return TF_OUT_OF_MEMORY();
+    }
+    created->compiler = strdup(compiler);
+    created->limit_bytes = read_limit_bytes(log);
+    created->log = *log;
+    if (!created->compiler || tf_kernels_path(&created->path) != TUNEFFT_OK) {
+        tf_binary_cache_destroy(created);
+        return TF_OUT_OF_MEMORY();
+    }
+    *cache = created;
+    return TUNEFFT_OK;
+}
+
+void tf_binary_cache_destroy(tf_binary_cache *cache)
+{
+    if (cache) {
+        free(cache->path);
+        free(cache->compiler);
+        free(cache);
+    }
+}
+
+static uint64_t key_hash(const tf_binary_cache *cache, const char *source)
+{
+    return 31 * tf_hash(cache->compiler) + tf_hash(source);
+}
+
+/* The multiplier is odd, so a change to any one byte changes the sum. */
+static uint64_t checksum(const unsigned char *binary, size_t bytes)
+{
+    uint64_t sum = bytes;
+    for (size_t i = 0; i < bytes; i++) {
+        sum = sum * 0x9e3779b97f4a7c15U + binary[i];
+    }
+    return sum;
+}
+
+/* Ends the transaction, and removes a damaged file so that the next save starts a new one. */
+static void finish(const tf_binary_cache *cache, tf_database *database)
+{
+    if (tf_database_end(database)) {
+        return;
+    }
+    if (database->damaged) {
+        tf_log_line(&cache->log, "%s is damaged, and is being replaced", cache->path);
+        tf_remove_file(cache->path);
+    } else {
+        tf_log_line(&cache->log, "%s", database->trouble);
+    }
+}
+
+/* Copies the binary out of a row that starts with it and its checksum. */
+static unsigned char *copy_binary(tf_database *database, size_t *bytes)
+{
+    const unsigned char *stored = sqlite3_column_blob(database->row, 0);
+    *bytes = (size_t)sqlite3_column_bytes(database->row, 0);
+    if (!stored || checksum(stored, *bytes) != (uint64_t)sqlite3_column_int64(database->row, 1)) {
+        tf_database_report_damage(database, "a binary does not match its checksum");
+        return NULL;
+    }
+    unsigned char *copy = malloc(*bytes);
+    return copy ? memcpy(copy, stored, *bytes) : NULL;
+}
+
+bool tf_binary_cache_find(tf_binary_cache *cache, const char *source, unsigned char **binary,
+                          size_t *bytes)
+{
+    *binary = NULL;
+    *bytes = 0;
+    const tf_value hash = TF_NUMBER(key_hash(cache, source));
+    tf_database database;
+    tf_database_begin(&database, &kernels_format, cache->path, TF_DATABASE_READ);
+    if (TF_QUERY(&database,
+                 "SELECT binary, checksum, used_at < strftime('%s') - 600 FROM programs"
+                 " WHERE hash = ? AND compiler = ? AND source = ?",
+                 hash, TF_TEXT(cache->compiler), TF_TEXT(source))) {
+        *binary = copy_binary(&database, bytes);
+        /* Use is noted once in ten minutes, so that a job's many processes only read. If the file
+         * is busy or read-only the note is lost, and the hit stands. */
+        if (sqlite3_column_int(database.row, 2)) {
+            TF_QUERY(&database, "UPDATE programs SET used_at = strftime('%s') WHERE hash = ?",
+                     hash);
+        }
+    }
+    finish(cache, &database);
+    return *binary != NULL;
+}
+
+/* Keeps the most recently used programs that fit in `kept_bytes`. */
+static void evict(tf_database *database, uint64_t kept_bytes)
+{
+    TF_QUERY(database,
+             "DELETE FROM programs WHERE id IN (SELECT id FROM ("
+             "  SELECT id, sum(row_bytes) OVER (ORDER BY used_at DESC, id DESC) AS total"
+             "  FROM programs) WHERE total > ?)",
+             TF_NUMBER(kept_bytes));
+}
+
+void tf_binary_cache_save(tf_binary_cache *cache, const char *source, const unsigned char *binary,
+                          size_t bytes)
+{
+    const uint64_t row_bytes = strlen(cache->compiler) + strlen(source) + bytes;
+    if (bytes == 0 || row_bytes > cache->limit_bytes) {
+        return;
+    }
+    const tf_value hash = TF_NUMBER(key_hash(cache, source));
+    const tf_value sum = TF_NUMBER(checksum(binary, bytes));
+    tf_database database;
+    tf_database_begin(&database, &kernels_format, cache->path, TF_DATABASE_WRITE);
+    TF_QUERY(&database, "DELETE FROM programs WHERE hash = ?", hash);
+    evict(&database, cache->limit_bytes - row_bytes);
+    TF_QUERY(&database, "INSERT INTO programs VALUES (NULL, ?, strftime('%s'), ?, ?, ?, ?, ?)",
+             hash, TF_NUMBER(row_bytes), sum, TF_TEXT(cache->compiler), TF_TEXT(source),
+             TF_BYTES(binary, bytes));
+    finish(cache, &database);
+}

@@ -1,0 +1,21 @@
+/* The layout of tuning.db, and the statements that a device's store shares with import and export.
+ */
+#ifndef TF_TUNER_SCHEMA_H
+#define TF_TUNER_SCHEMA_H
+
+#include "base/database.h"
+#include "tuner/table.h"
+
+extern const tf_database_format tf_tuning_format;
+
+/* The device's number in the other tables. Finding gives 0, which no row has, if it is unknown. */
+int64_t tf_schema_find_device(tf_database *database, const tf_store_device *device);
+int64_t tf_schema_add_device(tf_database *database, const tf_store_device *device);
+
+/* Stores a winner or a limit, in place of any with the same key. */
+void tf_schema_put_row(tf_database *database, const tf_table_row *row);
+
+/* Reads recipe, time_ns and depth from the first three columns of the present row. */
+bool tf_schema_read_winner(tf_database *database, tf_winner *winner);
+
+#endif
