@@ -24,7 +24,6 @@ static void become_child(const char *name)
     setpgid(0, 0);
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
-    signal(SIGHUP, SIG_DFL);
     /* Its own process group is in the background, where a log line could stop it. */
     signal(SIGTTOU, SIG_IGN);
 #ifdef __linux__
@@ -69,11 +68,18 @@ bool child_start(child *process, const char *name, child_function function, cons
     return true;
 }
 
+void child_kill(const child *process)
+{
+    if (process->pid > 0) {
+        kill(-process->pid, SIGKILL);
+    }
+}
+
 int child_stop(child *process)
 {
     int status = 0;
     if (process->pid > 0) {
-        kill(-process->pid, SIGKILL);
+        child_kill(process);
         while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR) {
         }
         close(process->channel);

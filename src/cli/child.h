@@ -9,6 +9,10 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+/* How long a child may take to open a device. A GPU creates contexts one after another, however
+ * many processes ask. */
+enum { CHILD_START_SECONDS = 120 };
+
 typedef struct child {
     pid_t pid;   /* 0 if there is no process. */
     int channel; /* A socket, which poll() accepts. It reads as closed once the child has died. */
@@ -20,7 +24,11 @@ typedef void (*child_function)(int channel, const void *argument);
  * child ends with its parent and does not get the terminal's Ctrl-C. Reports a failure. */
 bool child_start(child *process, const char *name, child_function function, const void *argument);
 
-/* Kills the child, with any linker that its driver started, and gives the status of waitpid(). */
+/* Kills the child, with any linker that its driver started, and does not wait. A driver takes a
+ * while to let go of a process, so kill many children first and then stop them. */
+void child_kill(const child *process);
+
+/* Kills the child, waits for its end and gives the status of waitpid(). */
 int child_stop(child *process);
 
 /* Move exactly this many bytes. False means that the other side has gone, or, in the parent, that

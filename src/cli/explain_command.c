@@ -1,0 +1,135 @@
+/* tunefft explain: shows the plan that the library makes for a problem, and where it came from. */
+#include "commands.h"
+#include "device.h"
+#include "options.h"
+#include "suite.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct explain_settings {
+    bool source;
+    tunefft_family family;
+    const char *recipe;
+} explain_settings;
+
+static const char *const origin_names[] = {[TUNEFFT_ORIGIN_MODEL] = "model",
+                                           [TUNEFFT_ORIGIN_SHIPPED] = "shipped",
+                                           [TUNEFFT_ORIGIN_STORE] = "store",
+                                           [TUNEFFT_ORIGIN_CALLER] = "caller"};
+
+static void print_summary(uint32_t number, const tunefft_pass_info *pass)
+{
+    printf("  pass %" PRIu32 ": %s\n", number, pass->summary);
+}
+
+/* Scripts split the output at this marker, which docs/commands.md promises. */
+static void print_source(uint32_t number, const tunefft_pass_info *pass)
+{
+    const size_t length = strlen(pass->source);
+    printf("// ==== tunefft pass %" PRIu32 " ====\n%s%s", number, pass->source,
+           length > 0 && pass->source[length - 1] == '\n' ? "" : "\n");
+}
+
+static bool print_passes(const tunefft_plan *plan, tunefft_direction direction, uint32_t count,
+                         void (*print)(uint32_t number, const tunefft_pass_info *pass))
+{
+    for (uint32_t index = 0; index < count; index++) {
+        tunefft_pass_info pass = {.struct_size = sizeof pass};
+        if (!succeeded(tunefft_plan_get_pass(plan, direction, index, &pass))) {
+            return false;
+        }
+        print(index, &pass);
+    }
+    return true;
+}
+
+static bool print_plan(const tunefft_plan *plan, const suite_entry *entry,
+                       const tunefft_problem *problem, const char *device, bool with_source)
+{
+    const tunefft_direction direction = problem->directions;
+    tunefft_plan_info info = {.struct_size = sizeof info};
+    if (!succeeded(tunefft_plan_get_info(plan, direction, &info))) {
+        return false;
+    }
+    printf("problem: %s\nbatch: %" PRIu64 "\ncanonical: %s\ndevice: %s\n", entry->text,
+           problem->batch, info.problem, device);
+    printf("origin: %s\nrecipe: %s\npasses: %" PRIu32 "\n", origin_names[info.origin], info.recipe,
+           info.pass_count);
+    if (!print_passes(plan, direction, info.pass_count, print_summary)) {
+        return false;
+    }
+    printf("scratch: %" PRIu64 " bytes\n", info.scratch_bytes);
+    return !with_source || print_passes(plan, direction, info.pass_count, print_source);
+}
+
+static bool explain_problem(const suite_entry *entry, const char *selector,
+                            const explain_settings *settings)
+{
+    tunefft_context *context = NULL;
+    tunefft_device_info device;
+    if (!succeeded(device_open(selector, &context, &device))) {
+        return false;
+    }
+    tunefft_problem problem = suite_fill_working_set(&entry->problem, device.type);
+    problem.directions = suite_direction(&problem);
+    const tunefft_plan_options options = {
+        .struct_size = sizeof options, .family = settings->family, .recipe = settings->recipe};
+    tunefft_plan *plan = NULL;
+    const bool ok = succeeded(tunefft_plan_create(context, &problem, &options, &plan)) &&
+                    print_plan(plan, entry, &problem, device.name, settings->source);
+    tunefft_plan_destroy(plan);
+    tunefft_context_destroy(context);
+    return ok;
+}
+
+static exit_status explain(const command_line *line, const void *settings)
+{
+    if (line->argument_count != 1) {
+        return WRONG_CALL("explain needs one problem, such as c2c-f32-1024");
+    }
+    suite problems;
+    exit_status status = suite_load(NULL, line->arguments, 1, &problems);
+    if (status == STATUS_OK && !explain_problem(problems.entries, line->device, settings)) {
+        status = STATUS_FAILED;
+    }
+    suite_release(&problems);
+    return status;
+}
+
+static bool take_option(int option, const char *value, void *data)
+{
+    explain_settings *settings = data;
+    switch (option) {
+    case 'f':
+        return option_family("--family", value, &settings->family);
+    case 'r':
+        settings->recipe = value;
+        return true;
+    default:
+        settings->source = true;
+        return true;
+    }
+}
+
+static const struct option options[] = {COMMON_OPTIONS,
+                                        {"family", required_argument, NULL, 'f'},
+                                        {"recipe", required_argument, NULL, 'r'},
+                                        {"source", no_argument, NULL, 's'},
+                                        {0}};
+
+const command explain_command = {
+    .name = "explain",
+    .summary = "show how a problem is transformed",
+    .usage = "[OPTION...] PROBLEM",
+    .help = "Shows where a problem's plan comes from, its recipe, its passes and its scratch.\n"
+            "PROBLEM is KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as c2c-f32-1024-b256.\n"
+            "Without a batch, it has the one that 'tunefft tune' gives it.\n\n"
+            "  --source          also print the OpenCL C of each pass\n"
+            "  --family FAMILY   use only gpu, cpu or staged kernels\n"
+            "  --recipe TEXT     use exactly this recipe\n",
+    .options = options,
+    .take_option = take_option,
+    .settings_bytes = sizeof(explain_settings),
+    .run = explain};

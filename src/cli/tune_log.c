@@ -1,0 +1,198 @@
+/* What `tunefft tune` tells. */
+#include "tune_log.h"
+
+#include "child.h"
+#include "columns.h"
+#include "csv.h"
+#include "report.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A file or pipe keeps every line of progress, so it gets few. */
+static const double logged_progress_seconds = 10;
+
+static const char *const outcome_names[] = {[TUNEFFT_TRIAL_OK] = "ok",
+                                            [TUNEFFT_TRIAL_BUILD_FAILED] = "build-failed",
+                                            [TUNEFFT_TRIAL_LAUNCH_FAILED] = "launch-failed",
+                                            [TUNEFFT_TRIAL_WRONG] = "wrong",
+                                            [TUNEFFT_TRIAL_HUNG] = "hung",
+                                            [TUNEFFT_TRIAL_CRASHED] = "crashed"};
+
+static const char *const end_names[] = {[TUNING_INTERRUPTED] = "interrupted",
+                                        [TUNING_FAILED] = "failed",
+                                        [TUNING_NOT_STORED] = "not-stored",
+                                        [TUNING_BUDGET_SPENT] = "budget-spent",
+                                        [TUNING_COMPLETE] = "complete"};
+
+static tuning *current(const tune_log *log)
+{
+    return &log->tunings[log->count - 1];
+}
+
+/* ---- The trace ------------------------------------------------------------------------------- */
+
+/* The library gives 0 for what it has not measured, which would pass for a time in a plot. */
+static void trace_number(FILE *trace, double value, bool known)
+{
+    fputc(',', trace);
+    if (known) {
+        fprintf(trace, "%.7g", value);
+    }
+}
+
+static void trace_trial(FILE *trace, const tuning *subject, const tunefft_trial *trial)
+{
+    const bool ok = trial->outcome == TUNEFFT_TRIAL_OK;
+    csv_write_text(trace, subject->name);
+    fprintf(trace, ",%" PRIu64, subject->problem.batch);
+    trace_number(trace, trial->pass, trial->pass >= 0);
+    fputc(',', trace);
+    csv_write_text(trace, trial->recipe);
+    fprintf(trace, ",%s", outcome_names[trial->outcome]);
+    trace_number(trace, trial->work_group_size, trial->work_group_size > 0);
+    trace_number(trace, trial->transforms_per_group, trial->transforms_per_group > 0);
+    trace_number(trace, trial->time_us, ok);
+    trace_number(trace, trial->model_us, trial->model_us > 0);
+    trace_number(trace, trial->rel_l2_error, ok || trial->outcome == TUNEFFT_TRIAL_WRONG);
+    fputc(',', trace);
+    csv_write_text(trace, trial->message);
+    fputc('\n', trace);
+    fflush(trace);
+}
+
+bool tune_log_open(tune_log *log, size_t problem_count, const char *trace_path)
+{
+    *log = (tune_log){.trace_path = trace_path, .expected_count = problem_count};
+    if (trace_path) {
+        log->trace = fopen(trace_path, "w");
+        if (!log->trace) {
+            return FAIL("cannot write %s: %s", trace_path, strerror(errno));
+        }
+        fputs("problem,batch,pass,recipe,outcome,work_group_size,transforms_per_group,time_us,"
+              "model_us,rel_l2_error,message\n",
+              log->trace);
+    }
+    log->tunings = resize_array(NULL, problem_count, sizeof *log->tunings);
+    return true;
+}
+
+/* ---- Progress -------------------------------------------------------------------------------- */
+
+static void start_line(tune_log *log)
+{
+    static const char erase_line[] = "\r\033[K";
+    fprintf(stderr, "%s[%zu/%zu] %s: ", log->line_is_open ? erase_line : "", log->count,
+            log->expected_count, current(log)->name);
+    log->line_is_open = false;
+    log->progress_seconds = clock_seconds();
+}
+
+static void print_standing(tune_log *log)
+{
+    const tuning *subject = current(log);
+    start_line(log);
+    fprintf(stderr, "%" PRIu32 " tried in %.1f s", subject->tried,
+            clock_seconds() - subject->start_seconds);
+    if (subject->after_us > 0) {
+        fprintf(stderr, ", best %.1f us", subject->after_us);
+    }
+}
+
+static void show_progress(tune_log *log)
+{
+    if (isatty(STDERR_FILENO)) {
+        print_standing(log);
+        log->line_is_open = true;
+    } else if (clock_seconds() - log->progress_seconds >= logged_progress_seconds) {
+        print_standing(log);
+        fputc('\n', stderr);
+    }
+}
+
+void tune_log_note(tune_log *log, const char *format, ...)
+{
+    start_line(log);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+tuning *tune_log_begin(tune_log *log, const char *name, const tunefft_problem *problem)
+{
+    log->progress_seconds = clock_seconds();
+    log->tunings[log->count++] =
+        (tuning){.name = name, .problem = *problem, .start_seconds = log->progress_seconds};
+    show_progress(log);
+    return current(log);
+}
+
+void tune_log_trial(tune_log *log, const tunefft_trial *trial)
+{
+    tuning *subject = current(log);
+    subject->tried++;
+    if (trial->best_us > 0) {
+        subject->before_us = subject->before_us > 0 ? subject->before_us : trial->best_us;
+        subject->after_us = trial->best_us;
+    }
+    if (trial->outcome != TUNEFFT_TRIAL_OK) {
+        subject->rejected++;
+        tune_log_note(log, "rejected (%s): %s", outcome_names[trial->outcome], trial->recipe);
+    }
+    if (log->trace) {
+        trace_trial(log->trace, subject, trial);
+    }
+    show_progress(log);
+}
+
+void tune_log_end(tune_log *log)
+{
+    print_standing(log);
+    fprintf(stderr, ", %s\n", end_names[current(log)->end]);
+}
+
+/* ---- The table ------------------------------------------------------------------------------- */
+
+static void write_measure(FILE *rows, double value, int decimals)
+{
+    if (value > 0) {
+        fprintf(rows, "%.*f\t", decimals, value);
+    } else {
+        fputs("-\t", rows);
+    }
+}
+
+static void write_rows(FILE *rows, const void *data)
+{
+    const tune_log *log = data;
+    fputs("problem\tbatch\tbefore_us\tafter_us\tspeedup\ttried\trejected\tsearch\trecipe\n", rows);
+    for (size_t i = 0; i < log->count; i++) {
+        const tuning *row = &log->tunings[i];
+        fprintf(rows, "%s\t%" PRIu64 "\t", row->name, row->problem.batch);
+        write_measure(rows, row->before_us, 1);
+        write_measure(rows, row->after_us, 1);
+        write_measure(rows, row->after_us > 0 ? row->before_us / row->after_us : 0, 2);
+        fprintf(rows, "%" PRIu32 "\t%" PRIu32 "\t%s\t%s\n", row->tried, row->rejected,
+                end_names[row->end], *row->winner.text ? row->winner.text : "-");
+    }
+}
+
+bool tune_log_close(tune_log *log)
+{
+    if (log->count > 0) {
+        columns_print_from(write_rows, log, "lrrrrrr");
+    }
+    free(log->tunings);
+    if (!log->trace) {
+        return true;
+    }
+    const bool written = !ferror(log->trace);
+    return (fclose(log->trace) == 0 && written) ||
+           FAIL("cannot write all of %s: is the disk full?", log->trace_path);
+}
