@@ -141,11 +141,10 @@ static bool can_overlay(const tunefft_problem *problem)
            problem->spectrum_strides[last_transformed_axis(problem)] == 1;
 }
 
-static void draw_layouts(random_stream *stream, tunefft_problem *problem, bool staged)
+static void draw_layouts(random_stream *stream, tunefft_problem *problem)
 {
     const bool in_place = problem->placement == TUNEFFT_IN_PLACE;
-    /* The staged family has no scratch in which to rearrange data in place. */
-    const bool alike = (in_place && staged) || random_chance(stream, in_place ? 65 : 25);
+    const bool alike = random_chance(stream, in_place ? 65 : 25);
     if (random_chance(stream, 65)) {
         draw_strides(stream, problem, SIDE_SPECTRUM);
     }
@@ -154,11 +153,18 @@ static void draw_layouts(random_stream *stream, tunefft_problem *problem, bool s
     } else if (!alike && random_chance(stream, 65)) {
         draw_strides(stream, problem, SIDE_SIGNAL);
     }
+}
 
-    problem->spectrum_format = random_chance(stream, 25) ? TUNEFFT_PLANAR : TUNEFFT_INTERLEAVED;
-    if (problem->kind == TUNEFFT_COMPLEX) {
-        const tunefft_format own = random_chance(stream, 25) ? TUNEFFT_PLANAR : TUNEFFT_INTERLEAVED;
-        problem->signal_format = alike ? problem->spectrum_format : own;
+/* A real signal has no planes, and in place both sides have one format. */
+static void draw_formats(random_stream *stream, tunefft_problem *problem)
+{
+    if (problem->kind == TUNEFFT_COMPLEX && random_chance(stream, 25)) {
+        problem->signal_format = TUNEFFT_PLANAR;
+    }
+    if (problem->placement == TUNEFFT_IN_PLACE) {
+        problem->spectrum_format = problem->signal_format;
+    } else if (random_chance(stream, 25)) {
+        problem->spectrum_format = TUNEFFT_PLANAR;
     }
 }
 
@@ -204,16 +210,16 @@ transform_case case_from_seed(uint64_t seed)
 
     test.options.family =
         families[random_between(&stream, 0, sizeof families / sizeof *families - 1)];
-    const bool staged = test.options.family == TUNEFFT_FAMILY_STAGED;
-    problem->kind = !staged && random_chance(&stream, 50) ? TUNEFFT_REAL : TUNEFFT_COMPLEX;
+    problem->kind = random_chance(&stream, 50) ? TUNEFFT_REAL : TUNEFFT_COMPLEX;
     problem->precision = random_chance(&stream, 40) ? TUNEFFT_F64 : TUNEFFT_F32;
     problem->placement = random_chance(&stream, 40) ? TUNEFFT_IN_PLACE : TUNEFFT_OUT_OF_PLACE;
     /* Mostly one direction, which halves the compiling and so doubles the problems that fit. */
     if (random_chance(&stream, 90)) {
         problem->directions = random_chance(&stream, 50) ? TUNEFFT_FORWARD : TUNEFFT_INVERSE;
     }
-    draw_shape(&stream, problem, staged);
-    draw_layouts(&stream, problem, staged);
+    draw_shape(&stream, problem, test.options.family == TUNEFFT_FAMILY_STAGED);
+    draw_layouts(&stream, problem);
+    draw_formats(&stream, problem);
     draw_scaling(&stream, problem);
     draw_launch(&stream, &test);
     return test;

@@ -28,7 +28,7 @@ static plane claim(workload *work, int index, const layout *first, const layout 
 {
     const int64_t lowest = first->lowest < second->lowest ? first->lowest : second->lowest;
     const int64_t highest = first->highest > second->highest ? first->highest : second->highest;
-    const int64_t unit = first->element_scalars == 2 ? 2 : second->element_scalars;
+    const int64_t unit = first->element_scalars;
     return (plane){
         index, arena_claim(&work->arenas[index], lowest, highest, (int64_t)offset * unit, unit)};
 }
@@ -60,7 +60,7 @@ static void place_sides(workload *work, placed_side *signal, placed_side *spectr
             claim(work, ARENA_SPECTRUM, &spectrum->shape, &spectrum->shape, test->spectrum_offset);
     }
 
-    if (is_in_place(work) && signal->shape.is_planar && spectrum->shape.is_planar) {
+    if (is_in_place(work)) {
         place_imag(work, signal, &spectrum->shape, ARENA_SIGNAL_IMAG);
         spectrum->imag = signal->imag;
     } else {
@@ -138,7 +138,7 @@ static void set_arguments(workload *work)
     if (source->shape.is_planar) {
         options->input_imag = locate(work, source, source->imag, &options->input_imag_offset);
     }
-    if (target->shape.is_planar && !(omit && source->shape.is_planar)) {
+    if (target->shape.is_planar && !omit) {
         options->output_imag = locate(work, target, target->imag, &options->output_imag_offset);
     }
 }
