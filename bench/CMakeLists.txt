@@ -1,0 +1,47 @@
+# tunefft-bench. It links FFTW, which is under the GPL, so nothing here is installed as a library.
+
+add_library(tunefft_bench_fftw INTERFACE)
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
+target_include_directories(tunefft_bench_fftw SYSTEM INTERFACE "${FFTW_INCLUDE_DIR}")
+foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  target_link_libraries(tunefft_bench_fftw INTERFACE "${${name}_LIBRARY}")
+endforeach()
+
+# All but the table of libraries, and the adapters that tests do not need.
+add_library(tunefft_bench_core STATIC
+  benchmark.c caches.c crew.c data.c fftw_api.c host_memory.c job.c machine.c measure.c
+  opencl_memory.c reference.c results_file.c settings.c table.c trial.c waiting.c worker.c
+  adapters/fftw.c)
+target_include_directories(tunefft_bench_core PUBLIC .)
+target_link_libraries(tunefft_bench_core PUBLIC tunefft_cli_shared tunefft_bench_fftw m)
+
+find_path(CLFFT_INCLUDE_DIR clFFT.h REQUIRED)
+find_library(CLFFT_LIBRARY clFFT REQUIRED)
+tunefft_embed(tf_copy_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/copy.cl")
+add_executable(tunefft-bench main.c adapters/tunefft.c adapters/clfft.c adapters/copy.c
+                             tf_copy_source.c)
+target_include_directories(tunefft-bench SYSTEM PRIVATE "${CLFFT_INCLUDE_DIR}")
+target_link_libraries(tunefft-bench PRIVATE tunefft_bench_core "${CLFFT_LIBRARY}")
+
+# The search is not cached, so that a VkFFT fetched later replaces the system's.
+set(TUNEFFT_VKFFT_DIR "${PROJECT_SOURCE_DIR}/build/vkfft" CACHE PATH
+    "A folder with vkFFT.h, which is preferred to the system's")
+find_path(vkfft_folder vkFFT.h HINTS "${TUNEFFT_VKFFT_DIR}" NO_CACHE)
+if(vkfft_folder)
+  message(STATUS "Benchmark: VkFFT from ${vkfft_folder}")
+  target_sources(tunefft-bench PRIVATE adapters/vkfft.c)
+  target_include_directories(tunefft-bench SYSTEM PRIVATE "${vkfft_folder}")
+  target_compile_definitions(tunefft-bench PRIVATE HAVE_VKFFT)
+  # Its headers are a large code generator: slow to optimise, and GCC warns about what it inlines.
+  set_source_files_properties(adapters/vkfft.c PROPERTIES COMPILE_OPTIONS
+                              "-O1;-g0;$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+endif()
+
+find_package(CUDAToolkit QUIET)
+if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
+  message(STATUS "Benchmark: cuFFT from CUDA ${CUDAToolkit_VERSION}")
+  target_sources(tunefft-bench PRIVATE adapters/cufft.c adapters/cuda_memory.c)
+  target_compile_definitions(tunefft-bench PRIVATE HAVE_CUFFT "CUFFT_PATH=\"${CUDA_cufft_LIBRARY}\"")
+  target_link_libraries(tunefft-bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+endif()

@@ -1,0 +1,86 @@
+/* What the benchmark needs of a library.
+ *
+ * Each library lives in a worker process of its own and has one plan at a time, so an adapter keeps
+ * its state in static variables. After ROW_WRONG or ROW_FAILED the process is replaced. */
+#ifndef TF_BENCH_ADAPTER_H
+#define TF_BENCH_ADAPTER_H
+
+#include "job.h"
+#include "machine.h"
+#include "settings.h"
+
+typedef enum row_status { ROW_OK, ROW_UNSUPPORTED, ROW_WRONG, ROW_FAILED } row_status;
+
+enum { VERSION_BYTES = 64, NOTE_BYTES = 400 };
+
+/* Leaves a line for the user, usually the cause of a status, and returns that status. */
+row_status note(row_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Returns from the caller with any status but ROW_OK. What is left over is freed by the
+ * adapter's `release`, or ends with the process. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const row_status tried = (call);                                                           \
+        if (tried != ROW_OK) {                                                                     \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+/* Where a library keeps its data. A buffer is a host pointer, a cl_mem or a CUDA pointer. */
+typedef struct memory_kind {
+    row_status (*open)(const machine *host);
+    row_status (*allocate)(size_t bytes, void **buffer);
+    void (*release)(void *buffer);
+    /* These two wait for their result. */
+    row_status (*write)(void *buffer, const void *from, size_t bytes);
+    row_status (*read)(void *buffer, size_t offset_bytes, void *to, size_t bytes);
+    /* These two, like launches, are complete only after `finish`. Poison is all ones, a NaN. */
+    row_status (*copy)(void *to, void *from, size_t bytes);
+    row_status (*poison)(void *buffer, size_t offset_bytes, size_t bytes);
+    row_status (*finish)(void);
+} memory_kind;
+
+extern const memory_kind host_memory;
+extern const memory_kind opencl_memory;
+
+/* Every buffer's size is a multiple of this. */
+enum { BUFFER_GRAIN_BYTES = 64 };
+
+/* All that an adapter is told. */
+typedef struct session {
+    const settings *options;
+    const machine *host;
+    job work;
+    void *input;
+    void *output;      /* The same as `input` in place. */
+    bool cold;         /* Whether the plan is to make no use of earlier ones. */
+    bool wants_search; /* Set by `plan` to have `search` called, and then to start afresh. */
+    char version[VERSION_BYTES]; /* Set by `open`. */
+} session;
+
+typedef struct adapter {
+    const char *name;
+    const memory_kind *memory;
+    bool is_ours;      /* A wrong or failed row makes the whole run fail. */
+    bool is_copy;      /* It returns its input, and has no plan to time. */
+    bool plans_alone;  /* Its planner times things, and needs a quiet machine. */
+    bool needs_nvidia; /* It is left out elsewhere, unless asked for by name. */
+
+    row_status (*open)(session *state);    /* Once in each process. */
+    row_status (*prepare)(session *state); /* Optional: fresh library state before each plan. */
+    row_status (*plan)(session *state);
+    row_status (*search)(session *state); /* Optional. Follows `prepare`, in place of `plan`. */
+    row_status (*launch)(session *state);
+    void (*release)(void); /* Undoes `prepare` and `plan`, also where they failed. */
+} adapter;
+
+extern const adapter tunefft_adapter;
+extern const adapter tunefft_model_adapter;
+extern const adapter tunefft_staged_adapter;
+extern const adapter clfft_adapter;
+extern const adapter fftw_adapter;
+extern const adapter vkfft_adapter;
+extern const adapter cufft_adapter;
+extern const adapter copy_adapter;
+
+#endif

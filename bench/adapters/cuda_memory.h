@@ -1,0 +1,10 @@
+/* Buffers for CUDA, on the GPU that the OpenCL libraries use. All work goes to the default stream.
+ */
+#ifndef TF_BENCH_CUDA_MEMORY_H
+#define TF_BENCH_CUDA_MEMORY_H
+
+#include "adapter.h"
+
+extern const memory_kind cuda_memory;
+
+#endif

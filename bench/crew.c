@@ -1,0 +1,103 @@
+/* The parent's side of the workers. */
+#include "crew.h"
+
+#include "waiting.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+static const char *const activities[] = {
+    [STEP_LOAD] = "loading",
+    [STEP_PLAN_COLD] = "planning",
+    [STEP_SEARCH] = "tuning",
+    [STEP_PLAN_WARM] = "planning again",
+    [STEP_CHECK] = "being checked",
+    [STEP_ROUND] = "being timed",
+    [STEP_RELEASE] = "releasing its plan",
+};
+
+/* A step's own allowance comes on top of the timeout, twice, as planners check it only between
+ * candidates. */
+static double time_limit(const member *worker, step what)
+{
+    const settings *options = worker->setup.options;
+    if (what == STEP_SEARCH) {
+        return options->timeout_seconds + 2 * options->budget_seconds;
+    }
+    if (what == STEP_PLAN_COLD && worker->setup.library->plans_alone) {
+        return options->timeout_seconds + 2 * options->fftw_limit_seconds;
+    }
+    return options->timeout_seconds;
+}
+
+static void bury(member *worker, step what, bool timed_out)
+{
+    const int status = child_stop(&worker->process);
+    char *text = worker->answer.note;
+    worker->answer = (reply){.status = ROW_FAILED, .value = NAN};
+    if (timed_out) {
+        snprintf(text, NOTE_BYTES, "no answer within %g s while %s", time_limit(worker, what),
+                 activities[what]);
+    } else if (WIFSIGNALED(status)) {
+        snprintf(text, NOTE_BYTES, "crashed while %s (%s)", activities[what],
+                 strsignal(WTERMSIG(status)));
+    } else {
+        snprintf(text, NOTE_BYTES, "its process ended while %s", activities[what]);
+    }
+}
+
+static bool send_request(member *worker, const request *asked)
+{
+    const bool sent =
+        (worker->process.pid > 0 ||
+         child_start(&worker->process, worker->setup.library->name, worker_main, &worker->setup)) &&
+        channel_send(worker->process.channel, asked, sizeof *asked);
+    if (!sent) {
+        bury(worker, asked->what, false);
+    }
+    return sent;
+}
+
+static void receive_answer(member *worker, step what)
+{
+    if (!channel_receive(worker->process.channel, &worker->answer, sizeof worker->answer)) {
+        bury(worker, what, false);
+    } else if (worker->answer.status == ROW_WRONG || worker->answer.status == ROW_FAILED) {
+        child_stop(&worker->process);
+    }
+}
+
+void crew_ask(member *const *members, size_t count, const request *asked, size_t at_once)
+{
+    /* poll() skips a negative descriptor, which here marks a member that is not at work. */
+    struct pollfd channels[MAX_LIBRARIES];
+    double deadlines[MAX_LIBRARIES];
+    size_t started = 0;
+    size_t busy = 0;
+    while (started < count || busy > 0) {
+        if (started < count && busy < at_once) {
+            member *worker = members[started];
+            const bool sent = send_request(worker, asked);
+            channels[started].fd = sent ? worker->process.channel : -1;
+            deadlines[started++] = clock_seconds() + time_limit(worker, asked->what);
+            busy += sent;
+            continue;
+        }
+        wait_briefly(channels, started);
+        for (size_t i = 0; i < started; i++) {
+            const bool late = interrupted() || clock_seconds() > deadlines[i];
+            if (channels[i].fd < 0 || !(channels[i].revents || late)) {
+                continue;
+            }
+            if (channels[i].revents) {
+                receive_answer(members[i], asked->what);
+            } else {
+                bury(members[i], asked->what, true);
+            }
+            channels[i].fd = -1;
+            busy--;
+        }
+    }
+}

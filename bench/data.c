@@ -1,0 +1,113 @@
+/* The random input and the reference output, in memory that all processes share. */
+#define _DEFAULT_SOURCE /* For MAP_ANONYMOUS. */
+#define _DARWIN_C_SOURCE
+#include "data.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static void *map_shared(size_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) { /* NOLINT(performance-no-int-to-ptr): POSIX defines it so. */
+        report_error("cannot allocate %zu MiB: %s", bytes >> 20U, strerror(errno));
+        return NULL;
+    }
+    return memory;
+}
+
+bool data_create(shared_data *data, size_t input_bytes, size_t reference_bytes)
+{
+    /* A mapping cannot be empty. */
+    *data = (shared_data){.input_bytes = input_bytes + 1, .reference_bytes = reference_bytes + 1};
+    data->input = map_shared(data->input_bytes);
+    data->reference = data->input ? map_shared(data->reference_bytes) : NULL;
+    return data->reference != NULL;
+}
+
+void data_release(shared_data *data)
+{
+    if (data->input) {
+        munmap(data->input, data->input_bytes);
+    }
+    if (data->reference) {
+        munmap(data->reference, data->reference_bytes);
+    }
+    *data = (shared_data){0};
+}
+
+/* SplitMix64 of the index, so a value does not depend on which others were drawn. */
+static double random_at(uint64_t index)
+{
+    uint64_t bits = (index + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
+    bits ^= bits >> 31U;
+    return (double)(int64_t)(bits >> 11U) * 0x1p-52 - 1.0;
+}
+
+static void set_real(const job *work, void *array, size_t index, double value)
+{
+    if (work->f64) {
+        ((double *)array)[index] = value;
+    } else {
+        ((float *)array)[index] = (float)value;
+    }
+}
+
+/* The row whose index along every axis is the negative of this row's. */
+static size_t mirrored_row(const job *work, size_t row)
+{
+    size_t mirror = 0;
+    size_t stride = 1;
+    for (int axis = (int)work->problem.rank - 2; axis >= 0; axis--) {
+        const size_t length = work->problem.shape[axis];
+        mirror += (length - row % length) % length * stride;
+        row /= length;
+        stride *= length;
+    }
+    return mirror;
+}
+
+/* In the spectrum of a real signal, the zero and Nyquist columns are their own conjugate mirror
+ * images. Libraries differ in what they make of any other values there. */
+static void make_column_hermitian(const job *work, void *spectrum, size_t column)
+{
+    const size_t pitch = work->input.row_pitch;
+    for (size_t transform = 0; transform < work->problem.batch; transform++) {
+        const size_t start = transform * work->input.transform_reals + 2 * column;
+        for (size_t row = 0; row < work->rows; row++) {
+            const size_t from = start + row * pitch;
+            const size_t to = start + mirrored_row(work, row) * pitch;
+            set_real(work, spectrum, to, real_at(work, spectrum, from));
+            set_real(work, spectrum, to + 1, to == from ? 0 : -real_at(work, spectrum, from + 1));
+        }
+    }
+}
+
+void data_prepare(shared_data *data, const job *work)
+{
+    if (data->made_hermitian || data->filled_f64 != work->f64) {
+        data->filled_bytes = 0;
+        data->filled_f64 = work->f64;
+        data->generation++;
+    }
+    const size_t count = work->input.bytes / work->real_bytes;
+    for (size_t i = data->filled_bytes / work->real_bytes; i < count; i++) {
+        set_real(work, data->input, i, random_at(i));
+    }
+    if (data->filled_bytes < work->input.bytes) {
+        data->filled_bytes = work->input.bytes;
+    }
+
+    data->made_hermitian = work->real && work->inverse;
+    if (data->made_hermitian) {
+        const size_t length = work->problem.shape[work->problem.rank - 1];
+        make_column_hermitian(work, data->input, 0);
+        if (length % 2 == 0) {
+            make_column_hermitian(work, data->input, length / 2);
+        }
+        data->generation++;
+    }
+}

@@ -1,0 +1,34 @@
+/* The random input and the reference output, in memory that all processes share. */
+#ifndef TF_BENCH_DATA_H
+#define TF_BENCH_DATA_H
+
+#include "job.h"
+
+typedef struct shared_data {
+    void *input;
+    size_t input_bytes;
+    void *reference; /* See reference.h. */
+    size_t reference_bytes;
+
+    /* Only the parent's copy of these is current. */
+    uint64_t generation; /* Changes whenever `input` does. */
+    size_t filled_bytes;
+    bool filled_f64;
+    bool made_hermitian;
+} shared_data;
+
+/* Call this before any worker starts. Reports a failure. */
+bool data_create(shared_data *data, size_t input_bytes, size_t reference_bytes);
+void data_release(shared_data *data);
+
+/* Makes `input` a valid input of the job, uniform in [-1, 1), and the same on every run. Most jobs
+ * find it so already. */
+void data_prepare(shared_data *data, const job *work);
+
+/* One real number of an array in the job's precision. */
+static inline double real_at(const job *work, const void *array, size_t index)
+{
+    return work->f64 ? ((const double *)array)[index] : (double)((const float *)array)[index];
+}
+
+#endif

@@ -1,0 +1,107 @@
+/* One problem as every library gets it. */
+#include "job.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static side make_side(const job *work, size_t row_reals, size_t row_pitch)
+{
+    side made = {.row_reals = row_reals, .row_pitch = row_pitch};
+    if (__builtin_mul_overflow(work->rows, row_pitch, &made.transform_reals) ||
+        __builtin_mul_overflow(made.transform_reals, work->problem.batch, &made.bytes) ||
+        __builtin_mul_overflow(made.bytes, work->real_bytes, &made.bytes)) {
+        made.bytes = SIZE_MAX;
+    }
+    return made;
+}
+
+static void lay_out(job *work)
+{
+    const size_t length = work->problem.shape[work->problem.rank - 1];
+    work->rows = 1;
+    for (uint32_t axis = 0; axis + 1 < work->problem.rank; axis++) {
+        work->rows *= work->problem.shape[axis];
+    }
+    work->points = work->rows * length;
+
+    const size_t spectrum_reals = 2 * (work->real ? length / 2 + 1 : length);
+    const size_t signal_reals = work->real ? length : 2 * length;
+    const side spectrum = make_side(work, spectrum_reals, spectrum_reals);
+    const side signal =
+        make_side(work, signal_reals, work->in_place ? spectrum_reals : signal_reals);
+    work->input = work->inverse ? spectrum : signal;
+    work->output = work->inverse ? signal : spectrum;
+}
+
+job job_create(const suite_entry *entry, cl_device_type device_type, bool inverse, bool in_place)
+{
+    /* The batch comes first, so that the overrides leave it as it is and runs can be compared. */
+    job work = {.problem = suite_fill_working_set(&entry->problem, device_type)};
+    const bool written_in_place = work.problem.placement == TUNEFFT_IN_PLACE;
+    snprintf(work.name, sizeof work.name, "%s%s", entry->text,
+             in_place && !written_in_place ? "-inplace" : "");
+    work.real = work.problem.kind == TUNEFFT_REAL;
+    work.f64 = work.problem.precision == TUNEFFT_F64;
+    work.inverse = inverse || suite_direction(&work.problem) == TUNEFFT_INVERSE;
+    work.in_place = in_place || written_in_place;
+    work.real_bytes = work.f64 ? sizeof(double) : sizeof(float);
+
+    work.problem.placement = work.in_place ? TUNEFFT_IN_PLACE : TUNEFFT_OUT_OF_PLACE;
+    work.problem.directions = job_direction(&work);
+    /* FFTW and cuFFT cannot scale, so nobody does. */
+    work.problem.norm = TUNEFFT_NORM_NONE;
+    lay_out(&work);
+    return work;
+}
+
+tunefft_direction job_direction(const job *work)
+{
+    return work->inverse ? TUNEFFT_INVERSE : TUNEFFT_FORWARD;
+}
+
+static size_t stride_of(const job *work, const side *data, bool holds_reals, int axis)
+{
+    const int last = (int)work->problem.rank - 1;
+    if (axis == last) {
+        return 1;
+    }
+    size_t stride = holds_reals ? data->row_pitch : data->row_pitch / 2;
+    for (int inner = axis + 1; inner < last; inner++) {
+        stride *= work->problem.shape[inner];
+    }
+    return stride;
+}
+
+size_t job_input_stride(const job *work, int axis)
+{
+    return stride_of(work, &work->input, work->real && !work->inverse, axis);
+}
+
+size_t job_output_stride(const job *work, int axis)
+{
+    return stride_of(work, &work->output, work->real && work->inverse, axis);
+}
+
+bool job_consumes_input(const job *work)
+{
+    return work->in_place || (work->real && work->inverse);
+}
+
+size_t job_longest_burst(const job *work)
+{
+    if (!job_consumes_input(work)) {
+        return SIZE_MAX;
+    }
+    /* A launch multiplies the L2 norm of a transform's data by at most sqrt(2 N). The norm starts
+     * below that, and bounds every value. The rest of the exponent's range is left for the
+     * convolutions that serve prime lengths. */
+    const double range_bits = work->f64 ? 990 : 104;
+    const double growth_bits = 0.5 * log2(2.0 * (double)work->points);
+    return (size_t)fmax(1, range_bits / growth_bits - 1);
+}
+
+double job_flops(const job *work)
+{
+    const double points = (double)work->points;
+    return (work->real ? 2.5 : 5.0) * points * log2(points) * (double)work->problem.batch;
+}

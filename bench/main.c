@@ -1,0 +1,20 @@
+/* tunefft-bench: the libraries that it compares. */
+#include "benchmark.h"
+
+static const adapter *const libraries[] = {
+    &tunefft_adapter,        &tunefft_model_adapter,
+    &tunefft_staged_adapter, &clfft_adapter,
+    &fftw_adapter,
+#ifdef HAVE_VKFFT
+    &vkfft_adapter,
+#endif
+#ifdef HAVE_CUFFT
+    &cufft_adapter,
+#endif
+    &copy_adapter,           NULL,
+};
+
+int main(int argc, char **argv)
+{
+    return (int)benchmark_main(argc, argv, libraries);
+}

@@ -1,0 +1,224 @@
+/* Takes all libraries through one job. Steps that time nothing, and compiling, run side by side.
+ * Whatever times the device or the cores runs alone. */
+#include "measure.h"
+
+#include "reference.h"
+#include "waiting.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A library has the source, the input, the output and, as a rule, scratch of the same size. */
+enum { BUFFERS_PER_LIBRARY = 4 };
+
+/* A set of libraries: bit i stands for member i and row i. */
+typedef uint32_t team;
+
+/* The reference is computed once, while the first libraries load. */
+typedef struct reference_task {
+    const bench *run;
+    const job *work;
+    child process;
+} reference_task;
+
+static team only(size_t index)
+{
+    return 1U << index;
+}
+
+static size_t largest_buffer_bytes(const job *work)
+{
+    return work->input.bytes > work->output.bytes ? work->input.bytes : work->output.bytes;
+}
+
+bool measure_fits(const machine *host, const job *work)
+{
+    const size_t bytes = largest_buffer_bytes(work);
+    return bytes <= host->device.max_buffer_bytes &&
+           bytes <= host->host_memory_bytes / BUFFERS_PER_LIBRARY;
+}
+
+static void record(row *line, step what, const reply *answer)
+{
+    if (*answer->version) {
+        memcpy(line->version, answer->version, sizeof line->version);
+    }
+    /* A result that was measured and checked stands, even if its library dies in cleaning up. */
+    if (what == STEP_RELEASE) {
+        return;
+    }
+    line->status = answer->status;
+    if (*answer->note) {
+        memcpy(line->note, answer->note, sizeof line->note);
+    }
+    if (what == STEP_CHECK) {
+        line->error = answer->value;
+    } else if (what == STEP_PLAN_COLD && answer->status == ROW_OK) {
+        line->plan_cold_seconds = answer->value;
+    } else if (what == STEP_PLAN_WARM && answer->status == ROW_OK) {
+        line->plan_warm_seconds = answer->value;
+    }
+}
+
+/* Has those of the team whose row is still `ok` take a step. Any that live can release. */
+static void ask(bench *run, result *outcome, team libraries, step what, bool together)
+{
+    member *asked[MAX_LIBRARIES] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < run->options->library_count && !interrupted(); i++) {
+        const bool able = what == STEP_RELEASE ? run->members[i].process.pid > 0
+                                               : outcome->rows[i].status == ROW_OK;
+        if ((libraries & only(i)) && able) {
+            asked[count++] = &run->members[i];
+        }
+    }
+    const request message = {what, outcome->work, run->data->generation};
+    crew_ask(asked, count, &message, together ? (size_t)run->host->cores : 1);
+    for (size_t i = 0; i < count; i++) {
+        record(&outcome->rows[asked[i] - run->members], what, &asked[i]->answer);
+    }
+}
+
+/* A search leaves compiled kernels in its process, so the cold plan after it needs a new one. */
+static void search_if_wanted(bench *run, result *outcome, size_t index)
+{
+    member *worker = &run->members[index];
+    row *line = &outcome->rows[index];
+    if (line->status != ROW_OK || !worker->answer.wants_search) {
+        return;
+    }
+    fprintf(stderr, "    %s is tuning for up to %g s\n", line->library->name,
+            run->options->budget_seconds);
+    ask(run, outcome, only(index), STEP_SEARCH, false);
+    child_stop(&worker->process);
+    ask(run, outcome, only(index), STEP_LOAD, false);
+    ask(run, outcome, only(index), STEP_PLAN_COLD, false);
+    if (line->status == ROW_OK && worker->answer.wants_search) {
+        line->status = ROW_FAILED;
+        snprintf(line->note, sizeof line->note,
+                 "the tuning store did not keep the winner; TUNEFFT_LOG=1 says why");
+    }
+}
+
+static void plan(bench *run, result *outcome, team libraries)
+{
+    team loners = 0;
+    for (size_t i = 0; i < run->options->library_count; i++) {
+        loners |= run->options->libraries[i]->plans_alone ? only(i) : 0;
+    }
+    ask(run, outcome, libraries & ~loners, STEP_PLAN_COLD, true);
+    ask(run, outcome, libraries & loners, STEP_PLAN_COLD, false);
+    for (size_t i = 0; i < run->options->library_count; i++) {
+        if (libraries & only(i)) {
+            search_if_wanted(run, outcome, i);
+        }
+    }
+    ask(run, outcome, libraries, STEP_PLAN_WARM, false);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void time_rounds(bench *run, result *outcome, team libraries)
+{
+    const size_t count = run->options->library_count;
+    const size_t rounds = run->options->rounds;
+    double times[MAX_LIBRARIES][MAX_ROUNDS];
+    for (size_t round = 0; round < rounds; round++) {
+        for (size_t turn = 0; turn < count; turn++) {
+            /* Every other round goes backwards, so that nobody always follows the same library. */
+            const size_t i = round % 2 ? count - 1 - turn : turn;
+            ask(run, outcome, libraries & only(i), STEP_ROUND, false);
+            times[i][round] = run->members[i].answer.value;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        row *line = &outcome->rows[i];
+        if ((libraries & only(i)) && line->status == ROW_OK) {
+            qsort(times[i], rounds, sizeof(double), compare_times);
+            line->median_seconds = (times[i][(rounds - 1) / 2] + times[i][rounds / 2]) / 2;
+            line->min_seconds = times[i][0];
+            line->max_seconds = times[i][rounds - 1];
+        }
+    }
+}
+
+static void compute_reference(int channel, const void *argument)
+{
+    const reference_task *task = argument;
+    const bool done = reference_compute(task->work, task->run->data, task->run->host->cores);
+    channel_send(channel, &done, sizeof done);
+}
+
+static bool await_reference(reference_task *task)
+{
+    /* Long double is some ten times slower than what the timeout is meant for. */
+    const double seconds = 10 * task->run->options->timeout_seconds;
+    bool done = false;
+    const bool answered = wait_for_answer(&task->process, seconds, &done, sizeof done);
+    child_stop(&task->process);
+    return answered && done;
+}
+
+static void set_all_rows(const bench *run, result *outcome, row_status status, const char *cause)
+{
+    for (size_t i = 0; i < run->options->library_count; i++) {
+        row *line = &outcome->rows[i];
+        *line = (row){run->options->libraries[i], status, NAN, NAN, NAN, NAN, NAN, NAN, "", ""};
+        snprintf(line->note, sizeof line->note, "%s", cause);
+    }
+}
+
+/* All, unless that would fill the device's memory or the host's. */
+static size_t libraries_at_once(const bench *run, const job *work)
+{
+    const double memory_bytes =
+        fmin((double)run->host->device.memory_bytes, (double)run->host->host_memory_bytes);
+    const double library_bytes = BUFFERS_PER_LIBRARY * (double)largest_buffer_bytes(work);
+    return (size_t)fmax(1, fmin(0.9 * memory_bytes / library_bytes, MAX_LIBRARIES));
+}
+
+static void dismiss_others(bench *run, team libraries)
+{
+    for (size_t i = 0; i < run->options->library_count; i++) {
+        if (!(libraries & only(i))) {
+            child_stop(&run->members[i].process);
+        }
+    }
+}
+
+void measure(bench *run, result *outcome)
+{
+    if (!measure_fits(run->host, &outcome->work)) {
+        set_all_rows(run, outcome, ROW_UNSUPPORTED, "the device or the host has too little memory");
+        return;
+    }
+    set_all_rows(run, outcome, ROW_OK, "");
+    data_prepare(run->data, &outcome->work);
+    reference_task task = {.run = run, .work = &outcome->work};
+    const bool started = child_start(&task.process, "reference", compute_reference, &task);
+
+    const size_t at_once = libraries_at_once(run, &outcome->work);
+    for (size_t first = 0; first < run->options->library_count; first += at_once) {
+        const team libraries = (only(at_once) - 1) << first;
+        dismiss_others(run, libraries);
+        ask(run, outcome, libraries, STEP_LOAD, true);
+        if (first == 0 && !(started && await_reference(&task))) {
+            set_all_rows(run, outcome, ROW_FAILED, "the reference could not be computed");
+        }
+        plan(run, outcome, libraries);
+        ask(run, outcome, libraries, STEP_CHECK, true);
+        time_rounds(run, outcome, libraries);
+        ask(run, outcome, libraries, STEP_RELEASE, true);
+    }
+    /* Buffers never shrink, and these could crowd out the next job. */
+    if (at_once < run->options->library_count) {
+        dismiss_others(run, 0);
+    }
+}

@@ -1,0 +1,168 @@
+/* The command line. */
+#include "settings.h"
+
+#include "adapter.h"
+#include "options.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_BUDGET_SECONDS = 10 };
+
+static const char help[] =
+    "usage: tunefft-bench [OPTION...] (PROBLEM... | --suite NAME_OR_FILE)\n"
+    "\n"
+    "Times and checks tunefft and other FFT libraries on the same data. A problem is written\n"
+    "KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as c2c-f32-1024-b256 or r2c-f64-96x96x96.\n"
+    "Without a batch it fills 512 MiB on a GPU and 32 MiB on a CPU.\n"
+    "\n"
+    "  --suite NAME_OR_FILE  standard, cpu, perffft, or a file with one problem per line\n"
+    "  --libs A,B            the libraries to run (default: all that suit the device)\n"
+    "  --csv FILE            where rows go (default for a suite: results/DEVICE/SUITE.csv)\n"
+    "  --device D            an index from `tunefft devices`, or part of a name\n"
+    "  --budget SECONDS      for tuning a problem that is not in the store; 0: none (default: 10)\n"
+    "  --inverse             time the inverse of each problem\n"
+    "  --in-place            run each problem in place\n"
+    "  --rounds N            timed rounds (default: 5 on a GPU, 9 on a CPU)\n"
+    "  --fftw-limit SECONDS  for FFTW's planner (default: 1 beside a GPU, 20 on a CPU)\n"
+    "  --timeout SECONDS     for one step of one library (default: 30 on a GPU, 120 on a CPU)\n"
+    "  --help\n";
+
+static const struct option long_options[] = {
+    {"suite", required_argument, NULL, 's'},   {"libs", required_argument, NULL, 'l'},
+    {"csv", required_argument, NULL, 'c'},     {"device", required_argument, NULL, 'd'},
+    {"budget", required_argument, NULL, 'b'},  {"inverse", no_argument, NULL, 'i'},
+    {"in-place", no_argument, NULL, 'p'},      {"rounds", required_argument, NULL, 'r'},
+    {"timeout", required_argument, NULL, 't'}, {"fftw-limit", required_argument, NULL, 'f'},
+    {"help", no_argument, NULL, 'h'},          {0},
+};
+
+void settings_print_help(const adapter *const *known)
+{
+    printf("%s\nLibraries in this build:", help);
+    for (; *known; known++) {
+        printf(" %s", (*known)->name);
+    }
+    putchar('\n');
+}
+
+static bool add_library(settings *options, const adapter *const *known, const char *name)
+{
+    const char *names[MAX_LIBRARIES + 1] = {0};
+    for (size_t i = 0; known[i]; i++) {
+        names[i] = known[i]->name;
+    }
+    int index = 0;
+    if (!option_choice("--libs", name, names, &index)) {
+        return false;
+    }
+    for (size_t i = 0; i < options->library_count; i++) {
+        if (options->libraries[i] == known[index]) {
+            return FAIL("--libs names %s twice", name);
+        }
+    }
+    options->libraries[options->library_count++] = known[index];
+    return true;
+}
+
+static bool add_libraries(settings *options, const adapter *const *known, const char *list)
+{
+    options->libraries_named = true;
+    for (;; list++) {
+        char name[64];
+        const size_t length = strcspn(list, ",");
+        snprintf(name, sizeof name, "%.*s", (int)length, list);
+        if (!add_library(options, known, name)) {
+            return false;
+        }
+        list += length;
+        if (!*list) {
+            return true;
+        }
+    }
+}
+
+static bool read_budget(const char *text, double *seconds)
+{
+    char *end = NULL;
+    *seconds = strtod(text, &end);
+    return (*seconds == 0 && end != text && !*end) || option_seconds("--budget", text, seconds);
+}
+
+static bool apply_option(int letter, const adapter *const *known, settings *options)
+{
+    switch (letter) {
+    case 'l':
+        return add_libraries(options, known, optarg);
+    case 'c':
+        options->csv_path = optarg;
+        return *optarg || FAIL("--csv needs the name of a file");
+    case 'd':
+        options->device = optarg;
+        return true;
+    case 'b':
+        return read_budget(optarg, &options->budget_seconds);
+    case 'i':
+        options->inverse = true;
+        return true;
+    case 'p':
+        options->in_place = true;
+        return true;
+    case 'r':
+        return option_count("--rounds", optarg, MAX_ROUNDS, &options->rounds);
+    case 't':
+        return option_seconds("--timeout", optarg, &options->timeout_seconds);
+    case 'f':
+        return option_seconds("--fftw-limit", optarg, &options->fftw_limit_seconds);
+    default:
+        /* getopt_long() has said what is wrong. */
+        return FAIL("--help lists the options");
+    }
+}
+
+exit_status settings_parse(int argc, char **argv, const adapter *const *known, settings *options)
+{
+    *options = (settings){.budget_seconds = DEFAULT_BUDGET_SECONDS};
+    const char *suite_name = NULL;
+    int letter = 0;
+    while ((letter = getopt_long(argc, argv, "h", long_options, NULL)) != -1) {
+        if (letter == 'h') {
+            options->help = true;
+            return STATUS_OK;
+        }
+        if (letter == 's') {
+            suite_name = optarg;
+        } else if (!apply_option(letter, known, options)) {
+            return STATUS_WRONG_CALL;
+        }
+    }
+    for (; !options->libraries_named && *known; known++) {
+        options->libraries[options->library_count++] = *known;
+    }
+    return suite_load(suite_name, argv + optind, argc - optind, &options->problems);
+}
+
+void settings_fit_machine(settings *options, const machine *host)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < options->library_count; i++) {
+        if (options->libraries_named || host->is_nvidia || !options->libraries[i]->needs_nvidia) {
+            options->libraries[kept++] = options->libraries[i];
+        }
+    }
+    options->library_count = kept;
+
+    /* A GPU repeats itself within a percent. A CPU shares its cores and caches with the system. */
+    options->round_seconds = host->is_cpu ? 0.04 : 0.01;
+    if (options->rounds == 0) {
+        options->rounds = host->is_cpu ? 9 : 5;
+    }
+    if (options->fftw_limit_seconds == 0) {
+        options->fftw_limit_seconds = host->is_cpu ? 20 : 1;
+    }
+    if (options->timeout_seconds == 0) {
+        options->timeout_seconds = host->is_cpu ? 120 : 30;
+    }
+}

@@ -1,0 +1,143 @@
+/* The process in which one library runs. */
+#include "worker.h"
+
+#include "caches.h"
+#include "child.h"
+#include "trial.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct worker {
+    const char *cache_root;
+    trial test;
+    bool is_open;
+    bool needs_release;
+} worker;
+
+static reply answer;
+
+row_status note(row_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(answer.note, sizeof answer.note, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+static row_status load(worker *self, const request *asked)
+{
+    const adapter *library = self->test.library;
+    session *state = &self->test.state;
+    if (library->needs_nvidia && !state->host->is_nvidia) {
+        return note(ROW_UNSUPPORTED, "it needs an NVIDIA GPU");
+    }
+    if (!self->is_open) {
+        if (!caches_redirect(self->cache_root, library->name)) {
+            return note(ROW_FAILED, "cannot make folders in %s", self->cache_root);
+        }
+        TRY(library->memory->open(state->host));
+        TRY(library->open(state));
+        self->is_open = true;
+    }
+    if (asked->work.f64 && library->memory == &opencl_memory && !state->host->device.has_f64) {
+        return note(ROW_UNSUPPORTED, "the device has no double precision");
+    }
+    return trial_load(&self->test, &asked->work, asked->data_generation);
+}
+
+static row_status release(worker *self)
+{
+    if (self->needs_release) {
+        self->test.library->release();
+    }
+    self->needs_release = false;
+    return ROW_OK;
+}
+
+static row_status start_afresh(worker *self, bool cold)
+{
+    const adapter *library = self->test.library;
+    release(self);
+    if (cold && !library->is_copy) {
+        caches_empty(self->cache_root, library->name);
+    }
+    self->test.state.cold = cold;
+    self->test.state.wants_search = false;
+    self->needs_release = true;
+    return library->prepare ? library->prepare(&self->test.state) : ROW_OK;
+}
+
+/* A driver may compile, load or allocate at the first launch, so what that one takes beyond the
+ * second is planning too. */
+static row_status add_first_launch(trial *test, double *seconds)
+{
+    double first = 0;
+    double second = 0;
+    TRY(trial_time(test, 1, &first));
+    TRY(trial_time(test, 1, &second));
+    *seconds += fmax(0, first - second);
+    return ROW_OK;
+}
+
+static row_status plan(worker *self, bool cold, double *seconds)
+{
+    const adapter *library = self->test.library;
+    if (library->is_copy && !cold) {
+        return ROW_OK;
+    }
+    TRY(start_afresh(self, cold));
+    const double start = clock_seconds();
+    TRY(library->plan(&self->test.state));
+    if (library->is_copy || self->test.state.wants_search) {
+        return ROW_OK;
+    }
+    *seconds = clock_seconds() - start;
+    return library->memory == &host_memory ? ROW_OK : add_first_launch(&self->test, seconds);
+}
+
+static row_status take_step(worker *self, const request *asked, double *value)
+{
+    switch (asked->what) {
+    case STEP_LOAD:
+        return load(self, asked);
+    case STEP_PLAN_COLD:
+    case STEP_PLAN_WARM:
+        return plan(self, asked->what == STEP_PLAN_COLD, value);
+    case STEP_SEARCH:
+        TRY(start_afresh(self, false));
+        return self->test.library->search(&self->test.state);
+    case STEP_CHECK:
+        return trial_check(&self->test, value);
+    case STEP_ROUND:
+        return trial_round(&self->test, value);
+    default:
+        return release(self);
+    }
+}
+
+void worker_main(int channel, const void *argument)
+{
+    const worker_setup *setup = argument;
+    worker self = {.cache_root = setup->cache_root,
+                   .test = {.library = setup->library,
+                            .data = setup->data,
+                            .state = {.options = setup->options, .host = setup->host}}};
+    /* Some libraries print build logs, which must stay out of the table. */
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+
+    request asked;
+    while (channel_receive(channel, &asked, sizeof asked)) {
+        memset(&answer, 0, sizeof answer);
+        answer.value = NAN;
+        answer.status = take_step(&self, &asked, &answer.value);
+        answer.wants_search = self.test.state.wants_search;
+        memcpy(answer.version, self.test.state.version, sizeof answer.version);
+        fflush(stdout);
+        channel_send(channel, &answer, sizeof answer);
+    }
+}
