@@ -118,12 +118,12 @@ END_TEST
 START_TEST(real_libraries_refuse)
 {
     expect_exit(run_program(QUICK "--libs tunefft-staged,clfft,fftw c2c-f32-17-b3 "
-                                  "c2c-f32-1024-b1000000000000"),
+                                  "c2c-f32-1024-b10000000000"),
                 0);
     expect_status("c2c-f32-17-b3", "tunefft-staged", "unsupported");
     expect_status("c2c-f32-17-b3", "clfft", "unsupported");
     expect_status("c2c-f32-17-b3", "fftw", "ok");
-    expect_status("c2c-f32-1024-b1000000000000", "fftw", "unsupported");
+    expect_status("c2c-f32-1024-b10000000000", "fftw", "unsupported");
 }
 END_TEST
 
