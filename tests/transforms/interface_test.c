@@ -49,7 +49,7 @@ START_TEST(a_device_is_chosen_by_index_name_or_handle)
     ASSERT_OK(tunefft_device_count(&count));
     ck_assert_uint_gt(count, 0);
     tunefft_device_info last = {.struct_size = sizeof last};
-    ASSERT_REFUSED(tunefft_device_get_info(count, &last), TUNEFFT_ERROR_ARGUMENT, "index");
+    ASSERT_REFUSED(tunefft_device_get_info(count, &last), TUNEFFT_ERROR_NO_DEVICE, "index");
     ASSERT_OK(tunefft_device_get_info(count - 1, &last));
 
     char index[16];
