@@ -10,7 +10,7 @@
 void tf_set_message(const char *format, ...) TF_PRINTF(1);
 
 /* Sets the message and yields the status: `return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "...")`. */
-#define TF_FAIL(status, ...) (tf_set_message(__VA_ARGS__), (status))
+#define TF_FAIL(status, ...) (tf_set_message(__VA_ARGS__), (tunefft_status)(status))
 
 #define TF_OUT_OF_MEMORY() TF_FAIL(TUNEFFT_ERROR_MEMORY, "the host is out of memory")
 

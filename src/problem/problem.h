@@ -1,0 +1,103 @@
+/* A problem in canonical form: one direction of what the user asked for. Equal requests give equal
+ * problems, however they were written. */
+#ifndef TF_PROBLEM_PROBLEM_H
+#define TF_PROBLEM_PROBLEM_H
+
+#include "base/text.h"
+
+/* The shape's axes and the batch. */
+enum { TF_MAX_AXES = TUNEFFT_MAX_RANK + 1 };
+
+/* The most elements that a problem, or the span of one of its sides, can have. */
+#define TF_MAX_ELEMENTS ((uint64_t)1 << 48U)
+
+typedef enum tf_kind { TF_C2C, TF_R2C, TF_C2R } tf_kind;
+
+typedef enum tf_end { TF_INPUT, TF_OUTPUT } tf_end;
+
+typedef struct tf_axis {
+    uint64_t length;    /* On the real side, if the axis is halved. */
+    int64_t strides[2]; /* By tf_end. */
+} tf_axis;
+
+typedef struct tf_problem {
+    tf_kind kind;
+    tunefft_precision precision;
+    bool in_place;
+    bool planar[2]; /* By tf_end. */
+    /* First `rank` transformed axes, slowest first, but a halved axis last. Then the batch axes,
+     * fastest first, but last the one whose length may shrink at launch: "the batch". Other axes of
+     * length 1 are dropped, except the only transformed one or a halved one. Strides count
+     * elements. */
+    int rank;
+    int axis_count;
+    tf_axis axes[TF_MAX_AXES];
+} tf_problem;
+
+/* Validates the user's description and brings one direction of it into canonical form. */
+tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_direction direction,
+                                    tf_problem *problem);
+
+/* Refuses a layout in which two output elements share an address. */
+tunefft_status tf_problem_check_overlap(const tf_problem *problem, const char *strides_name);
+
+/* Whether the planes of a planar output stay clear of each other, `distance` scalars apart. */
+bool tf_problem_planes_are_apart(const tf_problem *problem, uint64_t distance);
+
+bool tf_problem_equals(const tf_problem *a, const tf_problem *b);
+
+/* Numbers that describe a problem. */
+
+static inline size_t tf_scalar_bytes(tunefft_precision precision)
+{
+    return precision == TUNEFFT_F64 ? 8 : 4;
+}
+
+static inline bool tf_end_is_real(tf_kind kind, tf_end end)
+{
+    return kind == (end == TF_INPUT ? TF_R2C : TF_C2R);
+}
+
+static inline uint64_t tf_problem_batch(const tf_problem *problem)
+{
+    return problem->axes[problem->axis_count - 1].length;
+}
+
+/* Scalars per element in one buffer of that side: 2 if it is interleaved, else 1. */
+int tf_problem_width(const tf_problem *problem, tf_end end);
+
+/* An axis's length on one side. */
+uint64_t tf_problem_length(const tf_problem *problem, int axis, tf_end end);
+
+/* The points of one transform. */
+uint64_t tf_problem_points(const tf_problem *problem);
+
+/* The bytes of one side's elements, in all planes and without gaps. */
+uint64_t tf_problem_data_bytes(const tf_problem *problem, tf_end end);
+
+/* How far one side reaches below and above the element whose indices are all zero, in elements. */
+typedef struct tf_reach {
+    uint64_t below;
+    uint64_t above;
+} tf_reach;
+
+tf_reach tf_problem_reach(const tf_problem *problem, tf_end end);
+
+/* The bytes from one side's lowest element to the end of its highest, in one plane. */
+uint64_t tf_problem_span_bytes(const tf_problem *problem, tf_end end);
+
+/* Problems of one class are so alike in size that they share a recipe. Each class is a factor of 4
+ * in bytes, from under 64 KiB to 64 MiB and more. */
+int tf_problem_batch_class(const tf_problem *problem);
+
+/* The text form, which leaves out the batch: "c2c-f32-64x64". A layout that is not the default one
+ * follows as "@LENGTH:INPUT_STRIDE:OUTPUT_STRIDE/...", with "b" for the batch's length. */
+void tf_problem_write_key(const tf_problem *problem, tf_text *text);
+
+/* The reverse, for a batch of 1. It passes over the endings of the tuner's keys. */
+tunefft_status tf_problem_read_key(const char *key, tf_problem *problem);
+
+/* The user's text form: see tunefft_problem_parse(). */
+tunefft_status tf_problem_parse(const char *text, tunefft_problem *user);
+
+#endif
