@@ -1,0 +1,42 @@
+/* Moves a complex_t that holds one number between registers and memory. lanes_vector.cl has the
+ * same functions for vectors. */
+
+/* A value in local memory. One type for both parts makes it one access. */
+typedef pair_t cell_t;
+
+INLINE cell_t to_cell(const complex_t z)
+{
+    return (pair_t)(z.re, z.im);
+}
+
+INLINE complex_t from_cell(const cell_t cell)
+{
+    return broadcast(cell);
+}
+
+INLINE complex_t load(const site_t site, const point_t first, const point_t delta)
+{
+    return on_entry(site, broadcast(read_element(site, first, delta)));
+}
+
+INLINE void store(const site_t site, const point_t first, const point_t delta, const complex_t z)
+{
+    write_element(site, first, delta, to_cell(on_exit(site, z)));
+}
+
+/* table[index] for lane 0; each further lane reads `step` entries on, but never past `last`. */
+INLINE complex_t look_up(global const pair_t *table, const index_t index, const index_t step,
+                         const index_t last)
+{
+    (void)step;
+    (void)last;
+    return broadcast(table[index]);
+}
+
+/* z times the factor by which each lane's twiddle for this point differs from lane 0's. */
+INLINE complex_t twist_lanes(const site_t site, const point_t point, const complex_t z)
+{
+    (void)site;
+    (void)point;
+    return z;
+}

@@ -1,0 +1,145 @@
+/* Template: how a stage reads and writes its points.
+ *
+ * The first stage reads from device memory and the last one writes to it. All else goes through the
+ * tile. A map changes values on the way, which is how real data and prime lengths get by without a
+ * pass of their own.
+ *
+ * Expects, of the stage: READS_MEMORY, WRITES_MEMORY, READ_LAYOUT, WRITE_LAYOUT, READ_MAP,
+ * WRITE_MAP and POINTS. Of the pass: REAL_LENGTH, CHIRP_LENGTH, SPARE_CELLS and the places of the
+ * tables.
+ */
+
+INLINE complex_t OF_STAGE(fetch)(const site_t site, local cell_t *cells, const uint first,
+                                 const uint delta)
+{
+    return READS_MEMORY ? load(site, first, delta)
+                        : from_cell(*cell_of(cells, READ_LAYOUT, site.slot, first, delta));
+}
+
+INLINE void OF_STAGE(put)(const site_t site, local cell_t *cells, const uint first,
+                          const uint delta, const complex_t z)
+{
+    if (WRITES_MEMORY) {
+        store(site, first, delta, z);
+    } else {
+        *cell_of(cells, WRITE_LAYOUT, site.slot, first, delta) = to_cell(z);
+    }
+}
+
+/* Even real lengths, forward: from rows of M complex bins to rows of M + 1. See roots.cl. */
+INLINE complex_t OF_STAGE(read_untangled)(const site_t site, local cell_t *cells, const uint point)
+{
+    enum { M = REAL_LENGTH / 2 };
+    const uint row = POINTS > M + 1 ? point / (M + 1) : 0;
+    const uint k = point - row * (M + 1);
+    const uint bin = row * M + (k == M ? 0 : k);
+    const uint mirror = mirror_row(row) * M + (k == 0 ? 0 : M - k);
+    return untangle(OF_STAGE(fetch)(site, cells, bin, 0), OF_STAGE(fetch)(site, cells, mirror, 0),
+                    broadcast(site.tables[REAL_ROOTS_TABLE + k]));
+}
+
+/* Even real lengths, inverse. Columns 0 and M of a real signal's spectrum are their own mirror
+ * images. What the input holds beyond that is dropped, as NumPy drops it. */
+INLINE complex_t OF_STAGE(read_tangled)(const site_t site, local cell_t *cells, const uint point)
+{
+    enum { M = REAL_LENGTH / 2 };
+    const uint row = POINTS > M ? point / M : 0;
+    const uint k = point - row * M;
+    const uint here = row * (M + 1);
+    const uint there = mirror_row(row) * (M + 1);
+    complex_t bin = OF_STAGE(fetch)(site, cells, here + k, 0);
+    complex_t mirror = OF_STAGE(fetch)(site, cells, there + M - k, 0);
+    if (k == 0 && here == there) {
+        bin = real_part(bin);
+        mirror = real_part(mirror);
+    } else if (k == 0) {
+        const scalar_t one_half = (scalar_t)0.5F;
+        bin = scale(add(bin, conjugate(OF_STAGE(fetch)(site, cells, there, 0))), one_half);
+        mirror = scale(add(mirror, conjugate(OF_STAGE(fetch)(site, cells, here + M, 0))), one_half);
+    }
+    return tangle(bin, mirror, broadcast(site.tables[REAL_ROOTS_TABLE + k]));
+}
+
+/* Odd real lengths, inverse. h = Re X + Im X is real, and if H is its forward transform, the signal
+ * is x[n] = Re H[n] - Im H[n]. So one algorithm for real input serves both directions. */
+INLINE complex_t OF_STAGE(read_hartley)(const site_t site, local cell_t *cells, const uint point)
+{
+    const uint mirror = REAL_LENGTH - point;
+    const complex_t z = OF_STAGE(fetch)(site, cells, min(point, mirror), 0);
+    const real_t im = point > mirror ? -z.im : z.im;
+    return make(point == 0 ? z.re : z.re + im, (real_t)0);
+}
+
+INLINE void OF_STAGE(write_hartley)(const site_t site, local cell_t *cells, const uint point,
+                                    const complex_t z)
+{
+    OF_STAGE(put)(site, cells, point, 0, make(z.re - z.im, (real_t)0));
+    if (point != 0) {
+        OF_STAGE(put)(site, cells, REAL_LENGTH - point, 0, make(z.re + z.im, (real_t)0));
+    }
+}
+
+/* Bluestein: since 2 n k = n^2 + k^2 - (k - n)^2, a DFT is a convolution between two products with
+ * the chirp exp(-pi i n^2 / N). The convolution may be padded to any convenient length. */
+INLINE complex_t OF_STAGE(chirp)(const site_t site, const uint point)
+{
+    return look_up(site.tables + CHIRP_TABLE, element_number(site, point), LANE_WEIGHT,
+                   CHIRP_LENGTH - 1);
+}
+
+/* Rader: with elements 1 .. N - 1 in the order of the powers of a generator, a DFT of prime length
+ * is a convolution of length N - 1. Element 0 waits in a spare cell meanwhile. */
+INLINE complex_t OF_STAGE(read_permuted)(const site_t site, local cell_t *cells, const uint point)
+{
+    global const uint *powers = (global const uint *)(site.tables + POWERS_TABLE);
+    if (point == 0) {
+        cells[SPARE_CELLS + site.slot] = to_cell(OF_STAGE(fetch)(site, cells, 0, 0));
+    }
+    return OF_STAGE(fetch)(site, cells, powers[point], 0);
+}
+
+INLINE complex_t OF_STAGE(read_unpermuted)(const site_t site, local cell_t *cells, const uint point)
+{
+    global const uint *logarithms = (global const uint *)(site.tables + LOGARITHMS_TABLE);
+    return point == 0 ? from_cell(cells[SPARE_CELLS + site.slot])
+                      : conjugate(OF_STAGE(fetch)(site, cells, logarithms[point], 0));
+}
+
+INLINE complex_t OF_STAGE(read)(const site_t site, local cell_t *cells, const uint first,
+                                const uint delta)
+{
+    const uint point = first + delta;
+    switch (READ_MAP) {
+    case MAP_CHIRP:
+        if (element_number(site, point) >= CHIRP_LENGTH) {
+            return zero();
+        }
+        return multiply(OF_STAGE(fetch)(site, cells, first, delta), OF_STAGE(chirp)(site, point));
+    case MAP_HARTLEY:
+        return OF_STAGE(read_hartley)(site, cells, point);
+    case MAP_PERMUTE:
+        return OF_STAGE(read_permuted)(site, cells, point);
+    case MAP_UNPERMUTE:
+        return OF_STAGE(read_unpermuted)(site, cells, point);
+    case MAP_TANGLE:
+        return OF_STAGE(read_tangled)(site, cells, point);
+    case MAP_UNTANGLE:
+        return OF_STAGE(read_untangled)(site, cells, point);
+    default:
+        return OF_STAGE(fetch)(site, cells, first, delta);
+    }
+}
+
+INLINE void OF_STAGE(write)(const site_t site, local cell_t *cells, const uint first,
+                            const uint delta, const complex_t z)
+{
+    const uint point = first + delta;
+    if (WRITE_MAP == MAP_HARTLEY) {
+        OF_STAGE(write_hartley)(site, cells, point, z);
+    } else if (WRITE_MAP != MAP_CHIRP) {
+        OF_STAGE(put)(site, cells, first, delta, z);
+    } else if (element_number(site, point) < CHIRP_LENGTH) {
+        const complex_t chirped = multiply(conjugate(z), OF_STAGE(chirp)(site, point));
+        OF_STAGE(put)(site, cells, first, delta, chirped);
+    }
+}

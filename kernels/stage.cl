@@ -1,0 +1,176 @@
+/* Template: one butterfly of one Stockham stage, in three steps: gather, transform, scatter.
+ *
+ * Before the stage, an axis of LENGTH points holds finished transforms of length SPAN side by side.
+ * The stage joins RADIX of them at a time. Butterfly j = block * SPAN + k
+ *
+ *     reads point       j + q * LENGTH / RADIX                 for q = 0 .. RADIX - 1,
+ *     multiplies it by  exp(-2 pi i q k / (SPAN * RADIX)),
+ *     takes the DFT over q, and
+ *     writes point      block * SPAN * RADIX + k + q * SPAN.
+ *
+ * The output comes out in order, with no bit reversal. A stage of radix 1 only moves its points.
+ * A tile may have other axes: the points are [POINTS / (LENGTH * INNER)][LENGTH][INNER].
+ *
+ * Expects also:
+ *     BUTTERFLIES       per transform
+ *     TWIDDLES_TABLE, TWIDDLE_K_STEP, TWIDDLE_ROW_STEP, TWIDDLE_POWERS
+ *     HALVED            the input is real and of odd length: see scatter
+ *     CONVOLVES         see convolve, with FILTER_TABLE, FILTER_LENGTH and HOLDS_BACK_ZERO
+ *     TWISTS_BEFORE, TWISTS_AFTER     see twist
+ */
+
+typedef struct {
+    uint k;
+    uint first_read;
+    uint first_write;
+} OF_STAGE(butterfly);
+
+INLINE OF_STAGE(butterfly) OF_STAGE(place)(const uint number)
+{
+    enum { USED = HALVED ? (SPAN + 1) / 2 : SPAN, BLOCKS = LENGTH / (SPAN * RADIX) };
+    const uint inner = number % INNER;
+    const uint outer = POINTS > LENGTH * INNER ? number / (INNER * USED * BLOCKS) : 0;
+    const uint j = number / INNER - outer * (USED * BLOCKS);
+    const uint block = BLOCKS > 1 ? j / USED : 0;
+    const uint k = j - block * USED;
+
+    /* A stage that convolves ends as the first stage of the second transform, with a span of 1. */
+    const uint written = CONVOLVES ? j * RADIX : block * SPAN * RADIX + k;
+    const uint read = HALVED ? block * SPAN + k : j;
+    const OF_STAGE(butterfly) butterfly = {k, (outer * LENGTH + read) * INNER + inner,
+                                           (outer * LENGTH + written) * INNER + inner};
+    return butterfly;
+}
+
+INLINE void OF_STAGE(gather)(const site_t site, local cell_t *cells, const uint number,
+                             complex_t *values)
+{
+    const uint first = OF_STAGE(place)(number).first_read;
+    UNROLL
+    for (uint q = 0; q < RADIX; q++) {
+        const complex_t z = OF_STAGE(read)(site, cells, first, q * (LENGTH / RADIX * INNER));
+        values[q] = HALVED && SPAN == 1 ? real_part(z) : z;
+    }
+}
+
+/* Loads cost more than products on a GPU. With TWIDDLE_POWERS the table has rows only for
+ * q = 1, 2, 4, ..., and the other twiddles are products of those. */
+INLINE void OF_STAGE(twiddle)(const site_t site, const uint k, complex_t *values)
+{
+    global const pair_t *table = site.tables + TWIDDLES_TABLE + (size_t)k * TWIDDLE_K_STEP;
+    complex_t twiddles[RADIX];
+    UNROLL
+    for (uint q = 1; q < RADIX; q++) {
+        if (!TWIDDLE_POWERS) {
+            twiddles[q] = broadcast(table[(q - 1) * TWIDDLE_ROW_STEP]);
+        } else if (q == TOP_BIT(q)) {
+            twiddles[q] = broadcast(table[TOP_BIT_NUMBER(q) * TWIDDLE_ROW_STEP]);
+        } else {
+            twiddles[q] = multiply(twiddles[TOP_BIT(q)], twiddles[q - TOP_BIT(q)]);
+        }
+        values[q] = multiply(values[q], twiddles[q]);
+    }
+}
+
+/* The twiddles between two passes of a long transform: exp(-2 pi i point * position / N). The
+ * points are first + q * LENGTH / RADIX, so again a few look-ups give all. */
+INLINE void OF_STAGE(twist)(const site_t site, const uint first, complex_t *values)
+{
+    complex_t twiddles[RADIX];
+    complex_t power = zero();
+    twiddles[0] = long_root(site, site.position * first);
+    UNROLL
+    for (uint q = 0; q < RADIX; q++) {
+        if (q > 0 && q == TOP_BIT(q)) {
+            power = long_root(site, site.position * (q * (LENGTH / RADIX)));
+        }
+        if (q > 0) {
+            twiddles[q] = multiply(power, twiddles[q - TOP_BIT(q)]);
+        }
+        values[q] = multiply(values[q], twiddles[q]);
+        if (LANE_WEIGHT != 0) {
+            values[q] = twist_lanes(site, first + q * (LENGTH / RADIX), values[q]);
+        }
+    }
+}
+
+/* The last butterfly of a transform holds just the points that the first butterfly of another one
+ * needs. So the product with a filter's spectrum and that butterfly follow at once. The second
+ * transform is the inverse: it runs on conjugates, which a later map turns back. */
+INLINE void OF_STAGE(convolve)(const site_t site, local cell_t *cells, const uint first,
+                               complex_t *values)
+{
+    const complex_t sum = values[0];
+    UNROLL
+    for (uint q = 0; q < RADIX; q++) {
+        const index_t bin = site.position * LENGTH + first + q * (LENGTH / RADIX);
+        const complex_t filter =
+            look_up(site.tables + FILTER_TABLE, bin, LANE_WEIGHT * LENGTH, FILTER_LENGTH - 1);
+        values[q] = conjugate(multiply(values[q], filter));
+    }
+    if (HOLDS_BACK_ZERO && first == 0) {
+        /* Rader's element 0 belongs in every output, and output 0 is the sum of all inputs. */
+        const complex_t held = from_cell(cells[SPARE_CELLS + site.slot]);
+        cells[SPARE_CELLS + site.slot] = to_cell(add(held, sum));
+        values[0] = add(values[0], conjugate(held));
+    }
+    DFT(RADIX)(values);
+}
+
+INLINE void OF_STAGE(transform)(const site_t site, local cell_t *cells, const uint number,
+                                complex_t *values)
+{
+    const OF_STAGE(butterfly) butterfly = OF_STAGE(place)(number);
+    if (TWISTS_BEFORE) {
+        OF_STAGE(twist)(site, butterfly.first_read, values);
+    }
+    if (SPAN > 1) {
+        OF_STAGE(twiddle)(site, butterfly.k, values);
+    }
+    DFT(RADIX)(values);
+    if (CONVOLVES) {
+        OF_STAGE(convolve)(site, cells, butterfly.first_read, values);
+    }
+    if (TWISTS_AFTER) {
+        OF_STAGE(twist)(site, butterfly.first_write, values);
+    }
+}
+
+/* With real input every finished transform is its own conjugate mirror image. So a HALVED stage has
+ * butterflies only for the lower half of k, and files their upper outputs under the mirror image.
+ */
+INLINE void OF_STAGE(scatter)(const site_t site, local cell_t *cells, const uint number,
+                              const complex_t *values)
+{
+    enum { STEP = CONVOLVES ? 1 : SPAN * INNER, DIRECT = HALVED ? (RADIX + 1) / 2 : RADIX };
+    const OF_STAGE(butterfly) butterfly = OF_STAGE(place)(number);
+    UNROLL
+    for (uint q = 0; q < DIRECT; q++) {
+        OF_STAGE(write)(site, cells, butterfly.first_write, q * STEP, values[q]);
+    }
+    if (HALVED && butterfly.k != 0) {
+        const uint first = butterfly.first_write + SPAN - 2 * butterfly.k;
+        UNROLL
+        for (uint q = DIRECT; q < RADIX; q++) {
+            OF_STAGE(write)(site, cells, first, (RADIX - 1 - q) * STEP, conjugate(values[q]));
+        }
+    }
+}
+
+/* A tile's butterflies are numbered so that neighbours touch neighbouring memory: across the slots
+ * first if the transforms are columns (SLOTS_FIRST), else along each transform. */
+INLINE uint OF_STAGE(slot_of)(const uint task)
+{
+    if (SLOTS == 1) {
+        return 0;
+    }
+    return SLOTS_FIRST ? task % SLOTS : task / BUTTERFLIES;
+}
+
+INLINE uint OF_STAGE(butterfly_of)(const uint task)
+{
+    if (SLOTS == 1) {
+        return task;
+    }
+    return SLOTS_FIRST ? task / SLOTS : task % BUTTERFLIES;
+}

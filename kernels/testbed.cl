@@ -1,0 +1,82 @@
+/* Fills the tuner's input and checks every element of its output, without moving either to the
+ * host.
+ *
+ * The host works out a few transforms, the pattern. Transform t of the batch is pattern transform
+ * t mod PERIOD times a factor that depends on t, so a result in the wrong place is noticed too. The
+ * factors are powers of two with a sign, which change no rounding.
+ *
+ * Elements are numbered in row-major order, batch axes first. Each work-item takes runs of
+ * `layout->run` of them.
+ *
+ * Expects: scalar_t and pair_t; MAX_AXES.
+ */
+
+/* As in tuner/testbed.c. */
+typedef struct {
+    long elements;
+    long transform_elements;
+    long period;
+    long run;
+    long origin;
+    long imag_shift; /* From the real part, in the buffer of imaginary parts. */
+    long is_real;
+    long axis_count;
+    long lengths[MAX_AXES]; /* Fastest first. */
+    long strides[MAX_AXES]; /* In scalars. */
+} layout_t;
+
+static long address_of(global const layout_t *layout, long element)
+{
+    long address = layout->origin;
+    for (long axis = 0; axis < layout->axis_count - 1; axis++) {
+        const long rest = element / layout->lengths[axis];
+        address += (element - rest * layout->lengths[axis]) * layout->strides[axis];
+        element = rest;
+    }
+    return address + element * layout->strides[layout->axis_count - 1];
+}
+
+static pair_t value_of(global const layout_t *layout, global const pair_t *pattern,
+                       const long element)
+{
+    const long transform = element / layout->transform_elements;
+    const uint hash = (uint)transform * 2654435761U >> 29U;
+    const scalar_t factor = (scalar_t)(1U << (hash / 2)) * (hash % 2 ? -1 : 1);
+    return pattern[element % (layout->period * layout->transform_elements)] * factor;
+}
+
+#define FOR_EACH_ELEMENT(element, layout)                                                          \
+    for (long start = (long)get_global_id(0) * (layout)->run; start < (layout)->elements;          \
+         start += (long)get_global_size(0) * (layout)->run)                                        \
+        for (long element = start; (element) < min(start + (layout)->run, (layout)->elements);     \
+             (element)++)
+
+kernel void fill(global const layout_t *layout, global const pair_t *pattern, global scalar_t *re,
+                 global scalar_t *im)
+{
+    FOR_EACH_ELEMENT (element, layout) {
+        const long address = address_of(layout, element);
+        const pair_t z = value_of(layout, pattern, element);
+        re[address] = z.x;
+        if (!layout->is_real) {
+            im[address + layout->imag_shift] = z.y;
+        }
+    }
+}
+
+/* Each work-item adds up the squares of its errors, and of its expected values. */
+kernel void compare(global const layout_t *layout, global const pair_t *pattern,
+                    global const scalar_t *re, global const scalar_t *im, global pair_t *sums)
+{
+    pair_t sum = 0;
+    FOR_EACH_ELEMENT (element, layout) {
+        const long address = address_of(layout, element);
+        const pair_t expected = value_of(layout, pattern, element);
+        const pair_t error =
+            (pair_t)(re[address], layout->is_real ? 0 : im[address + layout->imag_shift]) -
+            expected;
+        sum += (pair_t)(error.x * error.x + error.y * error.y,
+                        expected.x * expected.x + expected.y * expected.y);
+    }
+    sums[get_global_id(0)] = sum;
+}
