@@ -1,0 +1,32 @@
+/* What an algorithm is to the planner. Each lives in a file of its own. */
+#ifndef TF_PLAN_ALGORITHM_H
+#define TF_PLAN_ALGORITHM_H
+
+#include "plan/shape.h"
+
+/* The most steps that an algorithm may list, and the most choices that it can be asked for. */
+enum { TF_MAX_LISTED_STEPS = 80, TF_MAX_CHOICES = 6 };
+
+typedef struct tf_algorithm {
+    const char *name;
+
+    /* Lists the steps that are worth costing for a job, and returns how many: none to decline.
+     * One pass holds at most `max_points`. `choices` says how many variants of a kind to offer. */
+    int (*list_steps)(const tf_shape *job, uint64_t max_points, int choices, tf_step *steps);
+
+    /* Appends the step's passes. The step may come from a user, so it returns false unless the step
+     * really computes the job. */
+    bool (*add_passes)(const tf_shape *job, const tf_step *step, tf_shapes *passes);
+} tf_algorithm;
+
+extern const tf_algorithm tf_direct, tf_split, tf_bluestein, tf_rader, tf_staged;
+
+extern const tf_algorithm *const tf_algorithms[TF_ALGORITHM_COUNT];
+
+/* The product of a step's lengths from `first` up to, but without, `end`. */
+uint64_t tf_step_product(const tf_step *step, int first, int end);
+
+/* How many axes the step transforms. */
+int tf_step_axis_count(const tf_step *step);
+
+#endif

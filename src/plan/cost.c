@@ -1,0 +1,93 @@
+/* The parts of the cost model that all kernel families share. */
+#include "plan/cost.h"
+
+#include "base/numbers.h"
+
+#include <math.h>
+
+static const double launch_us = 4;
+
+/* A family on the other kind of device. Only their place at the end of the ranking matters. */
+static const double foreign_family_slowdown = 12;
+
+/* A complex product is four instructions. */
+static const tf_work map_work[] = {
+    [TF_MAP_NONE] = {0, 0},      [TF_MAP_CHIRP] = {3, 0.5},   [TF_MAP_HARTLEY] = {5, 0},
+    [TF_MAP_PERMUTE] = {3, 2},   [TF_MAP_UNPERMUTE] = {5, 2}, [TF_MAP_TANGLE] = {18, 2},
+    [TF_MAP_UNTANGLE] = {20, 2},
+};
+
+tf_work tf_stage_work(const tf_stage *stage, const tf_kernel *kernel)
+{
+    const double radix = stage->radix;
+    const double rows = tf_stage_twiddle_rows(stage, kernel);
+    tf_work work = {stage->operations, rows};
+    if (rows > 0) {
+        work.arithmetic += 4 * (radix - 1) + 4 * (radix - 1 - rows);
+    }
+    if (stage->twist != TF_TWIST_NONE) {
+        const double look_ups = tf_log2(stage->radix) + 1;
+        work.arithmetic += (kernel->lanes > 1 ? 12 : 8) * radix + 12 * look_ups;
+        work.table_loads += 4 * look_ups;
+    }
+    if (stage->convolves) {
+        work.arithmetic += stage->operations + 4 * radix;
+        work.table_loads += radix;
+    }
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        work.arithmetic += map_work[stage->maps[end]].arithmetic * radix;
+        work.table_loads += map_work[stage->maps[end]].table_loads * radix;
+    }
+    if (stage->halved && stage->span == 1) {
+        work.arithmetic *= 0.6;
+    }
+    return work;
+}
+
+double tf_element_bytes(const tf_shape *shape, tf_end end)
+{
+    return (double)tf_scalar_bytes(shape->precision) *
+           (shape->sides[end].format == TF_REAL ? 1 : 2);
+}
+
+double tf_transform_bytes(const tf_shape *shape, tf_end end)
+{
+    return tf_element_bytes(shape, end) * (double)tf_shape_side_points(shape, end);
+}
+
+double tf_tile_run_bytes(const tf_pass *pass, tf_end end)
+{
+    const tf_shape *shape = &pass->shape;
+    const tf_loop *loop = &shape->loops[0];
+    const uint64_t width = (uint64_t)tf_side_width(&shape->sides[end]);
+    uint64_t run = tf_pass_run_points(pass, end);
+    if (tf_magnitude(loop->axis.strides[end]) == run * width) {
+        run *= tf_min(pass->kernel.transforms_per_group, tf_loop_length(loop, shape->batch));
+    }
+    return (double)(run * width * tf_scalar_bytes(shape->precision));
+}
+
+/* Each launch reads and writes everything, and uses memory less well than a fused kernel. */
+static double staged_cycles(const tf_pass *pass, const tf_facts *facts)
+{
+    const tf_shape *shape = &pass->shape;
+    const double bytes =
+        (double)tf_shape_slot_count(shape, 1, shape->batch) *
+        (tf_transform_bytes(shape, TF_INPUT) + tf_transform_bytes(shape, TF_OUTPUT));
+    const double slowdown = tf_shape_has_columns(shape, TF_INPUT) || facts->is_cpu ? 8 : 2;
+    return slowdown * bytes / (facts->units * facts->unit_bytes_per_cycle);
+}
+
+double tf_pass_cost_us(const tf_pass *pass, const tf_facts *facts)
+{
+    if (tf_shape_is_staged(&pass->shape)) {
+        return tf_pass_round_count(pass) *
+               (2 * launch_us + staged_cycles(pass, facts) / facts->megahertz);
+    }
+    const bool is_cpu_family = pass->kernel.family == TUNEFFT_FAMILY_CPU;
+    const double tiles = ceil((double)tf_pass_tile_count(pass, pass->shape.batch) / facts->units);
+    const double cycles =
+        is_cpu_family ? tf_cpu_cycles(pass, facts, tiles) : tf_gpu_cycles(pass, facts, tiles);
+    const double slowdown = is_cpu_family == facts->is_cpu ? 1 : foreign_family_slowdown;
+    return launch_us + slowdown * cycles / facts->megahertz;
+}

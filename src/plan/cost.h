@@ -1,0 +1,30 @@
+/* The cost model: how long a pass should take. It only has to rank candidates, so its constants are
+ * fitted to the tuner's traces and not exact for any one device. */
+#ifndef TF_PLAN_COST_H
+#define TF_PLAN_COST_H
+
+#include "plan/pass.h"
+
+/* Microseconds for all launches of a pass that tf_pass_fit() has accepted, or of a staged pass. */
+double tf_pass_cost_us(const tf_pass *pass, const tf_facts *facts);
+
+/* For the two files behind it: the cycles that one unit needs for its share of the tiles. */
+double tf_gpu_cycles(const tf_pass *pass, const tf_facts *facts, double tiles_per_unit);
+double tf_cpu_cycles(const tf_pass *pass, const tf_facts *facts, double tiles_per_unit);
+
+/* What one butterfly of a stage does besides reading and writing its points. */
+typedef struct tf_work {
+    double arithmetic;
+    double table_loads;
+} tf_work;
+
+tf_work tf_stage_work(const tf_stage *stage, const tf_kernel *kernel);
+
+/* The bytes of one element on one side, and of one transform. */
+double tf_element_bytes(const tf_shape *shape, tf_end end);
+double tf_transform_bytes(const tf_shape *shape, tf_end end);
+
+/* How many bytes in a row a tile touches on one side. */
+double tf_tile_run_bytes(const tf_pass *pass, tf_end end);
+
+#endif

@@ -1,0 +1,149 @@
+/* Factors of lengths and of butterflies. */
+#include "plan/factors.h"
+
+#include "base/numbers.h"
+
+#include <math.h>
+
+bool tf_is_smooth(uint64_t n, uint32_t limit)
+{
+    n >>= (unsigned)__builtin_ctzll(n);
+    for (uint32_t p = 3; p <= limit && n > 1; p += 2) {
+        while (n % p == 0) {
+            n /= p;
+        }
+    }
+    return n == 1;
+}
+
+uint64_t tf_smallest_factor(uint64_t n)
+{
+    for (uint64_t p = 2; p * p <= n; p++) {
+        if (n % p == 0) {
+            return p;
+        }
+    }
+    return n;
+}
+
+static uint64_t power_modulo(uint64_t base, uint64_t exponent, uint64_t modulus)
+{
+    uint64_t power = 1;
+    for (; exponent > 0; exponent /= 2) {
+        power = exponent % 2 ? power * base % modulus : power;
+        base = base * base % modulus;
+    }
+    return power;
+}
+
+static bool generates(uint64_t candidate, uint64_t prime)
+{
+    for (uint64_t rest = prime - 1; rest > 1; rest /= tf_smallest_factor(rest)) {
+        if (power_modulo(candidate, (prime - 1) / tf_smallest_factor(rest), prime) == 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+uint64_t tf_generator(uint64_t prime)
+{
+    uint64_t candidate = 1;
+    while (!generates(candidate, prime)) {
+        candidate++;
+    }
+    return candidate;
+}
+
+uint32_t tf_radix_rows(uint32_t radix)
+{
+    const uint32_t prime = (uint32_t)tf_smallest_factor(radix);
+    uint32_t power = prime;
+    while (power < radix && radix / power % prime == 0) {
+        power *= prime;
+    }
+    if (power < radix) {
+        return power; /* Coprime factors need no twiddles. */
+    }
+    uint32_t rows = 1;
+    while (prime > 1 && rows * prime * rows * prime <= radix) {
+        rows *= prime;
+    }
+    return rows;
+}
+
+uint32_t tf_radix_operations(uint32_t radix)
+{
+    const uint32_t rows = tf_radix_rows(radix);
+    if (rows == 1) {
+        const uint32_t half = radix / 2;
+        return radix == 2 ? 4 : 4 * half * half + 8 * half;
+    }
+    const uint32_t columns = radix / rows;
+    const uint32_t twiddles =
+        tf_gcd(rows, columns) == 1 ? 0 : (rows - 1) * (columns - 1) - (radix % 4 == 0);
+    return columns * tf_radix_operations(rows) + rows * tf_radix_operations(columns) + 4 * twiddles;
+}
+
+/* How far a factor is from the ideal one. Powers of two count in its favour, as rows of such a
+ * length start on a cache line and divide into whole tiles. */
+static double distance(uint64_t factor, uint64_t n, double ideal)
+{
+    const int alignment = __builtin_ctzll(factor | 16U) + __builtin_ctzll(n / factor | 16U);
+    return fabs(log2((double)factor / ideal)) - 0.1 * alignment + ((double)factor > ideal) * 0.01;
+}
+
+/* The divisor nearest to the `parts`-th root of n, of those further away than `beyond`; or 0. */
+static uint64_t nearest_divisor(uint64_t n, int parts, uint64_t limit, double *beyond)
+{
+    const double ideal = pow((double)n, 1.0 / parts);
+    const uint64_t last = tf_min(tf_min(limit, n / 2), (uint64_t)(ideal * 8));
+    uint64_t nearest = 0;
+    double least = INFINITY;
+    for (uint64_t factor = tf_max(2, (uint64_t)(ideal / 8)); factor <= last; factor++) {
+        if (n % factor != 0 || (double)n / (double)factor > pow((double)limit, parts - 1)) {
+            continue;
+        }
+        const double away = distance(factor, n, ideal);
+        if (away > *beyond && away < least) {
+            nearest = factor;
+            least = away;
+        }
+    }
+    *beyond = least;
+    return nearest;
+}
+
+static bool complete_split(uint64_t rest, uint64_t limit, tf_step *split)
+{
+    for (int i = 1; i < split->count - 1; i++) {
+        double beyond = -INFINITY;
+        split->lengths[i] = nearest_divisor(rest, split->count - i, limit, &beyond);
+        if (split->lengths[i] == 0) {
+            return false;
+        }
+        rest /= split->lengths[i];
+    }
+    split->lengths[split->count - 1] = rest;
+    return rest <= limit;
+}
+
+int tf_balanced_splits(uint64_t n, uint64_t limit, int choices, tf_step *splits)
+{
+    int count = 0;
+    int part_counts_left = 2;
+    for (int parts = 2; parts <= TF_MAX_FACTORS && part_counts_left > 0; parts++) {
+        const int before = count;
+        double beyond = -INFINITY;
+        while (count - before < choices && (double)n <= pow((double)limit, parts)) {
+            const uint64_t first = nearest_divisor(n, parts, limit, &beyond);
+            if (first == 0) {
+                break;
+            }
+            splits[count] = (tf_step){.algorithm = TF_SPLIT, .count = parts, .lengths = {first}};
+            count += complete_split(n / first, limit, &splits[count]);
+        }
+        part_counts_left -= count > before;
+    }
+    return count;
+}

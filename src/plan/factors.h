@@ -1,0 +1,31 @@
+/* The number theory that the algorithms share. */
+#ifndef TF_PLAN_FACTORS_H
+#define TF_PLAN_FACTORS_H
+
+#include "plan/recipe.h"
+
+#include <stdbool.h>
+
+/* The largest prime that has a butterfly of its own. */
+enum { TF_MAX_PRIME_RADIX = 61 };
+
+/* Whether no prime factor is above `limit`. */
+bool tf_is_smooth(uint64_t n, uint32_t limit);
+
+/* The smallest prime factor of n > 1. */
+uint64_t tf_smallest_factor(uint64_t n);
+
+/* The smallest number whose powers give all of 1 .. prime - 1. `prime` is under 2^32. */
+uint64_t tf_generator(uint64_t prime);
+
+/* The rows of a composite butterfly (see kernels/dft_composite.cl), or 1 for a prime. */
+uint32_t tf_radix_rows(uint32_t radix);
+
+/* The arithmetic instructions of one butterfly, a fused multiply-add counting as one. */
+uint32_t tf_radix_operations(uint32_t radix);
+
+/* Ways to write a smooth n as a product of about equal factors of at most `limit`: up to `choices`
+ * with the fewest factors possible (at least two), and as many with one more. Returns how many. */
+int tf_balanced_splits(uint64_t n, uint64_t limit, int choices, tf_step *splits);
+
+#endif

@@ -1,0 +1,32 @@
+/* All that the planner knows about a device. It is plain data, so any device can be planned for
+ * without being there, and one device can run the plans of a smaller one. */
+#ifndef TF_PLAN_FACTS_H
+#define TF_PLAN_FACTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct tf_facts {
+    /* Limits, which no plan exceeds. */
+    bool has_f64;
+    uint32_t max_work_items;
+    uint32_t local_bytes;
+    uint64_t max_buffer_bytes;
+    uint64_t memory_bytes;
+
+    /* Estimates, for the cost model alone. A unit is a core or a multiprocessor. */
+    bool is_cpu;
+    uint32_t units;
+    uint32_t megahertz;
+    uint32_t warp_size;
+    uint32_t vector_bytes;
+    uint32_t unit_registers; /* On a GPU, of 32 bits. On a CPU, vectors. */
+    uint32_t unit_local_bytes;
+    uint32_t f64_slowdown;
+    double unit_bytes_per_cycle; /* Each unit's share of the bandwidth of device memory. */
+} tf_facts;
+
+/* Some drivers keep a little local memory for themselves, and do not say so. */
+enum { TF_LOCAL_HEADROOM_BYTES = 256 };
+
+#endif

@@ -1,0 +1,124 @@
+/* A pass: a shape and a kernel worked out into stages, local memory and tables. It is plain data,
+ * and holds every number that the kernel's source needs. */
+#ifndef TF_PLAN_PASS_H
+#define TF_PLAN_PASS_H
+
+#include "plan/facts.h"
+#include "plan/shape.h"
+
+enum {
+    TF_MAX_STAGES = 2 * TF_MAX_RADICES + 4,
+    TF_MAX_TILE_POINTS = 1 << 20,
+    /* Far more than fits in registers. It keeps the kernel of a tiny work-group compilable. */
+    TF_MAX_POINTS_PER_ITEM = 128
+};
+
+/* As in kernels/tile.cl. */
+typedef enum tf_map {
+    TF_MAP_NONE,
+    TF_MAP_CHIRP,
+    TF_MAP_HARTLEY,
+    TF_MAP_PERMUTE,
+    TF_MAP_UNPERMUTE,
+    TF_MAP_TANGLE,
+    TF_MAP_UNTANGLE
+} tf_map;
+
+typedef struct tf_layout {
+    uint32_t base;
+    uint32_t pitch;
+    uint32_t block;
+    uint32_t gap;
+} tf_layout;
+
+/* Which file of kernels/ runs a stage. */
+typedef enum tf_runner { TF_RUN_GPU, TF_RUN_CPU, TF_RUN_CPU_ROWS, TF_RUN_CPU_SPREAD } tf_runner;
+
+/* kernels/stage.cl explains the fields. */
+typedef struct tf_stage {
+    tf_runner runner;
+    uint32_t points;
+    uint32_t length;
+    uint32_t inner;
+    uint32_t radix;
+    uint32_t span;
+    uint32_t butterflies;
+    uint32_t operations; /* Of one DFT of the radix. */
+    tf_map maps[2];      /* By tf_end. */
+    tf_twist twist;
+    bool halved;
+    bool convolves;
+    bool slots_first;
+    tf_layout layout; /* Of what it writes to the tile. */
+    uint64_t twiddles_table;
+} tf_stage;
+
+/* The tables that a pass may have besides its stages' twiddles. */
+typedef enum tf_table {
+    TF_TABLE_FINE_ROOTS,
+    TF_TABLE_COARSE_ROOTS,
+    TF_TABLE_LANE_ROOTS,
+    TF_TABLE_REAL_ROOTS,
+    TF_TABLE_CHIRP,
+    TF_TABLE_FILTER,
+    TF_TABLE_POWERS,
+    TF_TABLE_LOGARITHMS,
+    TF_TABLE_COUNT
+} tf_table;
+
+/* A stretch of the pass's one buffer of tables, counted in complex numbers. */
+typedef struct tf_table_place {
+    uint64_t start;
+    uint64_t length;
+} tf_table_place;
+
+typedef struct tf_pass {
+    tf_shape shape;
+    tf_kernel kernel;
+    int stage_count; /* 0 in the staged family. */
+    tf_stage stages[TF_MAX_STAGES];
+    uint32_t slots;
+    uint32_t slot_width;  /* Transforms in a slot. */
+    uint32_t spare_cells; /* Where Rader's held-back elements start. */
+    uint32_t tile_cells;
+    uint64_t tasks; /* In the staged family: work-items for each transform. */
+    bool wide_indices;
+    int fine_bits;
+    tf_table_place tables[TF_TABLE_COUNT];
+    uint64_t table_length;
+} tf_pass;
+
+/* Fills in the stages of `pass->shape` and `pass->kernel`. They depend on neither the work-group
+ * size nor the transforms per group. Returns why the two do not go together, or NULL. */
+const char *tf_pass_list_stages(tf_pass *pass);
+
+/* After that, sizes the tile, without padding. Returns why the device cannot hold it, or NULL. */
+const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts);
+
+/* Adds the gaps that avoid bank conflicts, as far as local memory allows. */
+void tf_pass_pad(tf_pass *pass, const tf_facts *facts);
+
+/* All of the above, and the tables. `kernel` is NULL for a staged shape. */
+tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, const tf_facts *facts,
+                              tf_pass *pass);
+
+static inline uint32_t tf_pass_cell_bytes(const tf_pass *pass)
+{
+    return 2 * (uint32_t)tf_scalar_bytes(pass->shape.precision) * pass->kernel.lanes;
+}
+
+/* How many values of k a stage has, and how many twiddles its table holds for each. */
+uint32_t tf_stage_used_span(const tf_stage *stage);
+uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel);
+
+/* How many points of one side follow each other in memory without a gap. */
+uint64_t tf_pass_run_points(const tf_pass *pass, tf_end end);
+
+/* The step in `position` from one lane to the next. */
+uint64_t tf_pass_lane_weight(const tf_pass *pass);
+
+/* The work-groups' tiles, and the launches, that the pass takes for a batch. */
+uint64_t tf_pass_tile_count(const tf_pass *pass, uint64_t batch);
+uint32_t tf_pass_round_count(const tf_pass *pass);
+
+#endif

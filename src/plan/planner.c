@@ -1,0 +1,176 @@
+/* Applies a recipe to a problem, and checks the result against the device and the caller's limits.
+ */
+#include "plan/planner.h"
+
+#include "base/numbers.h"
+#include "plan/route.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Slices this large lose nothing to their launches, so more scratch would buy nothing. */
+#define AMPLE_SCRATCH_BYTES ((uint64_t)512 << 20U)
+
+static uint64_t buffer_bytes(const tf_problem *problem, tf_end end)
+{
+    return tf_problem_span_bytes(problem, end) * (problem->planar[end] ? 2 : 1);
+}
+
+static uint64_t occupied_bytes(const tf_problem *problem)
+{
+    const uint64_t input = buffer_bytes(problem, TF_INPUT);
+    const uint64_t output = buffer_bytes(problem, TF_OUTPUT);
+    return problem->in_place ? tf_max(input, output) : input + output;
+}
+
+tunefft_status tf_check_request(const tf_request *request)
+{
+    const tf_problem *problem = &request->problem;
+    const tf_facts *facts = &request->facts;
+    if (problem->precision == TUNEFFT_F64 && !facts->has_f64) {
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                       "precision is f64, but the device has no fp64 (cl_khr_fp64)");
+    }
+    if (occupied_bytes(problem) > facts->memory_bytes) {
+        return TF_FAIL(TUNEFFT_ERROR_MEMORY,
+                       "shape, strides and batch need %" PRIu64
+                       " bytes, but the device's memory is %" PRIu64 " bytes",
+                       occupied_bytes(problem), facts->memory_bytes);
+    }
+    const uint64_t span =
+        tf_max(tf_problem_span_bytes(problem, TF_INPUT), tf_problem_span_bytes(problem, TF_OUTPUT));
+    if (span > facts->max_buffer_bytes) {
+        return TF_FAIL(TUNEFFT_ERROR_MEMORY,
+                       "shape, strides and batch need a buffer of %" PRIu64
+                       " bytes, but the device's memory allows %" PRIu64 " bytes in one buffer",
+                       span, facts->max_buffer_bytes);
+    }
+    return TUNEFFT_OK;
+}
+
+uint64_t tf_scratch_limit(const tf_request *request)
+{
+    const uint64_t memory = request->facts.memory_bytes;
+    const uint64_t left = memory - tf_min(memory, occupied_bytes(&request->problem));
+    return tf_min(request->max_scratch_bytes, tf_min(left, request->facts.max_buffer_bytes));
+}
+
+static tunefft_status size_scratch(const tf_request *request, const tf_route *route,
+                                   tf_schedule *schedule)
+{
+    const tf_problem *problem = &request->problem;
+    const uint64_t batch = tf_problem_batch(problem);
+    const uint64_t entry_bytes =
+        (schedule->work_scalars + schedule->temp_scalars) * tf_scalar_bytes(problem->precision);
+    schedule->slice = batch;
+    if (entry_bytes > 0 && route->can_slice) {
+        const uint64_t data_bytes = tf_max(tf_problem_data_bytes(problem, TF_INPUT),
+                                           tf_problem_data_bytes(problem, TF_OUTPUT));
+        const uint64_t wanted =
+            tf_min(tf_scratch_limit(request), tf_min(data_bytes, AMPLE_SCRATCH_BYTES));
+        const uint64_t slices = tf_divide_up(batch, tf_max(wanted / entry_bytes, 1));
+        schedule->slice = tf_divide_up(batch, slices);
+    }
+    schedule->scratch_bytes = tf_multiply(entry_bytes, schedule->slice);
+    if (schedule->scratch_bytes > tf_scratch_limit(request)) {
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                       "recipe: it needs %" PRIu64 " bytes of scratch, but max_scratch_bytes and "
+                       "the device's memory allow %" PRIu64,
+                       schedule->scratch_bytes, tf_scratch_limit(request));
+    }
+    return TUNEFFT_OK;
+}
+
+static tunefft_status create_passes(const tf_request *request, const tf_shapes *shapes,
+                                    tf_schedule *schedule)
+{
+    const tf_recipe *recipe = &schedule->recipe;
+    int fused = 0;
+    for (int i = 0; i < shapes->count; i++) {
+        fused += !tf_shape_is_staged(&shapes->shapes[i]);
+    }
+    if (fused != recipe->kernel_count) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "recipe: it has %d kernels, but its steps need %d",
+                       recipe->kernel_count, fused);
+    }
+
+    const tf_kernel *next = recipe->kernels;
+    for (int i = 0; i < shapes->count; i++) {
+        tf_shape shape = shapes->shapes[i];
+        shape.batch = schedule->slice;
+        tf_pass *pass = &schedule->passes[i];
+        const tunefft_status status = tf_pass_create(
+            &shape, tf_shape_is_staged(&shape) ? NULL : next++, &request->facts, pass);
+        if (status != TUNEFFT_OK) {
+            return TF_FAIL(status, "recipe: pass %d: %s", i + 1, tunefft_last_error());
+        }
+        const uint64_t table_bytes = 2 * pass->table_length * tf_scalar_bytes(shape.precision);
+        if (table_bytes > request->facts.max_buffer_bytes) {
+            return TF_FAIL(TUNEFFT_ERROR_MEMORY,
+                           "shape: its tables need %" PRIu64
+                           " bytes, but the device's memory allows %" PRIu64 " in one buffer",
+                           table_bytes, request->facts.max_buffer_bytes);
+        }
+    }
+    return TUNEFFT_OK;
+}
+
+static bool keeps_to_family(const tf_recipe *recipe, tunefft_family family)
+{
+    bool keeps = true;
+    for (int i = 0; i < recipe->outline.count; i++) {
+        keeps = keeps && (recipe->outline.steps[i].algorithm == TF_STAGED) ==
+                             (family == TUNEFFT_FAMILY_STAGED);
+    }
+    for (int i = 0; i < recipe->kernel_count && family != TUNEFFT_FAMILY_STAGED; i++) {
+        keeps = keeps && recipe->kernels[i].family == family;
+    }
+    return keeps || family == TUNEFFT_FAMILY_ANY;
+}
+
+tunefft_status tf_plan(const tf_request *request, const tf_recipe *recipe, tf_schedule *schedule)
+{
+    *schedule = (tf_schedule){.recipe = *recipe};
+    if (!keeps_to_family(recipe, request->family)) {
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                       "recipe: it is not of the family that was asked for");
+    }
+    const tf_route route = tf_route_for(&request->problem);
+    tf_shapes shapes;
+    TF_TRY(tf_route_outline(&route, &recipe->outline, &shapes, &schedule->work_scalars));
+    schedule->temp_scalars = shapes.temp_scalars;
+    TF_TRY(size_scratch(request, &route, schedule));
+
+    schedule->passes = calloc((size_t)shapes.count, sizeof *schedule->passes);
+    schedule->pass_count = shapes.count;
+    const tunefft_status status =
+        schedule->passes ? create_passes(request, &shapes, schedule) : TF_OUT_OF_MEMORY();
+    if (status != TUNEFFT_OK) {
+        tf_schedule_free(schedule);
+    }
+    return status;
+}
+
+void tf_schedule_free(tf_schedule *schedule)
+{
+    free(schedule->passes);
+    schedule->passes = NULL;
+    schedule->pass_count = 0;
+}
+
+tunefft_status tf_recipe_check(const char *problem_key, const char *recipe_text)
+{
+    tf_request request = {.facts = {.has_f64 = true,
+                                    .max_work_items = UINT32_MAX,
+                                    .local_bytes = UINT32_MAX,
+                                    .max_buffer_bytes = TF_TOO_LARGE,
+                                    .memory_bytes = TF_TOO_LARGE},
+                          .max_scratch_bytes = TF_TOO_LARGE};
+    tf_recipe recipe;
+    tf_schedule schedule;
+    TF_TRY(tf_problem_read_key(problem_key, &request.problem));
+    TF_TRY(tf_recipe_parse(recipe_text, &recipe));
+    TF_TRY(tf_plan(&request, &recipe, &schedule));
+    tf_schedule_free(&schedule);
+    return TUNEFFT_OK;
+}

@@ -1,0 +1,38 @@
+/* The planner: a pure function from a problem, the facts of a device and a recipe to passes. */
+#ifndef TF_PLAN_PLANNER_H
+#define TF_PLAN_PLANNER_H
+
+#include "plan/pass.h"
+
+/* What a plan is made for. */
+typedef struct tf_request {
+    tf_problem problem;
+    tf_facts facts;
+    tunefft_family family;
+    uint64_t max_scratch_bytes; /* TF_TOO_LARGE if the caller has set no limit. */
+} tf_request;
+
+typedef struct tf_schedule {
+    tf_recipe recipe;
+    int pass_count;
+    tf_pass *passes;
+    /* The passes run on `slice` entries of the batch at a time. Scratch holds WORK for all of them,
+     * then TEMP for all of them; these are the scalars of one entry. */
+    uint64_t slice;
+    uint64_t work_scalars;
+    uint64_t temp_scalars;
+    uint64_t scratch_bytes;
+} tf_schedule;
+
+/* Refuses a problem that no recipe could run on the device. */
+tunefft_status tf_check_request(const tf_request *request);
+
+/* The most scratch that a plan may take: the caller's limit, and what the device has left. */
+uint64_t tf_scratch_limit(const tf_request *request);
+
+/* On success, release the schedule with tf_schedule_free(). */
+tunefft_status tf_plan(const tf_request *request, const tf_recipe *recipe, tf_schedule *schedule);
+
+void tf_schedule_free(tf_schedule *schedule);
+
+#endif

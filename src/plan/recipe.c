@@ -1,0 +1,140 @@
+/* Writes and reads the text form of a recipe. */
+#include "plan/recipe.h"
+
+#include "base/numbers.h"
+#include "plan/algorithm.h"
+
+#include <inttypes.h>
+
+enum { MAX_GROUP = 4096, MAX_LANES = 16 };
+
+static const struct {
+    const char *word;
+    tf_kernel_flag flag;
+} flag_words[] = {
+    {" pad", TF_PAD},           {" powers", TF_POWERS},
+    {" relay-in", TF_RELAY_IN}, {" relay-out", TF_RELAY_OUT},
+    {" spread", TF_SPREAD},
+};
+
+void tf_kernel_write(const tf_kernel *kernel, tf_text *text)
+{
+    const bool is_gpu = kernel->family == TUNEFFT_FAMILY_GPU;
+    tf_text_add(text, "[%s r", is_gpu ? "gpu" : "cpu");
+    for (int i = 0; i < kernel->radix_count; i++) {
+        tf_text_add(text, "%s%" PRIu32, i ? "." : "", kernel->radices[i]);
+    }
+    tf_text_add(text, " %c%" PRIu32 " t%" PRIu32, is_gpu ? 'w' : 'v',
+                is_gpu ? kernel->work_items : kernel->lanes, kernel->transforms_per_group);
+    for (int i = 0; i < TF_COUNT(flag_words); i++) {
+        if (kernel->flags & flag_words[i].flag) {
+            tf_text_add(text, "%s", flag_words[i].word);
+        }
+    }
+    tf_text_add(text, "]");
+}
+
+tunefft_status tf_recipe_to_text(const tf_recipe *recipe, char **text)
+{
+    tf_text draft = {0};
+    for (int i = 0; i < recipe->outline.count; i++) {
+        const tf_step *step = &recipe->outline.steps[i];
+        tf_text_add(&draft, "%s%s", i ? "+" : "", tf_algorithms[step->algorithm]->name);
+        for (int j = 0; j < step->count; j++) {
+            tf_text_add(&draft, "%c%" PRIu64, j ? 'x' : ':', step->lengths[j]);
+        }
+    }
+    for (int i = 0; i < recipe->kernel_count; i++) {
+        tf_text_add(&draft, " ");
+        tf_kernel_write(&recipe->kernels[i], &draft);
+    }
+    return tf_text_finish(&draft, text);
+}
+
+/* Reads `prefix` and a number from 1 to `limit`. */
+static bool read_count(const char **cursor, const char *prefix, uint32_t limit, uint32_t *count)
+{
+    const char *end = *cursor;
+    uint64_t value = 0;
+    if (!tf_skip(&end, prefix) || !tf_read_number(&end, &value) || value < 1 || value > limit) {
+        return false;
+    }
+    *cursor = end;
+    *count = (uint32_t)value;
+    return true;
+}
+
+/* The readers below return what they expected and missed, or NULL. */
+
+static const char *read_step(const char **cursor, tf_step *step)
+{
+    while (!tf_skip(cursor, tf_algorithms[step->algorithm]->name)) {
+        if (++step->algorithm == TF_ALGORITHM_COUNT) {
+            return "an algorithm";
+        }
+    }
+    while (step->count < TF_MAX_FACTORS && tf_skip(cursor, step->count ? "x" : ":")) {
+        uint64_t *length = &step->lengths[step->count++];
+        if (!tf_read_number(cursor, length) || *length == 0) {
+            return "a length";
+        }
+    }
+    return step->count ? NULL : "\":\" and a length";
+}
+
+static const char *read_kernel(const char **cursor, tf_kernel *kernel)
+{
+    const bool is_gpu = tf_skip(cursor, "gpu");
+    if (!is_gpu && !tf_skip(cursor, "cpu")) {
+        return "\"gpu\" or \"cpu\"";
+    }
+    *kernel = (tf_kernel){
+        .family = is_gpu ? TUNEFFT_FAMILY_GPU : TUNEFFT_FAMILY_CPU, .work_items = 1, .lanes = 1};
+    while (kernel->radix_count < TF_MAX_RADICES &&
+           read_count(cursor, kernel->radix_count ? "." : " r", TF_MAX_RADIX,
+                      &kernel->radices[kernel->radix_count])) {
+        kernel->radix_count++;
+    }
+    if (kernel->radix_count == 0 || **cursor == '.') {
+        return "up to 14 radices from 1 to 64, as in \"r16.8\"";
+    }
+    if (is_gpu && !read_count(cursor, " w", MAX_GROUP, &kernel->work_items)) {
+        return "a work-group size from \"w1\" to \"w4096\"";
+    }
+    if (!is_gpu && (!read_count(cursor, " v", MAX_LANES, &kernel->lanes) ||
+                    !tf_is_power_of_two(kernel->lanes))) {
+        return "a vector width of \"v1\", \"v2\", \"v4\", \"v8\" or \"v16\"";
+    }
+    if (!read_count(cursor, " t", MAX_GROUP, &kernel->transforms_per_group)) {
+        return "transforms per group from \"t1\" to \"t4096\"";
+    }
+    for (int i = 0; i < TF_COUNT(flag_words); i++) {
+        kernel->flags |= tf_skip(cursor, flag_words[i].word) ? flag_words[i].flag : 0;
+    }
+    return tf_skip(cursor, "]") ? NULL : "the flags in their order, and \"]\"";
+}
+
+static const char *read_recipe(const char **cursor, tf_recipe *recipe)
+{
+    const char *missing = NULL;
+    tf_outline *outline = &recipe->outline;
+    do {
+        missing = read_step(cursor, &outline->steps[outline->count++]);
+    } while (!missing && outline->count < TUNEFFT_MAX_RANK && tf_skip(cursor, "+"));
+    while (!missing && recipe->kernel_count < TF_MAX_PASSES && tf_skip(cursor, " [")) {
+        missing = read_kernel(cursor, &recipe->kernels[recipe->kernel_count++]);
+    }
+    return !missing && **cursor ? "the end" : missing;
+}
+
+tunefft_status tf_recipe_parse(const char *text, tf_recipe *recipe)
+{
+    *recipe = (tf_recipe){0};
+    const char *cursor = text;
+    const char *missing = read_recipe(&cursor, recipe);
+    if (missing) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "recipe \"%.300s\": expected %s at character %td",
+                       text, missing, cursor - text + 1);
+    }
+    return TUNEFFT_OK;
+}

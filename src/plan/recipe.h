@@ -1,0 +1,78 @@
+/* A recipe: every free choice in computing a problem. Its text form is the outline, then one kernel
+ * for each fused pass:
+ *
+ *     direct:1024 [gpu r32.32 w128 t4 pad powers]
+ *     direct:96+split:64x64 [cpu r8.6 v8 t8 relay-in relay-out] [cpu r8.8 v8 t16] [cpu r8.8 v8 t16]
+ */
+#ifndef TF_PLAN_RECIPE_H
+#define TF_PLAN_RECIPE_H
+
+#include "base/text.h"
+
+enum {
+    TF_MAX_FACTORS = 6,
+    TF_MAX_PASSES = 32,
+    TF_MAX_RADICES = 14,
+    TF_MAX_RADIX = 64,
+};
+
+typedef enum tf_algorithm_id {
+    TF_DIRECT,
+    TF_SPLIT,
+    TF_BLUESTEIN,
+    TF_RADER,
+    TF_STAGED,
+    TF_ALGORITHM_COUNT
+} tf_algorithm_id;
+
+/* One algorithm applied to one axis or, if it is TF_DIRECT, to several. Each algorithm's file says
+ * what its lengths mean. */
+typedef struct tf_step {
+    tf_algorithm_id algorithm;
+    int count;
+    uint64_t lengths[TF_MAX_FACTORS];
+} tf_step;
+
+/* The steps cover the transformed axes from the last to the first. */
+typedef struct tf_outline {
+    int count;
+    tf_step steps[TUNEFFT_MAX_RANK];
+} tf_outline;
+
+typedef enum tf_kernel_flag {
+    TF_PAD = 1U << 0U,       /* Leave gaps in local memory against bank conflicts. */
+    TF_POWERS = 1U << 1U,    /* Load few twiddles and multiply for the rest. */
+    TF_RELAY_IN = 1U << 2U,  /* Load in memory order, through the tile. */
+    TF_RELAY_OUT = 1U << 3U, /* Store likewise. */
+    TF_SPREAD = 1U << 4U,    /* The lanes share one transform instead of having one each. */
+} tf_kernel_flag;
+
+/* The choices for one fused pass. */
+typedef struct tf_kernel {
+    tunefft_family family;
+    int radix_count;
+    uint32_t radices[TF_MAX_RADICES]; /* Axis by axis, slowest first. */
+    uint32_t work_items;              /* 1 in the CPU family. */
+    uint32_t lanes;                   /* 1 in the GPU family. */
+    uint32_t transforms_per_group;
+    unsigned flags;
+} tf_kernel;
+
+typedef struct tf_recipe {
+    tf_outline outline;
+    int kernel_count;
+    tf_kernel kernels[TF_MAX_PASSES]; /* In the order in which the passes run. */
+} tf_recipe;
+
+void tf_kernel_write(const tf_kernel *kernel, tf_text *text);
+
+/* The caller frees `*text`. */
+tunefft_status tf_recipe_to_text(const tf_recipe *recipe, char **text);
+
+/* Checks the form and the range of each number. tf_plan() checks that they fit a problem. */
+tunefft_status tf_recipe_parse(const char *text, tf_recipe *recipe);
+
+/* Checks that the recipe computes the problem, on a device that is large enough. */
+tunefft_status tf_recipe_check(const char *problem_key, const char *recipe_text);
+
+#endif

@@ -1,0 +1,160 @@
+/* A shape says what one pass must compute and where its data lies, but not how. The planner hands
+ * each algorithm its job as a shape, and the algorithm derives its passes from that. */
+#ifndef TF_PLAN_SHAPE_H
+#define TF_PLAN_SHAPE_H
+
+#include "plan/recipe.h"
+#include "problem/problem.h"
+
+enum { TF_MAX_FUSED_AXES = 3, TF_MAX_LOOPS = TF_MAX_AXES + TF_MAX_FACTORS };
+
+/* Scratch has two regions: WORK holds data between steps, TEMP between the passes of one step. In
+ * place, both sides are OUTPUT. */
+typedef enum tf_buffer {
+    TF_BUFFER_INPUT,
+    TF_BUFFER_OUTPUT,
+    TF_BUFFER_WORK,
+    TF_BUFFER_TEMP
+} tf_buffer;
+
+/* As in kernels/element.cl, which also explains the other fields of a side. */
+typedef enum tf_format { TF_INTERLEAVED, TF_ADJACENT, TF_SEPARATE, TF_REAL } tf_format;
+
+typedef struct tf_side {
+    tf_buffer buffer;
+    tf_format format;
+    bool planar;        /* TF_SEPARATE: the imaginary parts are in the caller's second plane, */
+    int64_t imag_shift; /* or else this many scalars after the real parts. */
+    uint64_t bound;
+    uint64_t fold;
+    uint64_t fold_period;
+    int64_t fold_stride;
+} tf_side;
+
+/* An axis that the pass repeats over: see kernels/site.cl. */
+typedef struct tf_loop {
+    tf_axis axis;
+    uint64_t weight;
+    bool per_batch; /* The length is multiplied by the batch of the launch. */
+} tf_loop;
+
+typedef enum tf_method {
+    TF_METHOD_DFT,
+    TF_METHOD_RADER,
+    TF_METHOD_BLUESTEIN,
+    /* The first, middle and last pass of a Bluestein transform that takes several. */
+    TF_METHOD_CHIRP_IN,
+    TF_METHOD_CONVOLVE,
+    TF_METHOD_CHIRP_OUT,
+    /* The staged family. */
+    TF_METHOD_BIT_REVERSAL,
+    TF_METHOD_BUTTERFLY,
+    TF_METHOD_SCALE,
+    TF_METHOD_UNTANGLE,
+    TF_METHOD_TANGLE
+} tf_method;
+
+typedef enum tf_twist { TF_TWIST_NONE, TF_TWIST_BEFORE, TF_TWIST_AFTER } tf_twist;
+
+typedef struct tf_shape {
+    tunefft_precision precision;
+    tf_kind kind;
+    tf_method method;
+    tf_side sides[2]; /* By tf_end. */
+
+    /* All strides count scalars. */
+    int rank;
+    tf_axis axes[TF_MAX_FUSED_AXES];
+    int loop_count;
+    tf_loop loops[TF_MAX_LOOPS];
+    uint64_t batch; /* The largest of a launch. */
+
+    tf_twist twist;
+    uint64_t root_order; /* Of the twist, or of a staged pass's twiddles. */
+    uint64_t point_weight;
+    uint64_t chirp_length;
+    uint64_t padded_length;
+
+    bool is_first; /* It conjugates its input in an inverse transform. */
+    bool is_last;  /* It scales its output. */
+} tf_shape;
+
+/* The passes of one step or of a whole plan. */
+typedef struct tf_shapes {
+    int count;
+    tf_shape shapes[TF_MAX_PASSES];
+    uint64_t temp_scalars; /* For each entry of the batch. */
+} tf_shapes;
+
+static inline tf_end tf_other_end(tf_end end)
+{
+    return end == TF_INPUT ? TF_OUTPUT : TF_INPUT;
+}
+
+static inline bool tf_shape_is_staged(const tf_shape *shape)
+{
+    return shape->method >= TF_METHOD_BIT_REVERSAL;
+}
+
+/* Scalars per element in one array of a side. */
+static inline int64_t tf_side_width(const tf_side *side)
+{
+    return side->format == TF_INTERLEAVED || side->format == TF_ADJACENT ? 2 : 1;
+}
+
+static inline uint64_t tf_loop_length(const tf_loop *loop, uint64_t batch)
+{
+    return loop->axis.length * (loop->per_batch ? batch : 1);
+}
+
+/* ---- For algorithms ---- */
+
+/* Gives `shape` one side of `from`, strides included. Both have the same axes and loops. */
+void tf_shape_take_side(tf_shape *shape, tf_end end, const tf_shape *from, tf_end from_end);
+
+/* Swaps input and output, and what goes with them. */
+void tf_shape_reverse(tf_shape *shape);
+
+/* Replaces one side by packed complex data in scratch, in which the first axis has `length` points.
+ * The axes keep their order in memory, but the batch becomes the slowest. Returns the scalars that
+ * one entry of the batch takes. */
+uint64_t tf_shape_move_to_scratch(tf_shape *shape, tf_end end, tf_buffer buffer, uint64_t length);
+
+/* Adds a loop over one digit of the first axis's index, worth `input_step` and `output_step`
+ * points. Add all digits first; tf_shape_narrow_axis() then makes the axis the remaining digit. */
+void tf_shape_add_digit(tf_shape *shape, uint64_t length, uint64_t input_step, uint64_t output_step,
+                        uint64_t weight);
+void tf_shape_narrow_axis(tf_shape *shape, uint64_t length, uint64_t input_step,
+                          uint64_t output_step);
+
+/* Treats a real side of even length as half as many complex numbers: see kernels/roots.cl. */
+void tf_shape_pair_reals(tf_shape *shape);
+
+/* Turns a real job into a complex one that reads or writes only half of the spectrum. */
+void tf_shape_promote_reals(tf_shape *shape);
+
+/* Appends a copy, with its loops sorted innermost first and merged. False if there is no room. */
+bool tf_shapes_add(tf_shapes *shapes, const tf_shape *shape);
+
+/* ---- For everyone else ---- */
+
+/* Whether the real side is read or written in pairs, so that the pass must tangle or untangle. */
+bool tf_shape_is_paired(const tf_shape *shape);
+
+/* The length that the butterflies of an axis must add up to. */
+uint64_t tf_shape_fft_length(const tf_shape *shape, int axis);
+
+/* The points of one transform in one side's memory, along one axis and in all. */
+uint64_t tf_shape_side_length(const tf_shape *shape, int axis, tf_end end);
+uint64_t tf_shape_side_points(const tf_shape *shape, tf_end end);
+
+/* Whether neighbouring transforms lie closer together than neighbouring points. */
+bool tf_shape_has_columns(const tf_shape *shape, tf_end end);
+
+/* The slots that a launch needs, if each takes `width` neighbours of the innermost loop. */
+uint64_t tf_shape_slot_count(const tf_shape *shape, uint64_t width, uint64_t batch);
+
+/* One line for people, which is also complete enough to be the key of the pass's trials. */
+void tf_shape_describe(const tf_shape *shape, tf_text *text);
+
+#endif

@@ -1,0 +1,99 @@
+/* What can be read off a finished shape. */
+#include "base/numbers.h"
+#include "plan/shape.h"
+
+#include <inttypes.h>
+
+bool tf_shape_is_paired(const tf_shape *shape)
+{
+    const tf_end real = shape->kind == TF_R2C ? TF_INPUT : TF_OUTPUT;
+    return shape->kind != TF_C2C && shape->sides[real].format != TF_REAL;
+}
+
+uint64_t tf_shape_fft_length(const tf_shape *shape, int axis)
+{
+    if (shape->method == TF_METHOD_BLUESTEIN) {
+        return shape->padded_length;
+    }
+    return shape->axes[axis].length - (shape->method == TF_METHOD_RADER);
+}
+
+uint64_t tf_shape_side_length(const tf_shape *shape, int axis, tf_end end)
+{
+    const uint64_t length = shape->axes[axis].length;
+    const uint64_t bound = shape->sides[end].bound;
+    if (shape->kind == TF_C2C || axis != shape->rank - 1 || tf_end_is_real(shape->kind, end)) {
+        return bound ? tf_min(length, tf_divide_up(bound, shape->point_weight)) : length;
+    }
+    return tf_shape_is_paired(shape) ? length + 1 : length / 2 + 1;
+}
+
+uint64_t tf_shape_side_points(const tf_shape *shape, tf_end end)
+{
+    uint64_t points = 1;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        points *= tf_shape_side_length(shape, axis, end);
+    }
+    return points;
+}
+
+bool tf_shape_has_columns(const tf_shape *shape, tf_end end)
+{
+    const tf_axis *fastest = &shape->axes[shape->rank - 1];
+    return tf_shape_side_points(shape, end) == 1 ||
+           tf_magnitude(shape->loops[0].axis.strides[end]) < tf_magnitude(fastest->strides[end]);
+}
+
+uint64_t tf_shape_slot_count(const tf_shape *shape, uint64_t width, uint64_t batch)
+{
+    uint64_t slots = tf_divide_up(tf_loop_length(&shape->loops[0], batch), width);
+    for (int i = 1; i < shape->loop_count; i++) {
+        slots *= tf_loop_length(&shape->loops[i], batch);
+    }
+    return slots;
+}
+
+static void describe_side(const tf_shape *shape, tf_end end, tf_text *text)
+{
+    static const char *const formats[] = {"complex", "paired", "split", "real"};
+    const tf_side *side = &shape->sides[end];
+    tf_text_add(text, "%s", formats[side->format]);
+    if (side->bound || side->fold) {
+        tf_text_add(text, " %s %" PRIu64, side->fold ? "folded at" : "up to",
+                    side->bound + side->fold);
+    }
+    for (int i = 0; i < shape->rank; i++) {
+        tf_text_add(text, " %" PRId64, shape->axes[i].strides[end]);
+    }
+    tf_text_add(text, " /");
+    for (int i = 0; i < shape->loop_count; i++) {
+        tf_text_add(text, " %" PRId64, shape->loops[i].axis.strides[end]);
+    }
+}
+
+void tf_shape_describe(const tf_shape *shape, tf_text *text)
+{
+    static const char *const methods[] = {"dft",      "rader",     "bluestein",    "chirp-in",
+                                          "convolve", "chirp-out", "bit_reversal", "butterfly",
+                                          "scale",    "untangle",  "tangle"};
+    static const char *const twists[] = {"", " after a twist", " before a twist"};
+    tf_text_add(text, "%s %s", shape->precision == TUNEFFT_F64 ? "f64" : "f32",
+                methods[shape->method]);
+    for (int i = 0; i < shape->rank; i++) {
+        tf_text_add(text, "%c%" PRIu64, i ? 'x' : ' ', shape->axes[i].length);
+    }
+    if (shape->method == TF_METHOD_BLUESTEIN) {
+        tf_text_add(text, " in %" PRIu64, shape->padded_length);
+    }
+    tf_text_add(text, "%s over", twists[shape->twist]);
+    for (int i = 0; i < shape->loop_count; i++) {
+        tf_text_add(text, "%c%" PRIu64 "%s", i ? 'x' : ' ', shape->loops[i].axis.length,
+                    shape->loops[i].per_batch ? "b" : "");
+    }
+    tf_text_add(text, " (strides: ");
+    describe_side(shape, TF_INPUT, text);
+    const bool in_place = shape->sides[TF_INPUT].buffer == shape->sides[TF_OUTPUT].buffer;
+    tf_text_add(text, " to %s", in_place ? "the same buffer as " : "");
+    describe_side(shape, TF_OUTPUT, text);
+    tf_text_add(text, ")");
+}

@@ -1,0 +1,53 @@
+/* "staged:LENGTH": a power of two by the kernels of kernels/staged.cl. It is slow, but needs no
+ * scratch and no local memory. The first pass moves the data to the output; the rest stay there. */
+#include "base/numbers.h"
+#include "plan/algorithm.h"
+
+static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_step *steps)
+{
+    (void)max_points;
+    (void)choices;
+    steps[0] = (tf_step){.algorithm = TF_STAGED, .count = 1, .lengths = {job->axes[0].length}};
+    return job->rank == 1 && tf_is_power_of_two(job->axes[0].length);
+}
+
+/* Adds `pass` with this method, and leaves it as a complex pass in place on its output. */
+static bool add(tf_shapes *passes, tf_shape *pass, tf_method method, uint64_t root_order)
+{
+    pass->method = method;
+    pass->root_order = root_order;
+    const bool added = tf_shapes_add(passes, pass);
+    tf_shape_take_side(pass, TF_INPUT, pass, TF_OUTPUT);
+    pass->kind = TF_C2C;
+    return added;
+}
+
+static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
+{
+    const uint64_t length = job->axes[0].length;
+    if (step->count != 1 || step->lengths[0] != length || !tf_is_power_of_two(length)) {
+        return false;
+    }
+    tf_shape pass = *job;
+    const bool paired = job->kind != TF_C2C && length > 1;
+    if (paired) {
+        tf_shape_pair_reals(&pass);
+    }
+
+    bool added = true;
+    if (paired && job->kind == TF_C2R) {
+        added = add(passes, &pass, TF_METHOD_TANGLE, length);
+    }
+    added = added && add(passes, &pass, TF_METHOD_BIT_REVERSAL, 0);
+    if (pass.axes[0].length > 1) {
+        added = added && add(passes, &pass, TF_METHOD_BUTTERFLY, pass.axes[0].length);
+    }
+    if (paired && job->kind == TF_R2C) {
+        pass.kind = TF_R2C;
+        added = added && add(passes, &pass, TF_METHOD_UNTANGLE, length);
+        pass.axes[0].length++;
+    }
+    return added && (!job->is_last || add(passes, &pass, TF_METHOD_SCALE, 0));
+}
+
+const tf_algorithm tf_staged = {"staged", list_steps, add_passes};
