@@ -1,0 +1,26 @@
+/* Writes the two things that a kernel's source consists of: constants, and files of kernels/. */
+#ifndef TF_CODEGEN_EMIT_H
+#define TF_CODEGEN_EMIT_H
+
+#include "plan/pass.h"
+
+typedef struct tf_constant {
+    const char *name;
+    int64_t value;
+} tf_constant;
+
+void tf_emit_file(tf_text *source, const char *name);
+
+void tf_emit_defines(tf_text *source, const tf_constant *constants, int count);
+void tf_emit_undefines(tf_text *source, const tf_constant *constants, int count);
+
+/* Defines scalar_t and pair_t. */
+void tf_emit_scalar_types(tf_text *source, tunefft_precision precision);
+
+/* A floating-point literal that is exact, and the same in every locale. */
+void tf_emit_scalar(tf_text *source, long double value, tunefft_precision precision);
+
+/* The types and constants that hold for the whole pass. */
+void tf_emit_pass_header(tf_text *source, const tf_pass *pass);
+
+#endif
