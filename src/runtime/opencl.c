@@ -1,0 +1,72 @@
+/* Small wrappers that give every OpenCL call the library's way of failing. */
+#include "runtime/opencl.h"
+
+#include "base/numbers.h"
+
+#define NAMED(code)                                                                                \
+    {                                                                                              \
+        code, #code                                                                                \
+    }
+
+/* The codes that a user can do something about. */
+static const struct {
+    cl_int code;
+    const char *name;
+} error_names[] = {
+    NAMED(CL_DEVICE_NOT_AVAILABLE),
+    NAMED(CL_COMPILER_NOT_AVAILABLE),
+    NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+    NAMED(CL_OUT_OF_RESOURCES),
+    NAMED(CL_OUT_OF_HOST_MEMORY),
+    NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+    NAMED(CL_INVALID_VALUE),
+    NAMED(CL_INVALID_DEVICE),
+    NAMED(CL_INVALID_CONTEXT),
+    NAMED(CL_INVALID_COMMAND_QUEUE),
+    NAMED(CL_INVALID_MEM_OBJECT),
+    NAMED(CL_INVALID_WORK_GROUP_SIZE),
+    NAMED(CL_INVALID_EVENT_WAIT_LIST),
+    NAMED(CL_INVALID_BUFFER_SIZE),
+};
+
+tunefft_status tf_opencl_failure(cl_int error, const char *call)
+{
+    const char *name = "an OpenCL error";
+    for (int i = 0; i < TF_COUNT(error_names); i++) {
+        name = error_names[i].code == error ? error_names[i].name : name;
+    }
+    const bool lacks_memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                              error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_BUFFER_SIZE;
+    return TF_FAIL(lacks_memory ? TUNEFFT_ERROR_MEMORY : TUNEFFT_ERROR_OPENCL,
+                   "%s failed with %s (%d)", call, name, error);
+}
+
+tunefft_status tf_create_buffer(cl_context context, size_t bytes, void *contents, cl_mem *buffer)
+{
+    cl_int error = CL_SUCCESS;
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (contents ? CL_MEM_COPY_HOST_PTR : 0);
+    *buffer = clCreateBuffer(context, flags, bytes, contents, &error);
+    return tf_opencl_status(error, "clCreateBuffer");
+}
+
+#define DEFINE_RELEASE(name, type, release)                                                        \
+    void name(type(*object))                                                                       \
+    {                                                                                              \
+        if (*object) {                                                                             \
+            release(*object);                                                                      \
+            *object = NULL;                                                                        \
+        }                                                                                          \
+    }
+
+DEFINE_RELEASE(tf_release_buffer, cl_mem, clReleaseMemObject)
+DEFINE_RELEASE(tf_release_event, cl_event, clReleaseEvent)
+DEFINE_RELEASE(tf_release_kernel, cl_kernel, clReleaseKernel)
+DEFINE_RELEASE(tf_release_queue, cl_command_queue, clReleaseCommandQueue)
+
+tunefft_status tf_set_arguments(cl_kernel kernel, const tf_argument *arguments, int count)
+{
+    for (int i = 0; i < count; i++) {
+        TF_TRY(TF_CL(clSetKernelArg, kernel, (cl_uint)i, arguments[i].bytes, arguments[i].value));
+    }
+    return TUNEFFT_OK;
+}

@@ -1,0 +1,38 @@
+/* Turns OpenCL's error codes into a status and a message. */
+#ifndef TF_RUNTIME_OPENCL_H
+#define TF_RUNTIME_OPENCL_H
+
+#include "base/status.h"
+
+/* `call` names what returned `error`. */
+tunefft_status tf_opencl_failure(cl_int error, const char *call);
+
+static inline tunefft_status tf_opencl_status(cl_int error, const char *call)
+{
+    if (error == CL_SUCCESS) {
+        return TUNEFFT_OK;
+    }
+    const tunefft_status status = tf_opencl_failure(error, call);
+    return status == TUNEFFT_OK ? TUNEFFT_ERROR_OPENCL : status;
+}
+
+/* For the functions that return their error: `TF_TRY(TF_CL(clFinish, queue))`. */
+#define TF_CL(function, ...) tf_opencl_status(function(__VA_ARGS__), #function)
+
+/* Creates a read-write buffer, with a copy of `contents` unless that is NULL. */
+tunefft_status tf_create_buffer(cl_context context, size_t bytes, void *contents, cl_mem *buffer);
+
+/* These accept NULL, and leave NULL behind. */
+void tf_release_buffer(cl_mem *buffer);
+void tf_release_event(cl_event *event);
+void tf_release_kernel(cl_kernel *kernel);
+void tf_release_queue(cl_command_queue *queue);
+
+typedef struct tf_argument {
+    size_t bytes;
+    const void *value;
+} tf_argument;
+
+tunefft_status tf_set_arguments(cl_kernel kernel, const tf_argument *arguments, int count);
+
+#endif

@@ -1,0 +1,117 @@
+/* Fills in the facts of a device: what OpenCL reports, and then what is known about its make. */
+#include "runtime/quirks.h"
+
+#include "base/numbers.h"
+#include "runtime/opencl.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Some drivers print warnings to standard error, and the library must never print. */
+#define BUILD_OPTIONS "-cl-std=CL1.2 -w"
+
+enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
+
+/* From cl_nv_device_attribute_query and cl_amd_device_attribute_query. */
+enum { NV_MAJOR = 0x4000, NV_MINOR = 0x4001, AMD_WAVEFRONT_WIDTH = 0x4043 };
+
+static uint32_t query(cl_device_id device, cl_device_info what, uint32_t otherwise)
+{
+    cl_uint value = 0;
+    const cl_int error = clGetDeviceInfo(device, what, sizeof value, &value, NULL);
+    return error == CL_SUCCESS && value != 0 ? value : otherwise;
+}
+
+static void study_cpu(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+{
+    facts->vector_bytes = 4 * query(info->device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 4);
+    facts->warp_size = 8;
+    facts->unit_registers = facts->vector_bytes >= 64 ? 32 : 16;
+    /* A few cores cannot fill the memory bus; many have to share it. */
+    facts->unit_bytes_per_cycle = facts->units <= 8 ? 6 : 4;
+    snprintf(quirks->family, sizeof quirks->family, "cpu-%ubit", 8 * facts->vector_bytes);
+}
+
+static void study_nvidia(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+{
+    const uint32_t major = query(info->device, NV_MAJOR, 0);
+    const uint32_t minor = query(info->device, NV_MINOR, 0);
+    const bool for_data_centres = minor == 0 && major >= 6 && major <= 10;
+    const uint32_t local_kib = !for_data_centres ? 96 : major >= 9 ? 228 : major == 8 ? 164 : 96;
+    facts->unit_local_bytes = local_kib << 10U;
+    facts->f64_slowdown = for_data_centres ? 2 : 32;
+    facts->unit_bytes_per_cycle = for_data_centres ? 11.6 : 6;
+    quirks->hides_local_memory = major >= 7;
+    snprintf(quirks->family, sizeof quirks->family, "nvidia-sm%u%u", major, minor);
+}
+
+static void study_amd(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+{
+    facts->warp_size = query(info->device, AMD_WAVEFRONT_WIDTH, 64);
+    facts->f64_slowdown = facts->warp_size == 64 ? 2 : 16;
+    /* The name is the architecture and its modes, as in "gfx90a:sramecc+:xnack-". */
+    const int length = (int)strspn(info->name, "abcdefghijklmnopqrstuvwxyz0123456789");
+    snprintf(quirks->family, sizeof quirks->family, "amd-%.*s", length < 16 ? length : 16,
+             info->name);
+}
+
+static void study_intel(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+{
+    facts->warp_size = 16;
+    facts->units =
+        (uint32_t)tf_max(facts->units / 16, 1); /* It counts vector engines, not cores. */
+    facts->unit_registers = 32768;
+    /* Without this option, addresses past 4 GiB in a buffer silently wrap around. */
+    if (info->max_buffer_bytes > (uint64_t)4 << 30U) {
+        quirks->build_options = BUILD_OPTIONS " -cl-intel-greater-than-4GB-buffer-required";
+    }
+    snprintf(quirks->family, sizeof quirks->family, "intel-gpu");
+}
+
+static tunefft_status query_work_items(cl_device_id device, uint32_t *limit)
+{
+    size_t in_group = 0;
+    size_t by_dimension[16] = {0};
+    TF_TRY(TF_CL(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof in_group, &in_group,
+                 NULL));
+    TF_TRY(TF_CL(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof by_dimension,
+                 by_dimension, NULL));
+    *limit = (uint32_t)tf_min(tf_min(in_group, by_dimension[0]), 4096);
+    return TUNEFFT_OK;
+}
+
+tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+{
+    /* Beyond this, a CPU's tile has left the caches, and a driver's stack may be at risk. */
+    const uint32_t local_bytes = (uint32_t)tf_min(info->local_bytes, 2U << 20U);
+    *facts = (tf_facts){.has_f64 = info->has_f64,
+                        .local_bytes = local_bytes,
+                        .max_buffer_bytes = info->max_buffer_bytes,
+                        .memory_bytes = info->memory_bytes,
+                        .is_cpu =
+                            (info->type & CL_DEVICE_TYPE_CPU) && !(info->type & CL_DEVICE_TYPE_GPU),
+                        .units = (uint32_t)tf_max(info->compute_units, 1),
+                        .megahertz = query(info->device, CL_DEVICE_MAX_CLOCK_FREQUENCY, 2000),
+                        .warp_size = 32,
+                        .vector_bytes = 16,
+                        .unit_registers = 65536,
+                        .unit_local_bytes = local_bytes,
+                        .f64_slowdown = 4,
+                        .unit_bytes_per_cycle = 8};
+    *quirks = (tf_quirks){.family = "other",
+                          .build_options = BUILD_OPTIONS,
+                          .caches_programs = strstr(info->platform, "Portable Computing") != NULL};
+    TF_TRY(query_work_items(info->device, &facts->max_work_items));
+
+    const uint32_t vendor = query(info->device, CL_DEVICE_VENDOR_ID, 0);
+    if (facts->is_cpu) {
+        study_cpu(info, facts, quirks);
+    } else if (vendor == VENDOR_NVIDIA) {
+        study_nvidia(info, facts, quirks);
+    } else if (vendor == VENDOR_AMD) {
+        study_amd(info, facts, quirks);
+    } else if (vendor == VENDOR_INTEL) {
+        study_intel(info, facts, quirks);
+    }
+    return TUNEFFT_OK;
+}

@@ -1,0 +1,21 @@
+/* Everything that depends on who made a device or its driver. No other file names a vendor. */
+#ifndef TF_RUNTIME_QUIRKS_H
+#define TF_RUNTIME_QUIRKS_H
+
+#include "base/status.h"
+#include "plan/facts.h"
+
+typedef struct tf_quirks {
+    /* Names the shipped table of devices that behave alike, such as "nvidia-sm90". */
+    char family[32];
+    const char *build_options;
+    /* The driver keeps its own cache on disk, and asking it for a binary costs a second compile. */
+    bool caches_programs;
+    /* A kernel may get more local memory than is reported, and asking for too much fails cleanly.
+     */
+    bool hides_local_memory;
+} tf_quirks;
+
+tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks);
+
+#endif

@@ -1,0 +1,34 @@
+/* Lends scratch buffers to transforms whose caller supplies none. No two transforms that could run
+ * at the same time get the same one. */
+#ifndef TF_RUNTIME_SCRATCH_H
+#define TF_RUNTIME_SCRATCH_H
+
+#include "base/status.h"
+
+#include <stdbool.h>
+
+typedef struct tf_scratch_pool tf_scratch_pool;
+
+tunefft_status tf_scratch_pool_create(cl_context context, tf_scratch_pool **pool);
+void tf_scratch_pool_destroy(tf_scratch_pool *pool);
+
+/* Counts the plans that may borrow. When the last one leaves, the buffers are released. */
+void tf_scratch_pool_join(tf_scratch_pool *pool);
+void tf_scratch_pool_leave(tf_scratch_pool *pool);
+
+/* A buffer, and its latest use. */
+typedef struct tf_loan {
+    cl_mem buffer;
+    size_t bytes;
+    cl_command_queue queue;
+    cl_event done; /* If not NULL, the borrower must wait for it. */
+} tf_loan;
+
+tunefft_status tf_scratch_borrow(tf_scratch_pool *pool, cl_command_queue queue, bool in_order,
+                                 size_t bytes, tf_loan *loan);
+
+/* `done` is the event of the last launch that uses the buffer, or NULL if there was none. */
+void tf_scratch_give_back(tf_scratch_pool *pool, tf_loan *loan, cl_command_queue queue,
+                          cl_event done);
+
+#endif
