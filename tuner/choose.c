@@ -1,0 +1,175 @@
+/* Chooses a recipe without timing anything. The sources, in order:
+ *
+ *     the user's store, the shipped table, the cost model,
+ *     the cost model for ever smaller devices, in case this one has less than it says.
+ *
+ * A recipe that does not fit the request, has been rejected or fails to build is passed over. */
+#include "base/numbers.h"
+#include "plan/candidates.h"
+#include "tuner/tuner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MODEL_RECIPES = 2 };
+
+/* Each level allows at most this much. The first is the device as it is known. */
+static const struct {
+    uint32_t local_bytes;
+    uint32_t work_items;
+} safety_levels[] = {{UINT32_MAX, UINT32_MAX}, {32 << 10, 256}, {8 << 10, 32}, {4 << 10, 1}};
+
+typedef struct chooser {
+    tf_tuner *tuner;
+    const tf_request *request;
+    const char *key;
+    const char *winner_key;
+    tf_executable **executable;
+} chooser;
+
+tunefft_status tf_tuner_open(tf_runtime *runtime, tf_tuner *tuner)
+{
+    const tunefft_device_info *info = &runtime->device;
+    const tf_store_device device = {info->vendor, info->name, info->driver, runtime->quirks.family};
+    tuner->runtime = runtime;
+    atomic_init(&tuner->probed_local_bytes, 0);
+    return tf_store_create(&device, &runtime->log, &tuner->store);
+}
+
+void tf_tuner_close(tf_tuner *tuner)
+{
+    if (tuner->store) {
+        tf_store_destroy(tuner->store);
+    }
+}
+
+tunefft_status tf_tuner_key(const tf_problem *problem, char **key)
+{
+    tf_text text = {0};
+    tf_problem_write_key(problem, &text);
+    return tf_text_finish(&text, key);
+}
+
+tunefft_status tf_tuner_winner_key(const tf_request *request, char **key)
+{
+    static const char *const families[] = {"", "~gpu", "~cpu", "~staged"};
+    tf_text text = {0};
+    tf_problem_write_key(&request->problem, &text);
+    tf_text_add(&text, "%s%s", families[request->family],
+                request->max_scratch_bytes == TF_TOO_LARGE ? "" : "~capped");
+    return tf_text_finish(&text, key);
+}
+
+tf_search_depth tf_tuner_depth(tf_tuner *tuner, const tf_request *request)
+{
+    char *key = NULL;
+    tf_winner winner;
+    const bool found =
+        tf_tuner_winner_key(request, &key) == TUNEFFT_OK &&
+        tf_store_find_winner(tuner->store, key, tf_problem_batch_class(&request->problem), &winner);
+    free(key);
+    return found ? winner.depth : TF_SEARCH_INTERRUPTED;
+}
+
+bool tf_tuner_is_rejected(tf_tuner *tuner, const char *key, const char *recipe)
+{
+    tf_trial_record record;
+    return tf_store_find_trial(tuner->store, key, recipe, &record) &&
+           record.outcome != TUNEFFT_TRIAL_OK;
+}
+
+static tunefft_status try_recipe(const chooser *state, const tf_recipe *recipe)
+{
+    char *text = NULL;
+    TF_TRY(tf_recipe_to_text(recipe, &text));
+    tf_runtime *runtime = state->tuner->runtime;
+    const tunefft_status status =
+        tf_tuner_is_rejected(state->tuner, state->key, text)
+            ? TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "recipe: a search has seen it fail on this device")
+            : tf_executable_create(runtime, state->request, recipe, state->executable);
+    if (status != TUNEFFT_OK) {
+        tf_log_line(&runtime->log, "%s: passing over %s: %s", state->key, text,
+                    tunefft_last_error());
+    }
+    free(text);
+    return status;
+}
+
+static bool try_winner(const chooser *state,
+                       bool (*find)(tf_store *, const char *, int, tf_winner *))
+{
+    tf_winner winner;
+    tf_recipe recipe;
+    const int batch_class = tf_problem_batch_class(&state->request->problem);
+    if (!find(state->tuner->store, state->winner_key, batch_class, &winner) &&
+        (strcmp(state->winner_key, state->key) == 0 ||
+         !find(state->tuner->store, state->key, batch_class, &winner))) {
+        return false;
+    }
+    if (tf_recipe_parse(winner.recipe, &recipe) != TUNEFFT_OK) {
+        tf_log_line(&state->tuner->runtime->log, "%s: passing over %s", state->key,
+                    tunefft_last_error());
+        return false;
+    }
+    return try_recipe(state, &recipe) == TUNEFFT_OK;
+}
+
+static tunefft_status try_model(const chooser *state)
+{
+    tunefft_status status = TUNEFFT_OK;
+    for (int level = 0; level < TF_COUNT(safety_levels); level++) {
+        tf_request request = *state->request;
+        tf_facts *facts = &request.facts;
+        facts->local_bytes = (uint32_t)tf_min(facts->local_bytes, safety_levels[level].local_bytes);
+        facts->max_work_items =
+            (uint32_t)tf_min(facts->max_work_items, safety_levels[level].work_items);
+
+        tf_ranked_recipe ranked[MODEL_RECIPES];
+        int count = 0;
+        const tunefft_status ranking =
+            tf_rank_recipes(&request, TF_BREADTH_MODEL, ranked, MODEL_RECIPES, &count);
+        if (ranking != TUNEFFT_OK) {
+            return ranking;
+        }
+        /* The runner-up may be far slower, so it only gets its turn on the smallest device. */
+        for (int i = 0; i < count && (i == 0 || level == TF_COUNT(safety_levels) - 1); i++) {
+            status = try_recipe(state, &ranked[i].recipe);
+            if (status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY) {
+                return status;
+            }
+        }
+    }
+    return status;
+}
+
+static tunefft_status try_sources(const chooser *state, bool model_only, tunefft_origin *origin)
+{
+    static const char *const origin_names[] = {"the cost model", "a shipped table", "the store"};
+    if (!model_only && try_winner(state, tf_store_find_winner)) {
+        *origin = TUNEFFT_ORIGIN_STORE;
+    } else if (!model_only && try_winner(state, tf_shipped_find_winner)) {
+        *origin = TUNEFFT_ORIGIN_SHIPPED;
+    } else {
+        *origin = TUNEFFT_ORIGIN_MODEL;
+        TF_TRY(try_model(state));
+    }
+    tf_log_line(&state->tuner->runtime->log, "%s: %s, from %s", state->key,
+                (*state->executable)->recipe, origin_names[*origin]);
+    return TUNEFFT_OK;
+}
+
+tunefft_status tf_tuner_choose(tf_tuner *tuner, const tf_request *request, bool model_only,
+                               tf_executable **executable, tunefft_origin *origin)
+{
+    char *key = NULL;
+    char *winner_key = NULL;
+    TF_TRY(tf_tuner_key(&request->problem, &key));
+    tunefft_status status = tf_tuner_winner_key(request, &winner_key);
+    if (status == TUNEFFT_OK) {
+        const chooser state = {tuner, request, key, winner_key, executable};
+        status = try_sources(&state, model_only, origin);
+    }
+    free(winner_key);
+    free(key);
+    return status;
+}

@@ -1,0 +1,39 @@
+/* Where candidates are checked and timed: buffers and a queue of the tuner's own, laid out as the
+ * problem says. */
+#ifndef TF_TUNER_TESTBED_H
+#define TF_TUNER_TESTBED_H
+
+#include "runtime/launch.h"
+
+typedef struct tf_testbed {
+    tf_runtime *runtime;
+    tf_problem problem;
+    tf_launch launch;
+    cl_mem buffers[2][2]; /* By tf_end and plane. In place, the input's serve both sides. */
+    cl_mem layouts[2];
+    cl_mem patterns[2];
+    cl_mem sums;
+    cl_kernel fill;
+    cl_kernel compare;
+    size_t work_items;
+    size_t buffer_bytes[2];
+    bool is_filled;
+} tf_testbed;
+
+/* Call tf_testbed_close() whether or not this succeeds. */
+tunefft_status tf_testbed_open(tf_runtime *runtime, const tf_problem *problem, tf_testbed *testbed);
+void tf_testbed_close(tf_testbed *testbed);
+
+/* Runs the executable once, on a poisoned output, and measures its relative L2 error. If it has not
+ * finished after `hang_seconds`, this fails with `*hung` set. */
+tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, double hang_seconds,
+                                double *error, bool *hung);
+
+enum { TF_ALL_PASSES = -1 };
+
+/* The time of one pass or of all, by the host's clock: some devices' own timers cannot be trusted.
+ * Each result is the mean of `repeats` launches, back to back. */
+tunefft_status tf_testbed_time(tf_testbed *testbed, tf_executable *executable, int pass,
+                               int repeats, double *microseconds);
+
+#endif

@@ -1,0 +1,47 @@
+/* The tuner decides which recipe a plan gets: by looking it up, by the cost model, or by a search.
+ */
+#ifndef TF_TUNER_TUNER_H
+#define TF_TUNER_TUNER_H
+
+#include "runtime/executable.h"
+#include "tuner/store.h"
+
+#include <stdatomic.h>
+
+typedef struct tf_tuner {
+    tf_runtime *runtime;
+    tf_store *store;
+    atomic_uint probed_local_bytes; /* For when the store cannot be written. */
+} tf_tuner;
+
+tunefft_status tf_tuner_open(tf_runtime *runtime, tf_tuner *tuner);
+void tf_tuner_close(tf_tuner *tuner);
+
+/* The device's facts, with the limits that have been found by trying them. */
+tf_facts tf_tuner_facts(tf_tuner *tuner);
+
+/* Finds those limits, unless that has been done on this machine. */
+void tf_tuner_probe(tf_tuner *tuner);
+
+/* Builds the best recipe that is known without timing anything, or a safer one if that fails. */
+tunefft_status tf_tuner_choose(tf_tuner *tuner, const tf_request *request, bool model_only,
+                               tf_executable **executable, tunefft_origin *origin);
+
+/* See tunefft_tune(). The options have no zeros left that stand for a default. */
+tunefft_status tf_tuner_search(tf_tuner *tuner, const tf_request *request,
+                               const tunefft_tune_options *options, tunefft_tune_result *result);
+
+/* The problem's key in the store, which the caller frees. */
+tunefft_status tf_tuner_key(const tf_problem *problem, char **key);
+
+/* The key of the request's winner. A search that was limited to a family or in scratch must not
+ * displace the winner of a free one, so its key ends in "~gpu", "~cpu", "~staged" or "~capped". */
+tunefft_status tf_tuner_winner_key(const tf_request *request, char **key);
+
+/* How far the searches for this request have got. */
+tf_search_depth tf_tuner_depth(tf_tuner *tuner, const tf_request *request);
+
+/* Whether a search has seen this recipe fail on the problem with that key. */
+bool tf_tuner_is_rejected(tf_tuner *tuner, const char *key, const char *recipe);
+
+#endif
