@@ -1,0 +1,218 @@
+/* The public functions that make, describe and destroy plans. */
+#include "api/handles.h"
+#include "base/numbers.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+tunefft_status tf_make_request(tunefft_context *context, const tunefft_problem *problem,
+                               tunefft_direction direction, tf_request *request)
+{
+    *request =
+        (tf_request){.facts = tf_tuner_facts(&context->tuner), .max_scratch_bytes = TF_TOO_LARGE};
+    TF_TRY(tf_problem_from_user(problem, direction, &request->problem));
+    return tf_check_request(request);
+}
+
+static double scale_of(const tunefft_problem *user, const tf_problem *problem,
+                       tunefft_direction direction)
+{
+    const bool inverse = direction == TUNEFFT_INVERSE;
+    const double given = inverse ? user->inverse_scale : user->forward_scale;
+    const long double points = (long double)tf_problem_points(problem);
+    if (given != 0) {
+        return given;
+    }
+    if (user->norm == TUNEFFT_NORM_ORTHO) {
+        return (double)(1 / sqrtl(points));
+    }
+    return user->norm == (inverse ? TUNEFFT_NORM_BACKWARD : TUNEFFT_NORM_FORWARD)
+               ? (double)(1 / points)
+               : 1;
+}
+
+static tunefft_status build_recipe(tunefft_context *context, const tf_request *request,
+                                   const char *text, tf_plan_direction *direction)
+{
+    tf_recipe recipe;
+    TF_TRY(tf_recipe_parse(text, &recipe));
+    return tf_executable_create(&context->runtime, request, &recipe, &direction->executable);
+}
+
+/* The winner comes straight from the search, since the store may not have been able to keep it. */
+static tunefft_status build_searched(tunefft_context *context, tf_request *request,
+                                     const tunefft_plan_options *options,
+                                     tf_plan_direction *direction)
+{
+    tunefft_tune_options search = {.effort = options->effort,
+                                   .family = options->family,
+                                   .budget_seconds = options->budget_seconds};
+    tunefft_tune_result result;
+    TF_TRY(tf_complete_tune_options(&search));
+    TF_TRY(tf_tuner_search(&context->tuner, request, &search, &result));
+    request->facts = tf_tuner_facts(&context->tuner);
+    direction->origin = TUNEFFT_ORIGIN_STORE;
+    return build_recipe(context, request, result.recipe, direction);
+}
+
+static tunefft_status build_direction(tunefft_context *context, tf_request *request,
+                                      const tunefft_plan_options *options,
+                                      tf_plan_direction *direction)
+{
+    if (options->recipe) {
+        direction->origin = TUNEFFT_ORIGIN_CALLER;
+        return build_recipe(context, request, options->recipe, direction);
+    }
+    const bool searches =
+        options->effort == TUNEFFT_MEASURE || options->effort == TUNEFFT_EXHAUSTIVE;
+    const tf_search_depth wanted =
+        options->effort == TUNEFFT_MEASURE ? TF_SEARCH_MEASURED : TF_SEARCH_EXHAUSTED;
+    if (searches && tf_tuner_depth(&context->tuner, request) < wanted) {
+        const tunefft_status status = build_searched(context, request, options, direction);
+        /* The search needs buffers of its own. Without room for them, the transform can still run.
+         */
+        if (status != TUNEFFT_ERROR_MEMORY) {
+            return status;
+        }
+        tf_log_line(&context->runtime.log, "%s: cannot tune: %s", direction->key,
+                    tunefft_last_error());
+    }
+    return tf_tuner_choose(&context->tuner, request, options->effort == TUNEFFT_MODEL_ONLY,
+                           &direction->executable, &direction->origin);
+}
+
+static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *problem,
+                                 const tunefft_plan_options *options)
+{
+    static const tunefft_direction directions[] = {TUNEFFT_FORWARD, TUNEFFT_INVERSE};
+    tf_plan_direction *targets[] = {&plan->forward, &plan->inverse};
+    tf_request requests[2];
+    /* Both directions are checked before either is compiled. */
+    for (int i = 0; i < 2; i++) {
+        if (problem->directions != directions[1 - i]) {
+            TF_TRY(tf_make_request(plan->context, problem, directions[i], &requests[i]));
+            TF_TRY(tf_tuner_key(&requests[i].problem, &targets[i]->key));
+            requests[i].family = options->family;
+            if (options->max_scratch_bytes != 0) {
+                requests[i].max_scratch_bytes =
+                    options->max_scratch_bytes & ~(uint64_t)TUNEFFT_NO_SCRATCH;
+            }
+            targets[i]->scale = scale_of(problem, &requests[i].problem, directions[i]);
+        }
+    }
+    if (plan->forward.key) {
+        TF_TRY(build_direction(plan->context, &requests[0], options, &plan->forward));
+    }
+    if (plan->forward.key && plan->inverse.key &&
+        tf_problem_equals(&requests[0].problem, &requests[1].problem)) {
+        plan->inverse.executable = plan->forward.executable;
+        plan->inverse.origin = plan->forward.origin;
+    } else if (plan->inverse.key) {
+        TF_TRY(build_direction(plan->context, &requests[1], options, &plan->inverse));
+    }
+    return TUNEFFT_OK;
+}
+
+static tunefft_status check_options(const tunefft_plan_options *options)
+{
+    if ((unsigned)options->effort > TUNEFFT_MODEL_ONLY) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "effort is %u; its values are 0 to 3",
+                       options->effort);
+    }
+    tunefft_tune_options search = {.family = options->family,
+                                   .budget_seconds = options->budget_seconds};
+    return tf_complete_tune_options(&search);
+}
+
+tunefft_status tunefft_plan_create(tunefft_context *context, const tunefft_problem *problem,
+                                   const tunefft_plan_options *options, tunefft_plan **plan)
+{
+    TF_REQUIRE(plan);
+    *plan = NULL;
+    TF_REQUIRE(context);
+    TF_REQUIRE(problem);
+    tunefft_problem user;
+    tunefft_plan_options settings;
+    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
+    TF_TRY(tf_read_struct(options, "options", &settings, sizeof settings));
+    TF_TRY(check_options(&settings));
+
+    tunefft_plan *made = calloc(1, sizeof *made);
+    if (!made) {
+        return TF_OUT_OF_MEMORY();
+    }
+    atomic_fetch_add(&context->references, 1);
+    made->context = context;
+    made->batch = tf_max(user.batch, 1);
+    const tunefft_status status = build_plan(made, &user, &settings);
+    if (status != TUNEFFT_OK) {
+        tunefft_plan_destroy(made);
+        return status;
+    }
+    *plan = made;
+    return TUNEFFT_OK;
+}
+
+tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
+{
+    if (plan) {
+        if (plan->inverse.executable != plan->forward.executable) {
+            tf_executable_destroy(plan->inverse.executable);
+        }
+        tf_executable_destroy(plan->forward.executable);
+        free(plan->forward.key);
+        free(plan->inverse.key);
+        tunefft_context_destroy(plan->context);
+        free(plan);
+    }
+    return TUNEFFT_OK;
+}
+
+tunefft_status tf_get_direction(const tunefft_plan *plan, tunefft_direction direction,
+                                const tf_plan_direction **found)
+{
+    TF_REQUIRE(plan);
+    if (direction != TUNEFFT_FORWARD && direction != TUNEFFT_INVERSE) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
+                       "direction must be TUNEFFT_FORWARD or TUNEFFT_INVERSE");
+    }
+    *found = direction == TUNEFFT_FORWARD ? &plan->forward : &plan->inverse;
+    if (!(*found)->executable) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
+                       "direction is %s, which the problem's directions left out",
+                       direction == TUNEFFT_FORWARD ? "forward" : "inverse");
+    }
+    return TUNEFFT_OK;
+}
+
+tunefft_status tunefft_plan_get_info(const tunefft_plan *plan, tunefft_direction direction,
+                                     tunefft_plan_info *info)
+{
+    TF_REQUIRE(info);
+    const tf_plan_direction *found = NULL;
+    TF_TRY(tf_get_direction(plan, direction, &found));
+    const tf_schedule *schedule = &found->executable->schedule;
+    const tunefft_plan_info filled = {.origin = found->origin,
+                                      .pass_count = (uint32_t)schedule->pass_count,
+                                      .scratch_bytes = schedule->scratch_bytes,
+                                      .problem = found->key,
+                                      .recipe = found->executable->recipe};
+    return tf_write_struct(info, "info", &filled, sizeof filled);
+}
+
+tunefft_status tunefft_plan_get_pass(const tunefft_plan *plan, tunefft_direction direction,
+                                     uint32_t index, tunefft_pass_info *info)
+{
+    TF_REQUIRE(info);
+    const tf_plan_direction *found = NULL;
+    TF_TRY(tf_get_direction(plan, direction, &found));
+    const int count = found->executable->schedule.pass_count;
+    if (index >= (uint32_t)count) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "index is %" PRIu32 ", but the last pass is %d",
+                       index, count - 1);
+    }
+    const tf_compiled_pass *pass = &found->executable->passes[index];
+    const tunefft_pass_info filled = {.summary = pass->summary, .source = pass->source};
+    return tf_write_struct(info, "info", &filled, sizeof filled);
+}

@@ -1,0 +1,37 @@
+/* The public functions on problems. */
+#include "api/handles.h"
+
+tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem)
+{
+    TF_REQUIRE(text);
+    TF_REQUIRE(problem);
+    tunefft_problem parsed;
+    tf_problem canonical;
+    TF_TRY(tf_problem_parse(text, &parsed));
+    if (tf_problem_from_user(&parsed, parsed.directions, &canonical) != TUNEFFT_OK) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "problem \"%.200s\": %s", text,
+                       tunefft_last_error());
+    }
+    return tf_write_struct(problem, "problem", &parsed, sizeof parsed);
+}
+
+tunefft_status tunefft_problem_get_bytes(const tunefft_problem *problem, uint64_t *signal_bytes,
+                                         uint64_t *spectrum_bytes)
+{
+    TF_REQUIRE(problem);
+    tunefft_problem user;
+    tf_problem canonical;
+    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
+    if (user.directions == TUNEFFT_BOTH_DIRECTIONS) {
+        TF_TRY(tf_problem_from_user(&user, TUNEFFT_INVERSE, &canonical));
+    }
+    TF_TRY(tf_problem_from_user(&user, user.directions, &canonical));
+    const tf_end signal = user.directions == TUNEFFT_INVERSE ? TF_OUTPUT : TF_INPUT;
+    if (signal_bytes) {
+        *signal_bytes = tf_problem_span_bytes(&canonical, signal);
+    }
+    if (spectrum_bytes) {
+        *spectrum_bytes = tf_problem_span_bytes(&canonical, tf_other_end(signal));
+    }
+    return TUNEFFT_OK;
+}
