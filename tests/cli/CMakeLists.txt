@@ -1,0 +1,15 @@
+if(NOT TUNEFFT_BUILD_COMMANDS)
+  return()
+endif()
+
+tunefft_add_suite(cli-parts SOURCES test_parts.c "${PROJECT_SOURCE_DIR}/src/cli/npy_header.c"
+                  LIBRARIES tunefft_cli_shared)
+
+# The system's Python comes first, since the system's packages bring NumPy and matplotlib.
+find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+foreach(part usage run run_refusals explain_store tune tune_faults)
+  string(REPLACE "_" "-" name "cli-${part}")
+  tunefft_add_test(${name} COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py"
+                   ENVIRONMENT "TUNEFFT_PROGRAM=$<TARGET_FILE:tunefft_command>")
+endforeach()

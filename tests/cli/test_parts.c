@@ -1,0 +1,93 @@
+/* The parts of the commands that cannot be seen whole from outside on one device. */
+#include "csv.h"
+#include "npy_header.h"
+#include "suite.h"
+
+#include <check.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
+
+static const struct {
+    const char *problem;
+    uint64_t gpu_batch;
+    uint64_t cpu_batch;
+} working_sets[] = {{"c2c-f32-1024", 65536, 4096},  {"r2c-f32-1024", 131072, 8192},
+                    {"c2r-f32-1024", 130816, 8176}, {"r2c-f32-1024-inplace", 131072, 8192},
+                    {"c2c-f64-1000", 33554, 2097},  {"c2c-f32-4096x4096", 4, 1},
+                    {"c2c-f32-1073741824", 1, 1},   {"c2c-f32-1024-b7", 7, 7}};
+
+START_TEST(a_missing_batch_fills_the_working_set)
+{
+    tunefft_problem problem = {.struct_size = sizeof problem};
+    ck_assert_int_eq(tunefft_problem_parse(working_sets[_i].problem, &problem), TUNEFFT_OK);
+    ck_assert_uint_eq(suite_fill_working_set(&problem, CL_DEVICE_TYPE_GPU).batch,
+                      working_sets[_i].gpu_batch);
+    ck_assert_uint_eq(suite_fill_working_set(&problem, CL_DEVICE_TYPE_CPU).batch,
+                      working_sets[_i].cpu_batch);
+}
+END_TEST
+
+START_TEST(a_built_in_suite_is_found_by_name)
+{
+    suite problems;
+    ck_assert_int_eq(suite_load("standard", NULL, 0, &problems), STATUS_OK);
+    ck_assert_str_eq(problems.name, "standard");
+    ck_assert_str_eq(problems.entries[0].text, "c2c-f32-8");
+    ck_assert_uint_eq(problems.entries[0].problem.shape[0], 8);
+    suite_release(&problems);
+}
+END_TEST
+
+static const char *const csv_fields[][2] = {
+    {"", ""},           {"plain text", "plain text"},
+    {"4,4", "\"4,4\""}, {"a \"b\"\nc", "\"a \"\"b\"\"\nc\""},
+    {"=1+1", "'=1+1"},  {" @SUM(A1,A2)", "\"' @SUM(A1,A2)\""},
+    {"-5", "'-5"}};
+
+START_TEST(csv_text_stays_text)
+{
+    char written[64] = "";
+    FILE *file = fmemopen(written, sizeof written, "w");
+    csv_write_text(file, csv_fields[_i][0]);
+    fclose(file);
+    ck_assert_str_eq(written, csv_fields[_i][1]);
+}
+END_TEST
+
+START_TEST(an_npy_header_is_read_back_only_when_whole)
+{
+    npy_shape shape = {.rank = NPY_MAX_RANK};
+    shape.lengths[NPY_MAX_RANK - 1] = 1000000007;
+    char text[NPY_WRITTEN_HEADER_BYTES];
+    const size_t bytes = npy_format_header((npy_type){NPY_COMPLEX, 16, false}, &shape, text);
+    ck_assert_uint_eq(bytes % 64, 0);
+
+    npy_header header;
+    for (size_t cut = 1; cut < bytes; cut++) {
+        const char *refusal = npy_parse_header((const unsigned char *)text, cut, &header);
+        ck_assert(refusal && strstr(refusal, "truncated"));
+    }
+    ck_assert_ptr_null(npy_parse_header((const unsigned char *)text, bytes, &header));
+    ck_assert_uint_eq(header.data_offset, bytes);
+    ck_assert_uint_eq(header.shape.rank, NPY_MAX_RANK);
+    ck_assert_mem_eq(header.shape.lengths, shape.lengths, sizeof shape.lengths);
+}
+END_TEST
+
+int main(void)
+{
+    TCase *parts = tcase_create("parts");
+    tcase_add_loop_test(parts, a_missing_batch_fills_the_working_set, 0, COUNT(working_sets));
+    tcase_add_test(parts, a_built_in_suite_is_found_by_name);
+    tcase_add_loop_test(parts, csv_text_stays_text, 0, COUNT(csv_fields));
+    tcase_add_test(parts, an_npy_header_is_read_back_only_when_whole);
+    Suite *all = suite_create("commands");
+    suite_add_tcase(all, parts);
+    SRunner *runner = srunner_create(all);
+    srunner_run_all(runner, CK_ENV);
+    const int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,74 @@
+/* Look-ups in shipped tables, and the tables themselves. */
+#include "fixture.h"
+
+#include "tuner/shipped.h"
+
+static const char table[] = HEAD LIMIT_ROW "\n" WINNER_ROW "\n";
+
+START_TEST(family_is_the_whole_file_name)
+{
+    const tf_embedded_file tables[] = {{"acme-2.tsv", HEAD}, {"acme.tsv", table}, {0}};
+    ck_assert_ptr_eq(tf_shipped_table(tables, "acme"), table);
+    ck_assert_ptr_null(tf_shipped_table(tables, "ac"));
+    ck_assert_ptr_null(tf_shipped_table(tables, ""));
+}
+END_TEST
+
+START_TEST(rows_match_by_subject_and_batch_class)
+{
+    tf_winner winner;
+    ck_assert(tf_shipped_table_winner(table, PROBLEM, 3, &winner));
+    ck_assert_str_eq(winner.recipe, RECIPE);
+    ck_assert_uint_eq(winner.time_ns, 1500);
+    ck_assert_int_eq(winner.depth, TF_SEARCH_MEASURED);
+    ck_assert(!tf_shipped_table_winner(table, PROBLEM, 4, &winner));
+    ck_assert(!tf_shipped_table_winner(table, "c2c-f32-10", 3, &winner));
+    ck_assert(!tf_shipped_table_winner(table, "local_bytes", 0, &winner));
+
+    uint64_t limit = 0;
+    ck_assert(tf_shipped_table_limit(table, "local_bytes", &limit));
+    ck_assert_uint_eq(limit, 232448);
+    ck_assert(!tf_shipped_table_limit(table, PROBLEM, &limit));
+}
+END_TEST
+
+START_TEST(family_without_a_table_finds_nothing)
+{
+    tf_store *store = open_store(&test_device);
+    tf_winner winner;
+    uint64_t limit = 0;
+    ck_assert(!tf_shipped_find_winner(store, PROBLEM, 3, &winner));
+    ck_assert(!tf_shipped_find_limit(store, "local_bytes", &limit));
+    tf_store_destroy(store);
+}
+END_TEST
+
+/* Look-ups ignore the device, so two rows that differ only there would hide one another. */
+static void assert_valid_without_duplicates(const tf_embedded_file *file)
+{
+    uint64_t row_count = 0;
+    ASSERT_OK(tunefft_store_clear());
+    ck_assert_msg(tunefft_store_import(file->text, strlen(file->text), &row_count) == TUNEFFT_OK,
+                  "%s: %s", file->name, tunefft_last_error());
+    const int64_t key_count =
+        run_sql(TUNING_FILE, "SELECT count(*) FROM (SELECT problem, batch_class FROM winners"
+                             " UNION SELECT name, 0 FROM limits)");
+    ck_assert_msg((uint64_t)key_count == row_count, "%s repeats a key", file->name);
+}
+
+START_TEST(every_shipped_table_is_valid)
+{
+    assert_valid_without_duplicates(&(tf_embedded_file){"the sample", table});
+    for (const tf_embedded_file *file = tf_shipped_tables; file->name; file++) {
+        assert_valid_without_duplicates(file);
+    }
+}
+END_TEST
+
+void add_shipped_tests(TCase *tests)
+{
+    tcase_add_test(tests, family_is_the_whole_file_name);
+    tcase_add_test(tests, rows_match_by_subject_and_batch_class);
+    tcase_add_test(tests, family_without_a_table_finds_nothing);
+    tcase_add_test(tests, every_shipped_table_is_valid);
+}
