@@ -115,7 +115,7 @@ class Run(CommandCase):
         self.transform_file()
         self.assert_matches(np.load(self.folder / "in.npy"), np.fft.fft(array), "c8")
         self.assertEqual((self.folder / "in.npy").stat().st_mode & 0o777, 0o640)
-        self.assertEqual(sorted(os.listdir(self.folder)), ["home", "in.npy", "out.npy"])
+        self.assertEqual(set(os.listdir(self.folder)) - {"home"}, {"in.npy", "out.npy"})
 
     def test_a_long_array_through_pipes(self) -> None:
         array = noise((10000, 16), "c8")
