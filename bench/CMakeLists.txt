@@ -11,8 +11,8 @@ endforeach()
 # All but the table of libraries, and the adapters that tests do not need.
 add_library(tunefft_bench_core STATIC
   benchmark.c caches.c crew.c data.c fftw_api.c host_memory.c job.c machine.c measure.c
-  opencl_memory.c reference.c results_file.c settings.c table.c trial.c waiting.c worker.c
-  adapters/fftw.c)
+  opencl_memory.c reference.c results_file.c run_record.c settings.c sweep.c table.c trial.c
+  waiting.c worker.c adapters/fftw.c)
 target_include_directories(tunefft_bench_core PUBLIC .)
 target_link_libraries(tunefft_bench_core PUBLIC tunefft_cli_shared tunefft_bench_fftw m)
 

@@ -1,7 +1,8 @@
-/* The CSV file. */
+/* The CSV file, and the record of the run beside it. */
 #include "results_file.h"
 
 #include "csv.h"
+#include "run_record.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -13,9 +14,9 @@
 static const char header[] = "problem,batch,library,version,device,status,median_us,min_us,max_us,"
                              "gflops,rel_l2_error,plan_cold_ms,plan_warm_ms\n";
 
-static bool cannot_write(const results_file *results)
+static bool cannot_write(const char *path)
 {
-    return FAIL("cannot write %s: %s", results->path, strerror(errno));
+    return FAIL("cannot write %s: %s", path, strerror(errno));
 }
 
 /* A failure shows when the file is opened. */
@@ -26,6 +27,18 @@ static void make_parent_folders(char *path)
         mkdir(path, 0777);
         *slash = '/';
     }
+}
+
+static bool open_record(results_file *results)
+{
+    const char *extension = strrchr(results->path, '.');
+    if (!extension || strcmp(extension, ".csv") != 0) {
+        return true;
+    }
+    snprintf(results->record_path, sizeof results->record_path, "%.*s.run.txt",
+             (int)(extension - results->path), results->path);
+    results->record = fopen(results->record_path, "a");
+    return results->record || cannot_write(results->record_path);
 }
 
 bool results_open(results_file *results, const settings *options, const machine *host)
@@ -45,7 +58,7 @@ bool results_open(results_file *results, const settings *options, const machine 
     }
     make_parent_folders(results->path);
     results->file = fopen(results->path, "a");
-    return results->file || cannot_write(results);
+    return results->file ? open_record(results) : cannot_write(results->path);
 }
 
 static void write_figure(FILE *file, double value, int decimals)
@@ -86,28 +99,55 @@ static bool drop_old_rows(FILE *file)
            (!S_ISREG(facts.st_mode) || ftruncate(fileno(file), 0) == 0);
 }
 
+static bool flush(FILE *file, const char *path)
+{
+    return (fflush(file) == 0 && !ferror(file)) || cannot_write(path);
+}
+
+static bool write_headers(results_file *results, const settings *options, const machine *host)
+{
+    if (!drop_old_rows(results->file)) {
+        return cannot_write(results->path);
+    }
+    fputs(header, results->file);
+    results->has_header = true;
+    if (results->record) {
+        if (!drop_old_rows(results->record)) {
+            return cannot_write(results->record_path);
+        }
+        record_write_header(results->record, options, host);
+    }
+    return true;
+}
+
 bool results_append(results_file *results, const settings *options, const machine *host,
                     const result *outcome)
 {
     if (!results->file) {
         return true;
     }
-    if (!results->has_header) {
-        if (!drop_old_rows(results->file)) {
-            return cannot_write(results);
-        }
-        fputs(header, results->file);
-        results->has_header = true;
+    if (!results->has_header && !write_headers(results, options, host)) {
+        return false;
     }
     for (size_t i = 0; i < options->library_count; i++) {
         write_row(results->file, host, &outcome->work, &outcome->rows[i]);
     }
-    return (fflush(results->file) == 0 && !ferror(results->file)) || cannot_write(results);
+    if (results->record) {
+        record_write_notes(results->record, options, outcome);
+    }
+    return flush(results->file, results->path) &&
+           (!results->record || flush(results->record, results->record_path));
+}
+
+static bool close_file(FILE **file, const char *path)
+{
+    const bool closed = !*file || fclose(*file) == 0;
+    *file = NULL;
+    return closed || cannot_write(path);
 }
 
 bool results_close(results_file *results)
 {
-    FILE *file = results->file;
-    results->file = NULL;
-    return !file || fclose(file) == 0 || cannot_write(results);
+    const bool closed = close_file(&results->file, results->path);
+    return close_file(&results->record, results->record_path) && closed;
 }

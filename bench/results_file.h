@@ -1,4 +1,5 @@
-/* The CSV file. Rows reach it problem by problem, so an interrupted run keeps what it measured. */
+/* The CSV file, and the record of the run beside it. Rows reach them problem by problem, so an
+ * interrupted run keeps what it measured. */
 #ifndef TF_BENCH_RESULTS_FILE_H
 #define TF_BENCH_RESULTS_FILE_H
 
@@ -10,6 +11,8 @@
 typedef struct results_file {
     FILE *file; /* NULL if the run writes none. */
     char path[PATH_BYTES];
+    FILE *record; /* NAME.run.txt beside NAME.csv. NULL for a file that is named otherwise. */
+    char record_path[PATH_BYTES + sizeof ".run.txt"];
     bool has_header;
 } results_file;
 

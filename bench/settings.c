@@ -3,6 +3,7 @@
 
 #include "adapter.h"
 #include "options.h"
+#include "sweep.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -12,15 +13,18 @@
 enum { DEFAULT_BUDGET_SECONDS = 10 };
 
 static const char help[] =
-    "usage: tunefft-bench [OPTION...] (PROBLEM... | --suite NAME_OR_FILE)\n"
+    "usage: tunefft-bench [OPTION...] (PROBLEM... | --suite NAME_OR_FILE | --sweep FROM:TO)\n"
     "\n"
     "Times and checks tunefft and other FFT libraries on the same data. A problem is written\n"
     "KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as c2c-f32-1024-b256 or r2c-f64-96x96x96.\n"
     "Without a batch it fills 512 MiB on a GPU and 32 MiB on a CPU.\n"
     "\n"
-    "  --suite NAME_OR_FILE  standard, cpu, perffft, or a file with one problem per line\n"
+    "  --suite NAME_OR_FILE  standard, cpu, perffft, random, or a file with one problem per line\n"
+    "  --sweep FROM:TO       every length from FROM to TO in c2c-f32, at most 4096 of them.\n"
+    "                        With a step: 100:1000:50. Doubling: 64:65536:x2.\n"
+    "                        Other kinds, precisions and batches: r2c-f64-2:64-b1000\n"
     "  --libs A,B            the libraries to run (default: all that suit the device)\n"
-    "  --csv FILE            where rows go (default for a suite: results/DEVICE/SUITE.csv)\n"
+    "  --csv FILE            where rows go (for a suite or sweep: results/DEVICE/NAME.csv)\n"
     "  --device D            an index from `tunefft devices`, or part of a name\n"
     "  --budget SECONDS      for tuning a problem that is not in the store; 0: none (default: 10)\n"
     "  --inverse             time the inverse of each problem\n"
@@ -31,12 +35,19 @@ static const char help[] =
     "  --help\n";
 
 static const struct option long_options[] = {
-    {"suite", required_argument, NULL, 's'},   {"libs", required_argument, NULL, 'l'},
-    {"csv", required_argument, NULL, 'c'},     {"device", required_argument, NULL, 'd'},
-    {"budget", required_argument, NULL, 'b'},  {"inverse", no_argument, NULL, 'i'},
-    {"in-place", no_argument, NULL, 'p'},      {"rounds", required_argument, NULL, 'r'},
-    {"timeout", required_argument, NULL, 't'}, {"fftw-limit", required_argument, NULL, 'f'},
-    {"help", no_argument, NULL, 'h'},          {0},
+    {"suite", required_argument, NULL, 's'},
+    {"libs", required_argument, NULL, 'l'},
+    {"csv", required_argument, NULL, 'c'},
+    {"device", required_argument, NULL, 'd'},
+    {"budget", required_argument, NULL, 'b'},
+    {"inverse", no_argument, NULL, 'i'},
+    {"in-place", no_argument, NULL, 'p'},
+    {"rounds", required_argument, NULL, 'r'},
+    {"timeout", required_argument, NULL, 't'},
+    {"fftw-limit", required_argument, NULL, 'f'},
+    {"sweep", required_argument, NULL, 'w'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
 };
 
 void settings_print_help(const adapter *const *known)
@@ -124,8 +135,9 @@ static bool apply_option(int letter, const adapter *const *known, settings *opti
 
 exit_status settings_parse(int argc, char **argv, const adapter *const *known, settings *options)
 {
-    *options = (settings){.budget_seconds = DEFAULT_BUDGET_SECONDS};
+    *options = (settings){.arguments = argv + 1, .budget_seconds = DEFAULT_BUDGET_SECONDS};
     const char *suite_name = NULL;
+    const char *sweep = NULL;
     int letter = 0;
     while ((letter = getopt_long(argc, argv, "h", long_options, NULL)) != -1) {
         if (letter == 'h') {
@@ -134,6 +146,8 @@ exit_status settings_parse(int argc, char **argv, const adapter *const *known, s
         }
         if (letter == 's') {
             suite_name = optarg;
+        } else if (letter == 'w') {
+            sweep = optarg;
         } else if (!apply_option(letter, known, options)) {
             return STATUS_WRONG_CALL;
         }
@@ -141,7 +155,11 @@ exit_status settings_parse(int argc, char **argv, const adapter *const *known, s
     for (; !options->libraries_named && *known; known++) {
         options->libraries[options->library_count++] = *known;
     }
-    return suite_load(suite_name, argv + optind, argc - optind, &options->problems);
+    if ((suite_name != NULL) + (sweep != NULL) + (optind < argc) != 1) {
+        return WRONG_CALL("give one of: problems, such as c2c-f32-1024; --suite; --sweep");
+    }
+    return sweep ? sweep_load(sweep, &options->problems)
+                 : suite_load(suite_name, argv + optind, argc - optind, &options->problems);
 }
 
 void settings_fit_machine(settings *options, const machine *host)

@@ -10,6 +10,7 @@ enum { MAX_LIBRARIES = 16, MAX_ROUNDS = 99 };
 struct adapter;
 
 typedef struct settings {
+    char *const *arguments; /* After the program's name. They end with NULL. */
     bool help;
     suite problems;
     const struct adapter *libraries[MAX_LIBRARIES];

@@ -2,6 +2,7 @@
 #include "bench_run.h"
 #include "machine.h"
 #include "reference.h"
+#include "sweep.h"
 
 #include <check.h>
 #include <signal.h>
@@ -50,6 +51,18 @@ static const struct {
     {"--timeout 0 c2c-f32-8", "--timeout"},
     {"--fast c2c-f32-8", "--fast"},
     {"c2c-f32-8 --csv", "csv"},
+    {"--sweep 2:4 c2c-f32-8", "give one of"},
+    {"--sweep 2:4 --suite cpu", "give one of"},
+    {"--sweep 64", "a range of lengths"},
+    {"--sweep 2:", "a range of lengths"},
+    {"--sweep 2:4.5", "a range of lengths"},
+    {"--sweep 2:99999999999999999999", "a range of lengths"},
+    {"--sweep 0:4", "1 <= FROM <= TO"},
+    {"--sweep 8:4", "1 <= FROM <= TO"},
+    {"--sweep 2:4:0", "step"},
+    {"--sweep 2:4:x1", "factor"},
+    {"--sweep 1:4097", "at most 4096 lengths, not 4097"},
+    {"--sweep c2c-f33-2:4", "f33"},
 };
 
 START_TEST(a_wrong_call_exits_with_2)
@@ -220,6 +233,53 @@ START_TEST(each_variant_of_a_suite_has_its_own_file)
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    size_t count;
+    const char *last;
+} sweeps[] = {
+    {"7:7", 1, "c2c-f32-7"},
+    {"1:4096", 4096, "c2c-f32-4096"},
+    {"100:1049:50", 19, "c2c-f32-1000"},
+    {"3:100:x3", 4, "c2c-f32-81"},
+    {"2:9:18446744073709551615", 1, "c2c-f32-2"},
+    {"2:9:x9223372036854775809", 1, "c2c-f32-2"},
+    {"r2c-f64-2:64:x2-b10-inplace", 6, "r2c-f64-64-b10-inplace"},
+};
+
+START_TEST(a_sweep_lists_its_lengths)
+{
+    suite problems;
+    ck_assert_int_eq(sweep_load(sweeps[_i].text, &problems), STATUS_OK);
+    ck_assert_uint_eq(problems.count, sweeps[_i].count);
+    ck_assert_str_eq(problems.entries[problems.count - 1].text, sweeps[_i].last);
+    suite_release(&problems);
+}
+END_TEST
+
+START_TEST(a_sweep_has_its_own_file)
+{
+    expect_exit(run_with_faults("--rounds 1 --libs fftw --sweep 4:5-b2"), 0);
+    expect_text("out", "c2c-f32-4-b2");
+    expect_text("out", "c2c-f32-5-b2");
+    ck_assert_int_eq(count_paths("results/*/sweep-c2c-f32-4-5-b2.csv"), 1);
+}
+END_TEST
+
+START_TEST(the_run_is_recorded_beside_the_rows)
+{
+    write_file("it's.txt", "c2c-f32-16-b4\n");
+    write_file("rows.run.txt", "stale\n");
+    expect_exit(run_program(QUICK "--libs tunefft-model --suite it's.txt"), 0);
+    expect_text(
+        "rows.run.txt",
+        "\ncommand: tunefft-bench --rounds 1 --libs tunefft-model --suite 'it'\\''s.txt'\n");
+    expect_text("rows.run.txt", "\ndriver: ");
+    expect_text("rows.run.txt", "\nc2c-f32-16-b4 tunefft-model: model: ");
+    ck_assert_ptr_null(strstr(file_text("rows.run.txt"), "stale"));
+}
+END_TEST
+
 static const char *const device_names[][3] = {
     {"NVIDIA CUDA", "NVIDIA H100 80GB HBM3", "nvidia-h100"},
     {"NVIDIA CUDA", "NVIDIA A100-SXM4-40GB", "nvidia-a100-sxm4"},
@@ -263,6 +323,9 @@ int main(void)
     tcase_add_test(calls, help_lists_the_libraries);
     tcase_add_test(calls, a_failure_to_start_exits_with_1_and_keeps_old_rows);
     tcase_add_test(calls, each_variant_of_a_suite_has_its_own_file);
+    tcase_add_loop_test(calls, a_sweep_lists_its_lengths, 0, COUNT(sweeps));
+    tcase_add_test(calls, a_sweep_has_its_own_file);
+    tcase_add_test(calls, the_run_is_recorded_beside_the_rows);
     tcase_add_loop_test(calls, a_device_names_its_folder, 0, COUNT(device_names));
     tcase_add_loop_test(calls, the_sample_has_the_first_and_the_last_transform, 0, COUNT(sampled));
 
