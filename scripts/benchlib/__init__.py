@@ -1,0 +1,1 @@
+"""Reads and presents the results of tunefft-bench, for scripts/compare and scripts/report."""
