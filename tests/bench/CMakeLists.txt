@@ -4,3 +4,10 @@ if(TARGET tunefft-bench)
   target_compile_definitions(test-bench PRIVATE "BENCH_PROGRAM=\"$<TARGET_FILE:tunefft-bench>\"")
   add_dependencies(test-bench tunefft-bench)
 endif()
+
+# The system's Python comes first, since the system's packages bring matplotlib.
+find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)
+foreach(part compare random_suite report)
+  string(REPLACE "_" "-" name "bench-${part}")
+  tunefft_add_test(${name} COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")
+endforeach()

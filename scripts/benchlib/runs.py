@@ -1,0 +1,107 @@
+"""The runs under a results folder: DEVICE/SUITE.csv, each with its SUITE.run.txt if it has one."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .rows import Problem, Row, read_rows, read_text
+
+SUITES = ("standard", "cpu", "random", "perffft")
+VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
+TUNED, MODEL, STAGED, COPY = "tunefft", "tunefft-model", "tunefft-staged", "copy"
+LABELS = {"vkfft": "VkFFT", "cufft": "cuFFT", "clfft": "clFFT", "fftw": "FFTW"}
+
+Times = dict[Problem, float]
+
+
+def label(library: str) -> str:
+    return LABELS.get(library, library)
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    rows: list[Row]
+    record: dict[str, str]
+
+    @property
+    def libraries(self) -> list[str]:
+        """tunefft's come first and the copy last."""
+        order = [TUNED, MODEL, STAGED, *LABELS]
+        present = {row.library for row in self.rows}
+        others = sorted(present - {*order, COPY})
+        return [library for library in (*order, *others, COPY) if library in present]
+
+    @property
+    def peers(self) -> list[str]:
+        return [name for name in self.libraries if name not in (TUNED, MODEL, STAGED, COPY)]
+
+    @property
+    def subject(self) -> str:
+        """The rows that stand for tunefft."""
+        return MODEL if MODEL in self.libraries and TUNED not in self.libraries else TUNED
+
+    def ok_rows(self, library: str) -> list[Row]:
+        return [row for row in self.rows if row.library == library and row.status == "ok"]
+
+    def times(self, library: str) -> Times:
+        return {row.problem: row.median_us for row in self.ok_rows(library)}
+
+    def note(self, problem: Problem, library: str) -> str:
+        return self.record.get(f"{problem.name} {library}", "")
+
+    def origin(self, problem: Problem) -> str:
+        """Of the recipe in the `tunefft` row: store, shipped, model, or empty if not recorded."""
+        return self.note(problem, TUNED).partition(":")[0]
+
+    def tuned_times(self) -> Times:
+        """Without the problems where the `tunefft` row is known to have run the model's choice."""
+        times = self.times(TUNED)
+        return {problem: times[problem] for problem in times if self.origin(problem) != "model"}
+
+
+@dataclass(frozen=True)
+class Device:
+    folder: Path
+    runs: dict[str, Run]
+
+    def recorded(self, key: str) -> list[str]:
+        """The different values that the runs have for a key."""
+        values = (run.record[key] for run in self.runs.values() if key in run.record)
+        return list(dict.fromkeys(values))
+
+    @property
+    def name(self) -> str:
+        rows = (row for run in self.runs.values() for row in run.rows)
+        return next((row.device for row in rows if row.library != "fftw"), self.folder.name)
+
+    @property
+    def is_cpu(self) -> bool:
+        types = self.recorded("type")
+        return "cpu" in types if types else self.folder.name.startswith("pocl")
+
+    @property
+    def forward_runs(self) -> list[Run]:
+        """The suite that is meant for this type of device comes first."""
+        runs = [run for name, run in self.runs.items() if not name.endswith(tuple(VARIANTS))]
+        return sorted(runs, key=lambda run: run.name != ("cpu" if self.is_cpu else "standard"))
+
+
+def read_run(path: Path) -> Run:
+    record_path = path.with_suffix(".run.txt")
+    lines = read_text(record_path).splitlines() if record_path.exists() else []
+    pairs = (line.partition(": ") for line in lines)
+    return Run(path.stem, read_rows(path), {key: value for key, _, value in pairs if value})
+
+
+def read_devices(results: Path) -> tuple[list[Device], list[Path]]:
+    """Gives the devices, GPUs first, and the CSV files that are of no known suite or sweep."""
+    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)]
+    devices = []
+    unused = set(results.glob("*/*.csv"))
+    for folder in sorted({path.parent for path in unused}):
+        suites = [folder / f"{name}.csv" for name in names]
+        paths = [path for path in suites if path in unused] + sorted(folder.glob("sweep-*.csv"))
+        unused -= set(paths)
+        if paths:
+            devices.append(Device(folder, {path.stem: read_run(path) for path in paths}))
+    return sorted(devices, key=lambda device: device.is_cpu), sorted(unused)
