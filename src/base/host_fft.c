@@ -158,6 +158,9 @@ static tunefft_status bluestein(tf_complex *data, uint64_t outer, uint64_t lengt
 
 tunefft_status tf_host_fft(tf_complex *data, uint64_t outer, uint64_t length, uint64_t inner)
 {
+    if (length <= 1 || inner == 0) {
+        return TUNEFFT_OK;
+    }
     for (uint64_t rest = length, radix = 0; rest > 1; rest /= radix) {
         radix = next_radix(rest);
         if (radix == 0) {
