@@ -1,0 +1,82 @@
+"""Runs clang-tidy on OpenCL C.
+
+Most files of kernels/ are templates, which compile only after a header of constants. They are
+linted inside the sources that `tunefft explain --source` prints for a few plans."""
+
+import re
+import shlex
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tools import BUILD, CLANG_TIDY, ROOT, WORK, Outcome, run
+
+# Arguments of `tunefft explain`. Between them they must use every template. Recipes are spelled
+# out, so that neither the device nor the cost model changes what is linted.
+PLANS = (
+    "c2c-f32-60-b8 --recipe 'direct:60 [gpu r12.5 w16 t2 pad]'",
+    "r2c-f64-64-b8 --recipe 'direct:64 [gpu r8.4 w8 t2]'",
+    "c2c-f32-48-b8 --recipe 'direct:48 [cpu r8.6 v4 t4 relay-in relay-out]'",
+    "c2c-f64-64-b8 --recipe 'direct:64 [cpu r4.4 v4 t1 spread]'",
+    "c2c-f32-4-b8-inplace --family staged",
+)
+
+# The kernels that are no templates, and the definitions that their hosts put before them.
+STANDALONE = {
+    "bench/adapters/copy.cl": (),
+    "kernels/probe.cl": ("-DWORDS=1024",),
+    "kernels/testbed.cl": ("-Dscalar_t=float", "-Dpair_t=float2", "-DMAX_AXES=9"),
+    "tests/sweep/fill.cl": (),
+}
+
+COMPILER_OPTIONS = (
+    *("-x", "cl", "-cl-std=CL1.2", "--target=spir64", f"-I{ROOT}"),
+    *("-Wall", "-Wextra", "-Wshadow", "-Wconversion"),
+)
+
+PASS_MARKER = re.compile(r"^// ==== tunefft pass \d+ ====\n", re.MULTILINE)
+FILE_MARKER = re.compile(r'^#line 1 "(kernels/[^"]+)"\n', re.MULTILINE)
+
+
+def tidy(path: Path, definitions: tuple[str, ...] = ()) -> Outcome:
+    config = f"--config-file={ROOT / 'kernels/.clang-tidy'}"
+    return run(*CLANG_TIDY, config, path, "--", *COMPILER_OPTIONS, *definitions)
+
+
+def include_templates(source: str) -> str:
+    """Replaces each template by an #include, because clang-tidy's messages ignore #line."""
+    header, *pieces = FILE_MARKER.split(source)
+    for name, text in zip(pieces[::2], pieces[1::2], strict=True):
+        template = (ROOT / name).read_text()
+        if not text.startswith(template):
+            raise SystemExit(f"lint: build/bin/tunefft does not print {name} as it is on disk")
+        header += f'#include "{name}"\n{text.removeprefix(template)}'
+    return header
+
+
+def write_sources() -> dict[Path, set[str]]:
+    """Writes a file for each pass of each plan, and returns the templates that each uses."""
+    explain = ("env", f"TUNEFFT_HOME={WORK}", f"{BUILD}/bin/tunefft", "explain", "--source")
+    sources = {}
+    for number, plan in enumerate(PLANS):
+        explained = run(*explain, *shlex.split(plan))
+        if not explained.passed:
+            raise SystemExit(explained.output)
+        for index, source in enumerate(PASS_MARKER.split(explained.output)[1:]):
+            path = WORK / f"plan{number}-pass{index}.cl"
+            path.write_text(include_templates(source))
+            sources[path] = set(FILE_MARKER.findall(source))
+    return sources
+
+
+def checks(files: list[str]) -> list[Callable[[], Outcome]]:
+    found: list[Callable[[], Outcome]] = [
+        partial(tidy, ROOT / name, STANDALONE[name]) for name in files if name in STANDALONE
+    ]
+    templates = set(files) - STANDALONE.keys()
+    sources = write_sources() if templates else {}
+    found += [partial(tidy, path) for path, used in sources.items() if used & templates]
+    for name in sorted(templates.difference(*sources.values())):
+        advice = "extend PLANS or STANDALONE in scripts/linting/kernels.py"
+        found.append(partial(Outcome, False, f"{name} is not linted: {advice}\n"))
+    return found
