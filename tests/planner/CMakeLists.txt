@@ -1,0 +1,9 @@
+tunefft_add_suite(planner-lengths SOURCES lengths_test.c profiles.c main.c LIBRARIES tunefft_static)
+tunefft_add_suite(planner-device SOURCES device_test.c profiles.c main.c
+                  LIBRARIES tunefft_test_support tunefft_static)
+foreach(suite lengths device)
+  target_include_directories(test-planner-${suite} PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
+endforeach()
+
+tunefft_add_test(planner-lengths-full COMMAND test-planner-lengths LABELS full
+                 ENVIRONMENT TUNEFFT_TEST_FULL=1 TIMEOUT 7200)
