@@ -1,0 +1,5 @@
+# The faults come from replacing OpenCL's functions, which needs the dynamic linker of Linux.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  tunefft_add_suite(tuner SOURCES tuner_test.c faulty_driver.c observed_search.c
+                    LIBRARIES tunefft_test_harness ${CMAKE_DL_LIBS} TIMEOUT 300)
+endif()
