@@ -17,7 +17,7 @@
 #include <sys/prctl.h>
 #endif
 
-enum { STALL_SECONDS = 5 };
+enum { STALL_SECONDS = 5, STOP_SECONDS = 30 };
 
 static void become_child(const char *name)
 {
@@ -75,17 +75,38 @@ void child_kill(const child *process)
     }
 }
 
-int child_stop(child *process)
+/* Polls, because waitpid() has no time limit. */
+static int await_end(pid_t pid, double seconds)
+{
+    const struct timespec pause = {.tv_nsec = 1000000};
+    const double deadline = clock_seconds() + seconds;
+    int status = 0;
+    while (waitpid(pid, &status, WNOHANG) == 0) {
+        if (clock_seconds() >= deadline) {
+            report_error("process %ld was killed but has not ended, and may still hold the device",
+                         (long)pid);
+            return SIGKILL; /* The status of a process that this signal has ended. */
+        }
+        nanosleep(&pause, NULL);
+    }
+    return status;
+}
+
+int child_stop_within(child *process, double seconds)
 {
     int status = 0;
     if (process->pid > 0) {
         child_kill(process);
-        while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR) {
-        }
+        status = await_end(process->pid, seconds);
         close(process->channel);
     }
     *process = (child){.channel = -1};
     return status;
+}
+
+int child_stop(child *process)
+{
+    return child_stop_within(process, STOP_SECONDS);
 }
 
 bool channel_send(int channel, const void *data, size_t bytes)

@@ -28,7 +28,12 @@ bool child_start(child *process, const char *name, child_function function, cons
  * while to let go of a process, so kill many children first and then stop them. */
 void child_kill(const child *process);
 
-/* Kills the child, waits for its end and gives the status of waitpid(). */
+/* Kills the child, waits for its end and gives the status of waitpid(). A process that is stuck in
+ * a driver can outlast SIGKILL: after `seconds` it is reported, left behind and counted as killed.
+ */
+int child_stop_within(child *process, double seconds);
+
+/* The same, with ample time for a driver that works. */
 int child_stop(child *process);
 
 /* Move exactly this many bytes. False means that the other side has gone, or, in the parent, that

@@ -1,11 +1,15 @@
 /* The parts of the commands that cannot be seen whole from outside on one device. */
+#include "child.h"
 #include "csv.h"
 #include "npy_header.h"
 #include "suite.h"
 
 #include <check.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
 
@@ -76,6 +80,27 @@ START_TEST(an_npy_header_is_read_back_only_when_whole)
 }
 END_TEST
 
+START_TEST(stopping_gives_up_on_a_child_that_does_not_end)
+{
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    /* This child leads no process group, so the signal misses it. It ends when the pipe closes. */
+    const pid_t pid = fork();
+    if (pid == 0) {
+        char byte = 0;
+        close(ends[1]);
+        _exit((int)read(ends[0], &byte, 1));
+    }
+    ck_assert_int_gt(pid, 0);
+    child process = {.pid = pid, .channel = ends[0]};
+    const int status = child_stop_within(&process, 0.01);
+    ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+    ck_assert_int_eq(process.pid, 0);
+    close(ends[1]);
+    ck_assert_int_eq(waitpid(pid, NULL, 0), pid);
+}
+END_TEST
+
 int main(void)
 {
     TCase *parts = tcase_create("parts");
@@ -83,6 +108,7 @@ int main(void)
     tcase_add_test(parts, a_built_in_suite_is_found_by_name);
     tcase_add_loop_test(parts, csv_text_stays_text, 0, COUNT(csv_fields));
     tcase_add_test(parts, an_npy_header_is_read_back_only_when_whole);
+    tcase_add_test(parts, stopping_gives_up_on_a_child_that_does_not_end);
     Suite *all = suite_create("commands");
     suite_add_tcase(all, parts);
     SRunner *runner = srunner_create(all);
