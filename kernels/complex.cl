@@ -15,6 +15,7 @@
 /* Arrays stay in registers only if every index is a constant: so all is inlined and unrolled. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_4 _Pragma("unroll 4")
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)

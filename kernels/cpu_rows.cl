@@ -57,10 +57,10 @@ INLINE void OF_STAGE(move_run)(const site_t site, local cell_t *cells, const uin
     }
 }
 
-INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t tile)
+INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t first_slot)
 {
-    for (uint slot = 0; slot < SLOTS && is_occupied(call, tile, slot); slot++) {
-        const site_t site = locate(call, tile, slot);
+    for (uint slot = 0; slot < SLOTS && is_occupied(call, first_slot, slot); slot++) {
+        const site_t site = locate(call, first_slot, slot);
         for (uint start = 0; start < POINTS; start += RUN) {
             OF_STAGE(move_run)(site, cells, start);
         }

@@ -10,9 +10,9 @@
  *
  * Expects the constants of maps.cl. POINTS is at least LANES, and SLOTS is 1.
  */
-INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t tile)
+INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t first_slot)
 {
-    const site_t site = locate(call, tile, 0);
+    const site_t site = locate(call, first_slot, 0);
     for (uint next = 0; next < POINTS; next += LANES) {
         /* A last square that does not fit overlaps the one before, and stores the same values. */
         const uint first = min(next, (uint)(POINTS - LANES));

@@ -11,18 +11,13 @@
  * Expects, for INPUT and likewise for OUTPUT:
  *     INPUT_FORMAT
  *     INPUT_AXES(AXIS)  a list of AXIS(points inside, length, stride); the outermost has length 0
- *     INPUT_BOUND       if not 0, elements from this n on read as zero, and are not written
- *     INPUT_FOLD        if not 0, the length of a real signal whose spectrum this is. Only the
- * first half is in memory, INPUT_FOLD_STRIDE apart: X[n] = conj X[FOLD - n]. and POINT_WEIGHT,
- * OUTPUT_FOLD_PERIOD, CONJUGATES_INPUT, SCALES_OUTPUT.
+ *     INPUT_CACHING     see caching.cl
+ *     INPUT_BOUND       if not 0, elements from this n on are padding. They are not written, and
+ *                       the chirp of maps.cl does not ask for them.
+ *     INPUT_FOLD        if not 0, the length of a real signal whose spectrum this is. Only its
+ *                       first half is in memory, INPUT_FOLD_STRIDE apart: X[n] = conj X[FOLD - n].
+ * Also: POINT_WEIGHT, OUTPUT_FOLD_PERIOD, CONJUGATES_INPUT, SCALES_OUTPUT.
  */
-
-enum {
-    FORMAT_INTERLEAVED, /* The imaginary part follows the real part, and the pair is aligned. */
-    FORMAT_ADJACENT,    /* Two neighbours of a real array, which may or may not be aligned. */
-    FORMAT_SEPARATE,    /* The imaginary parts have a pointer of their own. */
-    FORMAT_REAL         /* There are no imaginary parts. */
-};
 
 #define ADD_AXIS(inside, length, stride)                                                           \
     offset += (offset_t)((length) ? point / (inside) % max((point_t)(length), (point_t)1)          \
@@ -48,17 +43,12 @@ INLINE index_t element_number(const site_t site, const point_t point)
     return (index_t)point * POINT_WEIGHT + site.position;
 }
 
-INLINE bool holds_aligned_pairs(const int format, global const scalar_t *start)
-{
-    return format == FORMAT_INTERLEAVED ||
-           (format == FORMAT_ADJACENT && (size_t)start % sizeof(pair_t) == 0);
-}
-
 INLINE pair_t read_at(const site_t site, const offset_t first, const offset_t delta)
 {
     global const scalar_t *re = site.input_re + first + delta;
-    if (holds_aligned_pairs(INPUT_FORMAT, site.input_re)) {
-        return *(global const pair_t *)re;
+    if (INPUT_FORMAT == FORMAT_INTERLEAVED ||
+        (INPUT_FORMAT == FORMAT_ADJACENT && site.is_aligned)) {
+        return read_pair((global const pair_t *)re, INPUT_CACHING);
     }
     if (INPUT_FORMAT == FORMAT_REAL) {
         return (pair_t)(*re, 0);
@@ -69,8 +59,9 @@ INLINE pair_t read_at(const site_t site, const offset_t first, const offset_t de
 INLINE void write_at(const site_t site, const offset_t first, const offset_t delta, const pair_t z)
 {
     global scalar_t *re = site.output_re + first + delta;
-    if (holds_aligned_pairs(OUTPUT_FORMAT, site.output_re)) {
-        *(global pair_t *)re = z;
+    if (OUTPUT_FORMAT == FORMAT_INTERLEAVED ||
+        (OUTPUT_FORMAT == FORMAT_ADJACENT && site.is_aligned)) {
+        write_pair((global pair_t *)re, z, OUTPUT_CACHING);
         return;
     }
     *re = z.x;
@@ -107,11 +98,7 @@ INLINE void write_folded(const site_t site, const index_t n, const pair_t z)
 
 INLINE pair_t read_element(const site_t site, const point_t first, const point_t delta)
 {
-    const index_t n = element_number(site, first + delta);
-    if (INPUT_BOUND && n >= INPUT_BOUND) {
-        return (pair_t)0;
-    }
-    return INPUT_FOLD ? read_folded(site, n)
+    return INPUT_FOLD ? read_folded(site, element_number(site, first + delta))
                       : read_at(site, input_offset(first), input_offset(delta));
 }
 

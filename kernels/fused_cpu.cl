@@ -3,23 +3,26 @@
  * Each butterfly works on whole vectors. Stages alternate between two halves of the tile, so none
  * overwrites what it has yet to read, and there are no barriers.
  *
- * Expects the constants of stage.cl.
+ * Expects: HELD, the values of one butterfly; SLOTS_FIRST, if the slots are neighbours in memory;
+ * and gather, transform and scatter.
  */
-INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t tile)
+
+INLINE void OF_STAGE(run_butterfly)(const site_t site, local cell_t *cells, const uint number)
 {
-    site_t sites[SLOTS];
-    uint slots = 0;
-    for (; slots < SLOTS && is_occupied(call, tile, slots); slots++) {
-        sites[slots] = locate(call, tile, slots);
-    }
-    for (uint task = 0; task < SLOTS * BUTTERFLIES; task++) {
-        const uint slot = OF_STAGE(slot_of)(task);
-        if (slot < slots) {
-            const uint number = OF_STAGE(butterfly_of)(task);
-            complex_t values[RADIX];
-            OF_STAGE(gather)(sites[slot], cells, number, values);
-            OF_STAGE(transform)(sites[slot], cells, number, values);
-            OF_STAGE(scatter)(sites[slot], cells, number, values);
+    complex_t values[HELD];
+    OF_STAGE(gather)(site, cells, number, values);
+    OF_STAGE(transform)(site, cells, number, values);
+    OF_STAGE(scatter)(site, cells, number, values);
+}
+
+INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t first_slot)
+{
+    enum { ACROSS = SLOTS_FIRST && SLOTS > 1 };
+    const uint slots = SLOTS > 1 ? (uint)min(call.slot_end - first_slot, (index_t)SLOTS) : 1;
+    for (uint outer = 0; outer < (ACROSS ? BUTTERFLIES : slots); outer++) {
+        for (uint inner = 0; inner < (ACROSS ? slots : BUTTERFLIES); inner++) {
+            const site_t site = locate(call, first_slot, ACROSS ? inner : outer);
+            OF_STAGE(run_butterfly)(site, cells, ACROSS ? outer : inner);
         }
     }
 }

@@ -1,19 +1,6 @@
 /* Moves a complex_t that holds one number between registers and memory. lanes_vector.cl has the
  * same functions for vectors. */
 
-/* A value in local memory. One type for both parts makes it one access. */
-typedef pair_t cell_t;
-
-INLINE cell_t to_cell(const complex_t z)
-{
-    return (pair_t)(z.re, z.im);
-}
-
-INLINE complex_t from_cell(const cell_t cell)
-{
-    return broadcast(cell);
-}
-
 INLINE complex_t load(const site_t site, const point_t first, const point_t delta)
 {
     return on_entry(site, broadcast(read_element(site, first, delta)));

@@ -1,50 +1,9 @@
 /* Moves a complex_t of LANES numbers between registers and memory, for CPUs. Where the lanes are
  * neighbours in memory they move as vectors, and otherwise one by one.
  *
- * Expects: LANES; mask_t, the integer vector that matches real_t; LANE_NUMBERS, the mask_t
- * (0, 1, 2, ...); LANE_ROOTS_TABLE, which holds for each point the real parts and then the
- * imaginary parts of its lanes' twiddles.
+ * Expects: LANE_ROOTS_TABLE, which holds for each point the real parts and then the imaginary parts
+ * of its lanes' twiddles.
  */
-
-#define LOAD_VECTOR(address) JOIN(vload, LANES)(0, address)
-#define STORE_VECTOR(address, vector) JOIN(vstore, LANES)(vector, 0, address)
-
-typedef complex_t cell_t;
-
-INLINE cell_t to_cell(const complex_t z)
-{
-    return z;
-}
-
-INLINE complex_t from_cell(const cell_t cell)
-{
-    return cell;
-}
-
-/* Transposes LANES vectors: for each bit in turn, the lane number and the vector number swap it. */
-INLINE void transpose(real_t *vectors)
-{
-    UNROLL
-    for (uint bit = LANES / 2; bit > 0; bit /= 2) {
-        const mask_t is_set = (LANE_NUMBERS & (mask_t)bit) / (mask_t)bit;
-        const mask_t lower = LANE_NUMBERS + is_set * (mask_t)(LANES - bit);
-        UNROLL
-        for (uint i = 0; i < LANES; i++) {
-            if ((i & bit) == 0) {
-                const real_t a = vectors[i];
-                const real_t b = vectors[i + bit];
-                vectors[i] = shuffle2(a, b, lower);
-                vectors[i + bit] = shuffle2(a, b, lower + (mask_t)bit);
-            }
-        }
-    }
-}
-
-/* How many scalars one element takes up in each array. */
-INLINE offset_t element_width(const int format)
-{
-    return format == FORMAT_INTERLEAVED || format == FORMAT_ADJACENT ? 2 : 1;
-}
 
 INLINE bool is_whole(const site_t site, const point_t point, const index_t bound)
 {
@@ -82,7 +41,9 @@ INLINE complex_t load_apart(const site_t site, const point_t point)
     scalar_t re[LANES] = {0};
     scalar_t im[LANES] = {0};
     for (uint lane = 0; lane < site.lanes; lane++) {
-        const pair_t z = read_element(lane_of(site, lane), point, 0);
+        const site_t own = lane_of(site, lane);
+        const bool is_padding = INPUT_BOUND && element_number(own, point) >= INPUT_BOUND;
+        const pair_t z = is_padding ? (pair_t)0 : read_element(own, point, 0);
         re[lane] = z.x;
         im[lane] = z.y;
     }

@@ -5,8 +5,8 @@
  * pass of their own.
  *
  * Expects, of the stage: READS_MEMORY, WRITES_MEMORY, READ_LAYOUT, WRITE_LAYOUT, READ_MAP,
- * WRITE_MAP and POINTS. Of the pass: REAL_LENGTH, CHIRP_LENGTH, SPARE_CELLS and the places of the
- * tables.
+ * WRITE_MAP, POINTS, LENGTH and RADIX. Of the pass: REAL_LENGTH, CHIRP_LENGTH, SPARE_CELLS and the
+ * places of the tables.
  */
 
 INLINE complex_t OF_STAGE(fetch)(const site_t site, local cell_t *cells, const uint first,
@@ -26,20 +26,8 @@ INLINE void OF_STAGE(put)(const site_t site, local cell_t *cells, const uint fir
     }
 }
 
-/* Even real lengths, forward: from rows of M complex bins to rows of M + 1. See roots.cl. */
-INLINE complex_t OF_STAGE(read_untangled)(const site_t site, local cell_t *cells, const uint point)
-{
-    enum { M = REAL_LENGTH / 2 };
-    const uint row = POINTS > M + 1 ? point / (M + 1) : 0;
-    const uint k = point - row * (M + 1);
-    const uint bin = row * M + (k == M ? 0 : k);
-    const uint mirror = mirror_row(row) * M + (k == 0 ? 0 : M - k);
-    return untangle(OF_STAGE(fetch)(site, cells, bin, 0), OF_STAGE(fetch)(site, cells, mirror, 0),
-                    broadcast(site.tables[REAL_ROOTS_TABLE + k]));
-}
-
-/* Even real lengths, inverse. Columns 0 and M of a real signal's spectrum are their own mirror
- * images. What the input holds beyond that is dropped, as NumPy drops it. */
+/* Even real lengths, inverse: see real.cl. Columns 0 and M of a real signal's spectrum are their
+ * own mirror images. What the input holds beyond that is dropped, as NumPy drops it. */
 INLINE complex_t OF_STAGE(read_tangled)(const site_t site, local cell_t *cells, const uint point)
 {
     enum { M = REAL_LENGTH / 2 };
@@ -87,15 +75,27 @@ INLINE complex_t OF_STAGE(chirp)(const site_t site, const uint point)
                    CHIRP_LENGTH - 1);
 }
 
+/* A stage that chirps has `first` below LENGTH / RADIX, so for most points `delta` alone decides.
+ */
+INLINE bool OF_STAGE(is_padding)(const site_t site, const uint first, const uint delta)
+{
+    if ((ulong)(delta + LENGTH / RADIX) * POINT_WEIGHT <= CHIRP_LENGTH) {
+        return false;
+    }
+    return (ulong)delta * POINT_WEIGHT >= CHIRP_LENGTH ||
+           element_number(site, first + delta) >= CHIRP_LENGTH;
+}
+
 /* Rader: with elements 1 .. N - 1 in the order of the powers of a generator, a DFT of prime length
  * is a convolution of length N - 1. Element 0 waits in a spare cell meanwhile. */
-INLINE complex_t OF_STAGE(read_permuted)(const site_t site, local cell_t *cells, const uint point)
+INLINE complex_t OF_STAGE(read_permuted)(const site_t site, local cell_t *cells, const uint first,
+                                         const uint delta)
 {
     global const uint *powers = (global const uint *)(site.tables + POWERS_TABLE);
-    if (point == 0) {
+    if (delta == 0 && first == 0) {
         cells[SPARE_CELLS + site.slot] = to_cell(OF_STAGE(fetch)(site, cells, 0, 0));
     }
-    return OF_STAGE(fetch)(site, cells, powers[point], 0);
+    return OF_STAGE(fetch)(site, cells, (powers + first)[delta], 0);
 }
 
 INLINE complex_t OF_STAGE(read_unpermuted)(const site_t site, local cell_t *cells, const uint point)
@@ -111,20 +111,18 @@ INLINE complex_t OF_STAGE(read)(const site_t site, local cell_t *cells, const ui
     const uint point = first + delta;
     switch (READ_MAP) {
     case MAP_CHIRP:
-        if (element_number(site, point) >= CHIRP_LENGTH) {
+        if (OF_STAGE(is_padding)(site, first, delta)) {
             return zero();
         }
         return multiply(OF_STAGE(fetch)(site, cells, first, delta), OF_STAGE(chirp)(site, point));
     case MAP_HARTLEY:
         return OF_STAGE(read_hartley)(site, cells, point);
     case MAP_PERMUTE:
-        return OF_STAGE(read_permuted)(site, cells, point);
+        return OF_STAGE(read_permuted)(site, cells, first, delta);
     case MAP_UNPERMUTE:
         return OF_STAGE(read_unpermuted)(site, cells, point);
     case MAP_TANGLE:
         return OF_STAGE(read_tangled)(site, cells, point);
-    case MAP_UNTANGLE:
-        return OF_STAGE(read_untangled)(site, cells, point);
     default:
         return OF_STAGE(fetch)(site, cells, first, delta);
     }
@@ -138,7 +136,7 @@ INLINE void OF_STAGE(write)(const site_t site, local cell_t *cells, const uint f
         OF_STAGE(write_hartley)(site, cells, point, z);
     } else if (WRITE_MAP != MAP_CHIRP) {
         OF_STAGE(put)(site, cells, first, delta, z);
-    } else if (element_number(site, point) < CHIRP_LENGTH) {
+    } else if (!OF_STAGE(is_padding)(site, first, delta)) {
         const complex_t chirped = multiply(conjugate(z), OF_STAGE(chirp)(site, point));
         OF_STAGE(put)(site, cells, first, delta, chirped);
     }

@@ -16,7 +16,7 @@
  *     TWIDDLES_TABLE, TWIDDLE_K_STEP, TWIDDLE_ROW_STEP, TWIDDLE_POWERS
  *     HALVED            the input is real and of odd length: see scatter
  *     CONVOLVES         see convolve, with FILTER_TABLE, FILTER_LENGTH and HOLDS_BACK_ZERO
- *     TWISTS_BEFORE, TWISTS_AFTER     see twist
+ *     TWISTS_BEFORE, TWISTS_AFTER     see twist, with STEP_ROOTS_TABLE and TABLED_POSITIONS
  */
 
 typedef struct {
@@ -73,7 +73,8 @@ INLINE void OF_STAGE(twiddle)(const site_t site, const uint k, complex_t *values
 }
 
 /* The twiddles between two passes of a long transform: exp(-2 pi i point * position / N). The
- * points are first + q * LENGTH / RADIX, so again a few look-ups give all. */
+ * points are first + q * LENGTH / RADIX, so again a few look-ups give all. Unless there are too
+ * many positions, those for q = 1, 2, 4, ... have a table in which neighbours read neighbours. */
 INLINE void OF_STAGE(twist)(const site_t site, const uint first, complex_t *values)
 {
     complex_t twiddles[RADIX];
@@ -82,7 +83,9 @@ INLINE void OF_STAGE(twist)(const site_t site, const uint first, complex_t *valu
     UNROLL
     for (uint q = 0; q < RADIX; q++) {
         if (q > 0 && q == TOP_BIT(q)) {
-            power = long_root(site, site.position * (q * (LENGTH / RADIX)));
+            global const pair_t *table = site.tables + STEP_ROOTS_TABLE + site.position;
+            power = TABLED_POSITIONS > 0 ? broadcast(table[TOP_BIT_NUMBER(q) * TABLED_POSITIONS])
+                                         : long_root(site, site.position * (q * (LENGTH / RADIX)));
         }
         if (q > 0) {
             twiddles[q] = multiply(power, twiddles[q - TOP_BIT(q)]);
@@ -155,22 +158,4 @@ INLINE void OF_STAGE(scatter)(const site_t site, local cell_t *cells, const uint
             OF_STAGE(write)(site, cells, first, (RADIX - 1 - q) * STEP, conjugate(values[q]));
         }
     }
-}
-
-/* A tile's butterflies are numbered so that neighbours touch neighbouring memory: across the slots
- * first if the transforms are columns (SLOTS_FIRST), else along each transform. */
-INLINE uint OF_STAGE(slot_of)(const uint task)
-{
-    if (SLOTS == 1) {
-        return 0;
-    }
-    return SLOTS_FIRST ? task % SLOTS : task / BUTTERFLIES;
-}
-
-INLINE uint OF_STAGE(butterfly_of)(const uint task)
-{
-    if (SLOTS == 1) {
-        return task;
-    }
-    return SLOTS_FIRST ? task / SLOTS : task % BUTTERFLIES;
 }

@@ -5,7 +5,7 @@
  *                    x[b + k], x[b + k + span] = x[b + k] +/- exp(-pi i k / span) x[b + k + span]
  *     scale          the normalisation, and the conjugation that ends an inverse transform
  *
- * Real data adds `untangle` or `tangle`: see roots.cl. Each work-item reads and writes a pair of
+ * Real data adds `untangle` or `tangle`: see real.cl. Each work-item reads and writes a pair of
  * points that no other touches, so all steps work in place and need no scratch or local memory.
  *
  * Expects: STEP, the name of one of these; LENGTH = 2^LENGTH_BITS; TASKS per transform; WORK_ITEMS;
@@ -56,10 +56,10 @@ INLINE void scale_step(const call_t call, const site_t site, const point_t n)
 INLINE void untangle_step(const call_t call, const site_t site, const point_t k)
 {
     (void)call;
-    const complex_t a = load(site, k, 0);
-    const complex_t b = load(site, (LENGTH - k) % LENGTH, 0);
-    store(site, k, 0, untangle(a, b, long_root(site, k)));
-    store(site, LENGTH - k, 0, untangle(b, a, long_root(site, LENGTH - k)));
+    complex_t bins[2] = {load(site, k, 0), load(site, (LENGTH - k) % LENGTH, 0)};
+    untangle(bins, long_root(site, k));
+    store(site, k, 0, bins[0]);
+    store(site, LENGTH - k, 0, bins[1]);
 }
 
 INLINE void tangle_step(const call_t call, const site_t site, const point_t k)

@@ -6,12 +6,26 @@
  *
  * The gaps spread the work-items over the banks. The planner picks `block` so that the points of
  * one butterfly stay a constant distance apart.
- *
- * Expects: MIRROR_AXES(AXIS), a list of AXIS(length) for all axes but the fastest, fastest first.
  */
 
-/* What a stage does to each value as it reads or writes it: see maps.cl. */
-enum { MAP_NONE, MAP_CHIRP, MAP_HARTLEY, MAP_PERMUTE, MAP_UNPERMUTE, MAP_TANGLE, MAP_UNTANGLE };
+#if LANES == 1
+/* One type for both parts makes a cell one access. */
+typedef pair_t cell_t;
+
+INLINE cell_t to_cell(const complex_t z)
+{
+    return (pair_t)(z.re, z.im);
+}
+
+INLINE complex_t from_cell(const cell_t cell)
+{
+    return broadcast(cell);
+}
+#else
+typedef complex_t cell_t;
+#define to_cell(z) (z)
+#define from_cell(cell) (cell)
+#endif
 
 INLINE local cell_t *cell_of(local cell_t *cells, const uint base, const uint pitch,
                              const uint block, const uint gap, const uint slot, const uint first,
@@ -19,16 +33,4 @@ INLINE local cell_t *cell_of(local cell_t *cells, const uint base, const uint pi
 {
     return cells + (base + slot * pitch + first + first / block * gap) +
            (delta + delta / block * gap);
-}
-
-/* The row whose indices are the negatives of this one's, along all axes but the fastest. */
-INLINE uint mirror_row(const uint row)
-{
-    uint mirror = 0;
-    uint inside = 1;
-#define MIRROR_AXIS(length)                                                                        \
-    mirror += ((length)-row / inside % (length)) % (length)*inside;                                \
-    inside *= (length);
-    MIRROR_AXES(MIRROR_AXIS)
-    return mirror;
 }

@@ -147,8 +147,10 @@ static void report(tf_trials *trials, const tf_trial *trial, const tf_schedule *
                           .message = message};
     const double slices = (double)trials->testbed.launch.batch / (double)schedule->slice;
     for (int i = 0; i < schedule->pass_count; i++) {
-        if (trial->pass == i || trial->pass == TF_ALL_PASSES) {
-            news.model_us += slices * tf_pass_cost_us(&schedule->passes[i], &trials->request.facts);
+        if ((trial->pass == i || trial->pass == TF_ALL_PASSES) &&
+            schedule->passes[i].link.pass_count > 0) {
+            news.model_us +=
+                slices * tf_launch_cost_us(&schedule->passes[i], &trials->request.facts);
         }
     }
     const tunefft_tune_options *options = trials->options;

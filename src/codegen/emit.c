@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 extern const tf_embedded_file tf_kernel_files[];
@@ -28,10 +29,16 @@ void tf_emit_defines(tf_text *source, const tf_constant *constants, int count)
     }
 }
 
-void tf_emit_undefines(tf_text *source, const tf_constant *constants, int count)
+void tf_emit_undefines(tf_text *source, size_t start, size_t end)
 {
-    for (int i = 0; i < count; i++) {
-        tf_text_add(source, "#undef %s\n", constants[i].name);
+    for (size_t at = start; at < end && !source->failed;
+         at += strcspn(source->data + at, "\n") + 1) {
+        const char *line = source->data + at;
+        if (tf_skip(&line, "#define ")) {
+            char name[64]; /* A copy, since adding to the text may move it. */
+            snprintf(name, sizeof name, "%.*s", (int)strcspn(line, " (\n"), line);
+            tf_text_add(source, "#undef %s\n", name);
+        }
     }
 }
 

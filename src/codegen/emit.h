@@ -12,7 +12,9 @@ typedef struct tf_constant {
 void tf_emit_file(tf_text *source, const char *name);
 
 void tf_emit_defines(tf_text *source, const tf_constant *constants, int count);
-void tf_emit_undefines(tf_text *source, const tf_constant *constants, int count);
+
+/* Undefines all that was defined between these two lengths of the text. */
+void tf_emit_undefines(tf_text *source, size_t start, size_t end);
 
 /* Defines scalar_t and pair_t. */
 void tf_emit_scalar_types(tf_text *source, tunefft_precision precision);
@@ -20,7 +22,10 @@ void tf_emit_scalar_types(tf_text *source, tunefft_precision precision);
 /* A floating-point literal that is exact, and the same in every locale. */
 void tf_emit_scalar(tf_text *source, long double value, tunefft_precision precision);
 
-/* The types and constants that hold for the whole pass. */
-void tf_emit_pass_header(tf_text *source, const tf_pass *pass);
+/* The types and constants that hold for the whole launch that starts with this pass. */
+void tf_emit_launch_header(tf_text *source, const tf_pass *passes);
+
+/* The constants of one pass. */
+void tf_emit_pass_header(tf_text *source, const tf_pass *pass, int number);
 
 #endif

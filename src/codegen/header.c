@@ -1,8 +1,9 @@
-/* The header of a kernel's source: the types and constants that hold for the whole pass. Each file
- * of kernels/ says which of them it expects, and what they mean. */
+/* The header of a kernel's source: the types and constants that hold for a launch or a pass. Each
+ * file of kernels/ says which of them it expects, and what they mean. */
 #include "base/numbers.h"
 #include "base/roots.h"
 #include "codegen/emit.h"
+#include "plan/chain.h"
 
 #include <inttypes.h>
 
@@ -29,6 +30,43 @@ static void emit_types(tf_text *source, const tf_pass *pass)
     tf_text_add(source, "#define SQRT_HALF ");
     tf_emit_scalar(source, tf_root_of_unity(1, 8).re, pass->shape.precision);
     tf_text_add(source, "\n");
+}
+
+static void emit_chain(tf_text *source, const tf_pass *passes)
+{
+    const tf_link *first = &passes->link;
+    const tf_constant constants[] = {
+        {"PASS_COUNT", first->pass_count},   {"CHAIN_CELLS", first->chain_cells},
+        {"CHUNK_STEPS", first->chunk_steps}, {"LAG", first->lag_steps},
+        {"RING_CHUNKS", first->ring_chunks}, {"FIRST_COUNTER", TF_FIRST_COUNTER}};
+    tf_emit_defines(source, constants, TF_COUNT(constants));
+    tf_text_add(source, "#define PASSES(EACH)");
+    for (int i = 0; i < first->pass_count; i++) {
+        tf_text_add(source, " EACH(%d)", i);
+    }
+    tf_text_add(source, "\n#define LINKS(EACH)");
+    for (int i = 0; i < first->pass_count; i++) {
+        const tf_link *link = &passes[i].link;
+        tf_text_add(source,
+                    " EACH(%d, %" PRIu64 ", %" PRIu32 ", %" PRIu32 ", %" PRIu64 ", %" PRIu64 ")", i,
+                    link->chunk_slots, link->chunk_tiles, passes[i].slots,
+                    link->ring_steps[TF_INPUT], link->ring_steps[TF_OUTPUT]);
+    }
+    tf_text_add(source, "\n");
+}
+
+void tf_emit_launch_header(tf_text *source, const tf_pass *passes)
+{
+    const tf_constant constants[] = {{"WORK_ITEMS", passes->kernel.work_items},
+                                     {"MAX_REGISTERS", passes->max_registers},
+                                     {"LANES", passes->kernel.lanes},
+                                     {"IS_F64", passes->shape.precision == TUNEFFT_F64},
+                                     {"USES_PTX", passes->link.uses_ptx}};
+    emit_types(source, passes);
+    tf_emit_defines(source, constants, TF_COUNT(constants));
+    if (passes->link.pass_count > 1) {
+        emit_chain(source, passes);
+    }
 }
 
 /* On a folded side the element's number gives the address, so its digits must not add to it. */
@@ -102,18 +140,18 @@ static uint64_t real_length(const tf_shape *shape)
     return shape->kind == TF_C2C ? 2 : tf_shape_is_paired(shape) ? 2 * length : tf_max(length, 1);
 }
 
-void tf_emit_pass_header(tf_text *source, const tf_pass *pass)
+void tf_emit_pass_header(tf_text *source, const tf_pass *pass, int number)
 {
     const tf_shape *shape = &pass->shape;
     const tf_table_place *tables = pass->tables;
     const tf_constant constants[] = {
-        {"WORK_ITEMS", pass->kernel.work_items},
-        {"LANES", pass->kernel.lanes},
+        {"PASS", number},
         {"SLOTS", pass->slots},
         {"SLOT_WIDTH", pass->slot_width},
         {"TILE_CELLS", pass->tile_cells},
         {"SPARE_CELLS", pass->spare_cells},
         {"LOOPS_OVER_TILES", pass->kernel.family == TUNEFFT_FAMILY_CPU},
+        {"SKIPS_EMPTY_TILES", pass->skips_empty_tiles},
         {"LOOP_COUNT", shape->loop_count},
         {"LANE_WEIGHT", (int64_t)tf_pass_lane_weight(pass)},
         {"POINT_WEIGHT", (int64_t)shape->point_weight},
@@ -122,6 +160,8 @@ void tf_emit_pass_header(tf_text *source, const tf_pass *pass)
          shape->is_first && shape->sides[TF_INPUT].format != TF_REAL && shape->kind != TF_R2C},
         {"SCALES_OUTPUT", shape->is_last},
         {"OVERWRITES_INPUT", shape->sides[TF_INPUT].buffer == shape->sides[TF_OUTPUT].buffer},
+        {"INPUT_CACHING", pass->link.caching[TF_INPUT]},
+        {"OUTPUT_CACHING", pass->link.caching[TF_OUTPUT]},
         {"REAL_LENGTH", (int64_t)real_length(shape)},
         {"CHIRP_LENGTH", (int64_t)tf_max(shape->chirp_length, 1)},
         {"FILTER_LENGTH", (int64_t)tf_max(tables[TF_TABLE_FILTER].length, 1)},
@@ -129,6 +169,8 @@ void tf_emit_pass_header(tf_text *source, const tf_pass *pass)
         {"FINE_BITS", pass->fine_bits},
         {"FINE_ROOTS_TABLE", (int64_t)tables[TF_TABLE_FINE_ROOTS].start},
         {"COARSE_ROOTS_TABLE", (int64_t)tables[TF_TABLE_COARSE_ROOTS].start},
+        {"STEP_ROOTS_TABLE", (int64_t)tables[TF_TABLE_STEP_ROOTS].start},
+        {"TABLED_POSITIONS", (int64_t)pass->tabled_positions},
         {"LANE_ROOTS_TABLE", (int64_t)tables[TF_TABLE_LANE_ROOTS].start},
         {"REAL_ROOTS_TABLE", (int64_t)tables[TF_TABLE_REAL_ROOTS].start},
         {"CHIRP_TABLE", (int64_t)tables[TF_TABLE_CHIRP].start},
@@ -136,7 +178,6 @@ void tf_emit_pass_header(tf_text *source, const tf_pass *pass)
         {"POWERS_TABLE", (int64_t)tables[TF_TABLE_POWERS].start},
         {"LOGARITHMS_TABLE", (int64_t)tables[TF_TABLE_LOGARITHMS].start},
     };
-    emit_types(source, pass);
     tf_emit_defines(source, constants, TF_COUNT(constants));
     emit_loops(source, shape);
     emit_side(source, pass, TF_INPUT);

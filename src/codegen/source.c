@@ -8,18 +8,10 @@
 
 #include <inttypes.h>
 
-/* Emits the butterfly of a radix after those that it is built from, unless it is `done`. */
-static void emit_dft(tf_text *source, uint32_t radix, tunefft_precision precision, bool *done)
+static void emit_dft(tf_text *source, uint32_t radix, tunefft_precision precision)
 {
-    if (done[radix]) {
-        return;
-    }
-    done[radix] = true;
     const uint32_t rows = tf_radix_rows(radix);
-    if (rows > 1) {
-        emit_dft(source, rows, precision, done);
-        emit_dft(source, radix / rows, precision, done);
-    }
+    const size_t start = source->length;
     const tf_constant constants[] = {{"RADIX", radix},
                                      {"ROWS", rows},
                                      {"COLUMNS", radix / rows},
@@ -35,9 +27,31 @@ static void emit_dft(tf_text *source, uint32_t radix, tunefft_precision precisio
         tf_text_add(source, ")");
     }
     tf_text_add(source, "\n");
+    const size_t end = source->length;
     tf_emit_file(source, rows > 1 ? "dft_composite.cl" : "dft_prime.cl");
-    tf_emit_undefines(source, constants, TF_COUNT(constants));
-    tf_text_add(source, "#undef ROOTS\n");
+    tf_emit_undefines(source, start, end);
+}
+
+/* The butterflies of all stages, each after those that it is built from. */
+static void emit_dfts(tf_text *source, const tf_pass *passes)
+{
+    bool needed[TF_MAX_RADIX + 1] = {false};
+    for (const tf_pass *pass = passes; pass < passes + passes->link.pass_count; pass++) {
+        for (int i = 0; i < pass->stage_count; i++) {
+            const tf_stage *stage = &pass->stages[i];
+            needed[stage->runner == TF_RUN_CPU_SPREAD ? pass->kernel.lanes : stage->radix] = true;
+        }
+    }
+    for (uint32_t radix = TF_MAX_RADIX; radix > 2; radix--) {
+        if (needed[radix]) {
+            needed[tf_radix_rows(radix)] = needed[radix / tf_radix_rows(radix)] = true;
+        }
+    }
+    for (uint32_t radix = 3; radix <= TF_MAX_RADIX; radix++) {
+        if (needed[radix]) {
+            emit_dft(source, radix, passes->shape.precision);
+        }
+    }
 }
 
 static void emit_layout(tf_text *source, const char *name, const tf_layout *layout)
@@ -46,7 +60,7 @@ static void emit_layout(tf_text *source, const char *name, const tf_layout *layo
                 layout->base, layout->pitch, layout->block, layout->gap);
 }
 
-static void emit_stage(tf_text *source, const tf_pass *pass, int index)
+static void emit_stage(tf_text *source, const tf_pass *pass, int index, int number)
 {
     static const char *const runners[] = {"fused_gpu.cl", "fused_cpu.cl", "cpu_rows.cl",
                                           "cpu_spread.cl"};
@@ -54,13 +68,14 @@ static void emit_stage(tf_text *source, const tf_pass *pass, int index)
     /* Work-items of a GPU read one row of twiddles together; a CPU reads all rows for one k. */
     const bool by_rows = stage->runner == TF_RUN_GPU;
     const tf_constant constants[] = {
-        {"STAGE", index},
+        {"STAGE", number},
         {"POINTS", stage->points},
         {"LENGTH", stage->length},
         {"INNER", stage->inner},
         {"RADIX", stage->radix},
         {"SPAN", stage->span},
         {"BUTTERFLIES", stage->butterflies},
+        {"HELD", stage->held},
         {"SLOTS_FIRST", stage->slots_first},
         {"READS_MEMORY", index == 0},
         {"WRITES_MEMORY", index == pass->stage_count - 1},
@@ -76,28 +91,17 @@ static void emit_stage(tf_text *source, const tf_pass *pass, int index)
         {"TWIDDLE_K_STEP", by_rows ? 1 : tf_stage_twiddle_rows(stage, &pass->kernel)},
         {"TWIDDLE_ROW_STEP", by_rows ? tf_stage_used_span(stage) : 1},
     };
+    const size_t start = source->length;
     tf_emit_defines(source, constants, TF_COUNT(constants));
     emit_layout(source, "READ_LAYOUT", &pass->stages[index > 0 ? index - 1 : 0].layout);
     emit_layout(source, "WRITE_LAYOUT", &stage->layout);
+    const size_t end = source->length;
     tf_emit_file(source, "maps.cl");
     if (stage->runner == TF_RUN_GPU || stage->runner == TF_RUN_CPU) {
-        tf_emit_file(source, "stage.cl");
+        tf_emit_file(source, stage->untangles ? "untangle.cl" : "stage.cl");
     }
     tf_emit_file(source, runners[stage->runner]);
-    tf_emit_undefines(source, constants, TF_COUNT(constants));
-    tf_text_add(source, "#undef READ_LAYOUT\n#undef WRITE_LAYOUT\n");
-}
-
-static void emit_fused(tf_text *source, const tf_pass *pass)
-{
-    bool done[TF_MAX_RADIX + 1] = {[1] = true, [2] = true};
-    tf_emit_file(source, "tile.cl");
-    for (int i = 0; i < pass->stage_count; i++) {
-        const tf_stage *stage = &pass->stages[i];
-        emit_dft(source, stage->runner == TF_RUN_CPU_SPREAD ? pass->kernel.lanes : stage->radix,
-                 pass->shape.precision, done);
-        emit_stage(source, pass, i);
-    }
+    tf_emit_undefines(source, start, end);
 }
 
 static void emit_staged(tf_text *source, const tf_pass *pass)
@@ -114,21 +118,56 @@ static void emit_staged(tf_text *source, const tf_pass *pass)
     tf_emit_file(source, "staged.cl");
 }
 
-tunefft_status tf_generate_source(const tf_pass *pass, char **source)
+/* The stages of a launch are numbered through, from `first_stage` in this pass. */
+static void emit_pass(tf_text *source, const tf_pass *pass, int number, int first_stage)
 {
-    tf_text text = {0};
-    tf_emit_pass_header(&text, pass);
-    tf_emit_file(&text, "complex.cl");
-    tf_emit_file(&text, "site.cl");
-    tf_emit_file(&text, "element.cl");
-    tf_emit_file(&text, pass->kernel.lanes == 1 ? "lanes_scalar.cl" : "lanes_vector.cl");
-    tf_emit_file(&text, "roots.cl");
-    (tf_shape_is_staged(&pass->shape) ? emit_staged : emit_fused)(&text, pass);
-    tf_text_add(&text, "#define STAGES(RUN_STAGE)");
+    const size_t start = source->length;
+    tf_emit_pass_header(source, pass, number);
+    tf_text_add(source, "#define STAGES(EACH)");
     for (int i = 0; i == 0 || i < pass->stage_count; i++) {
-        tf_text_add(&text, " RUN_STAGE(%d)", i);
+        tf_text_add(source, " EACH(%d)", first_stage + i);
     }
-    tf_text_add(&text, "\n");
-    tf_emit_file(&text, "pass.cl");
+    tf_text_add(source, "\n");
+    const size_t end = source->length;
+
+    tf_emit_file(source, "site.cl");
+    tf_emit_file(source, "element.cl");
+    tf_emit_file(source, pass->kernel.lanes == 1 ? "lanes_scalar.cl" : "lanes_vector.cl");
+    tf_emit_file(source, "roots.cl");
+    if (tf_shape_is_staged(&pass->shape)) {
+        emit_staged(source, pass);
+    }
+    for (int i = 0; i < pass->stage_count; i++) {
+        emit_stage(source, pass, i, first_stage + i);
+    }
+    tf_emit_file(source, "pass.cl");
+    if (pass->link.pass_count != 1) {
+        tf_emit_undefines(source, start, end);
+    }
+}
+
+tunefft_status tf_generate_source(const tf_pass *passes, char **source)
+{
+    static const char *const common[] = {"complex.cl", "real.cl", "call.cl", "caching.cl",
+                                         "tile.cl"};
+    const bool is_chain = passes->link.pass_count > 1;
+    tf_text text = {0};
+    tf_emit_launch_header(&text, passes);
+    for (int i = 0; i < TF_COUNT(common); i++) {
+        tf_emit_file(&text, common[i]);
+    }
+    if (passes->kernel.lanes > 1) {
+        tf_emit_file(&text, "vectors.cl");
+    }
+    if (is_chain) {
+        tf_emit_file(&text, "chain.cl");
+    }
+    emit_dfts(&text, passes);
+    for (int i = 0, stages = 0; i < passes->link.pass_count; stages += passes[i++].stage_count) {
+        emit_pass(&text, &passes[i], i, stages);
+    }
+    const bool is_gpu = passes->kernel.family == TUNEFFT_FAMILY_GPU;
+    const char *chain = is_gpu ? "chain_gpu.cl" : "chain_cpu.cl";
+    tf_emit_file(&text, is_chain ? chain : "single.cl");
     return tf_text_finish(&text, source);
 }

@@ -55,6 +55,12 @@ static tf_root entry(const tf_pass *pass, tf_table table, uint64_t k)
     }
     case TF_TABLE_COARSE_ROOTS:
         return tf_root_of_unity(k << (unsigned)pass->fine_bits, shape->root_order);
+    case TF_TABLE_STEP_ROOTS: {
+        const tf_stage *stage = tf_pass_twisting_stage(pass);
+        const uint64_t step = (uint64_t)(stage->length / stage->radix)
+                              << (k / pass->tabled_positions);
+        return tf_root_of_unity(k % pass->tabled_positions * step, shape->root_order);
+    }
     case TF_TABLE_REAL_ROOTS:
         return tf_root_of_unity(k, 2 * shape->axes[shape->rank - 1].length);
     default:
@@ -130,7 +136,7 @@ static tunefft_status fill_filter(const block *tables)
 tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *bytes)
 {
     static const tf_table simple[] = {TF_TABLE_FINE_ROOTS, TF_TABLE_COARSE_ROOTS,
-                                      TF_TABLE_REAL_ROOTS, TF_TABLE_CHIRP};
+                                      TF_TABLE_STEP_ROOTS, TF_TABLE_REAL_ROOTS, TF_TABLE_CHIRP};
     *bytes = 2 * tf_max(pass->table_length, 1) * tf_scalar_bytes(pass->shape.precision);
     const block filled = {pass, calloc(*bytes, 1)};
     if (!filled.data) {

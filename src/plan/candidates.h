@@ -27,4 +27,13 @@ typedef struct tf_ranked_recipe {
 tunefft_status tf_rank_recipes(const tf_request *request, tf_breadth breadth,
                                tf_ranked_recipe *ranked, int room, int *count);
 
+/* Writes up to `room` variants of a recipe in which some passes are chained, cheapest first, and
+ * returns how many there are. */
+int tf_rank_chains(const tf_request *request, const tf_ranked_recipe *base, tf_breadth breadth,
+                   tf_ranked_recipe *ranked, int room);
+
+/* Puts `entry` into a list that is sorted by cost, and returns the new count. */
+int tf_insert_ranked_recipe(const tf_ranked_recipe *entry, tf_ranked_recipe *ranked, int count,
+                            int room);
+
 #endif

@@ -12,9 +12,8 @@ static const double foreign_family_slowdown = 12;
 
 /* A complex product is four instructions. */
 static const tf_work map_work[] = {
-    [TF_MAP_NONE] = {0, 0},      [TF_MAP_CHIRP] = {3, 0.5},   [TF_MAP_HARTLEY] = {5, 0},
-    [TF_MAP_PERMUTE] = {3, 2},   [TF_MAP_UNPERMUTE] = {5, 2}, [TF_MAP_TANGLE] = {18, 2},
-    [TF_MAP_UNTANGLE] = {20, 2},
+    [TF_MAP_NONE] = {0, 0},    [TF_MAP_CHIRP] = {3, 0.5},   [TF_MAP_HARTLEY] = {5, 0},
+    [TF_MAP_PERMUTE] = {3, 2}, [TF_MAP_UNPERMUTE] = {5, 2}, [TF_MAP_TANGLE] = {18, 2},
 };
 
 tf_work tf_stage_work(const tf_stage *stage, const tf_kernel *kernel)
@@ -29,6 +28,9 @@ tf_work tf_stage_work(const tf_stage *stage, const tf_kernel *kernel)
         const double look_ups = tf_log2(stage->radix) + 1;
         work.arithmetic += (kernel->lanes > 1 ? 12 : 8) * radix + 12 * look_ups;
         work.table_loads += 4 * look_ups;
+    }
+    if (stage->untangles) {
+        work = (tf_work){24, 1};
     }
     if (stage->convolves) {
         work.arithmetic += stage->operations + 4 * radix;
@@ -67,6 +69,16 @@ double tf_tile_run_bytes(const tf_pass *pass, tf_end end)
     return (double)(run * width * tf_scalar_bytes(shape->precision));
 }
 
+double tf_tiles_per_unit(const tf_pass *pass, const tf_facts *facts)
+{
+    return ceil((double)tf_pass_tile_count(pass, pass->shape.batch) / facts->units);
+}
+
+bool tf_side_is_cached(const tf_pass *pass, tf_end end)
+{
+    return pass->link.pass_count != 1 && pass->link.caching[end] != TF_CACHING_STREAM;
+}
+
 /* Each launch reads and writes everything, and uses memory less well than a fused kernel. */
 static double staged_cycles(const tf_pass *pass, const tf_facts *facts)
 {
@@ -78,16 +90,14 @@ static double staged_cycles(const tf_pass *pass, const tf_facts *facts)
     return slowdown * bytes / (facts->units * facts->unit_bytes_per_cycle);
 }
 
-double tf_pass_cost_us(const tf_pass *pass, const tf_facts *facts)
+double tf_launch_cost_us(const tf_pass *pass, const tf_facts *facts)
 {
     if (tf_shape_is_staged(&pass->shape)) {
         return tf_pass_round_count(pass) *
                (2 * launch_us + staged_cycles(pass, facts) / facts->megahertz);
     }
     const bool is_cpu_family = pass->kernel.family == TUNEFFT_FAMILY_CPU;
-    const double tiles = ceil((double)tf_pass_tile_count(pass, pass->shape.batch) / facts->units);
-    const double cycles =
-        is_cpu_family ? tf_cpu_cycles(pass, facts, tiles) : tf_gpu_cycles(pass, facts, tiles);
+    const double cycles = is_cpu_family ? tf_cpu_cycles(pass, facts) : tf_gpu_cycles(pass, facts);
     const double slowdown = is_cpu_family == facts->is_cpu ? 1 : foreign_family_slowdown;
     return launch_us + slowdown * cycles / facts->megahertz;
 }

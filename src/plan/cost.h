@@ -5,12 +5,18 @@
 
 #include "plan/pass.h"
 
-/* Microseconds for all launches of a pass that tf_pass_fit() has accepted, or of a staged pass. */
-double tf_pass_cost_us(const tf_pass *pass, const tf_facts *facts);
+/* Microseconds for a pass that tf_pass_fit() has accepted, for the chain that starts with it, or
+ * for all rounds of a staged pass. */
+double tf_launch_cost_us(const tf_pass *pass, const tf_facts *facts);
 
-/* For the two files behind it: the cycles that one unit needs for its share of the tiles. */
-double tf_gpu_cycles(const tf_pass *pass, const tf_facts *facts, double tiles_per_unit);
-double tf_cpu_cycles(const tf_pass *pass, const tf_facts *facts, double tiles_per_unit);
+/* For the two files behind it: the cycles that one unit needs for its share of a launch. */
+double tf_gpu_cycles(const tf_pass *passes, const tf_facts *facts);
+double tf_cpu_cycles(const tf_pass *passes, const tf_facts *facts);
+
+double tf_tiles_per_unit(const tf_pass *pass, const tf_facts *facts);
+
+/* Whether one side of a pass meets another pass of its chain in the cache. */
+bool tf_side_is_cached(const tf_pass *pass, tf_end end);
 
 /* What one butterfly of a stage does besides reading and writing its points. */
 typedef struct tf_work {

@@ -54,12 +54,13 @@ static double memory_cycles(const tf_pass *pass, const tf_facts *facts)
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         /* Prefetchers need a few lines in a row to get going. */
         const double shortness = 2 * LINE_BYTES / tf_tile_run_bytes(pass, end);
-        bytes += tf_transform_bytes(&pass->shape, end) * (1 + shortness);
+        bytes += tf_transform_bytes(&pass->shape, end) * (1 + shortness) *
+                 (tf_side_is_cached(pass, end) ? 0.3 : 1);
     }
     return bytes * pass->kernel.transforms_per_group / facts->unit_bytes_per_cycle;
 }
 
-double tf_cpu_cycles(const tf_pass *pass, const tf_facts *facts, double tiles_per_unit)
+static double tile_cycles(const tf_pass *pass, const tf_facts *facts)
 {
     const double cell_bytes = tf_pass_cell_bytes(pass);
     const double tile_bytes = pass->tile_cells * cell_bytes;
@@ -78,5 +79,14 @@ double tf_cpu_cycles(const tf_pass *pass, const tf_facts *facts, double tiles_pe
     const double stragglers =
         fmod(neighbours, pass->slot_width) / ceil(neighbours / pass->slot_width);
     cycles += stragglers * pass->slots * 4 * (double)tf_shape_side_points(&pass->shape, TF_INPUT);
-    return tiles_per_unit * (cycles + memory_cycles(pass, facts));
+    return cycles + memory_cycles(pass, facts);
+}
+
+double tf_cpu_cycles(const tf_pass *passes, const tf_facts *facts)
+{
+    double cycles = 0;
+    for (int i = 0; i < passes->link.pass_count; i++) {
+        cycles += tf_tiles_per_unit(&passes[i], facts) * tile_cycles(&passes[i], facts);
+    }
+    return cycles;
 }

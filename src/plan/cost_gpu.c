@@ -69,7 +69,8 @@ static void add_stage(const tf_pass *pass, const tf_facts *facts, int index, dem
     total->item_instructions += (double)rounds * instructions;
 
     /* The values, some twiddles, and a prime butterfly's sums. */
-    const double held = (double)rounds * stage->radix + fmin(stage->radix, 12) / 2;
+    const double held = (index == pass->stage_count - 1 ? 1 : (double)rounds) * stage->held +
+                        fmin(stage->radix, 12) / 2;
     total->item_registers = fmax(total->item_registers, held * cell_bytes / 4 + 20);
 }
 
@@ -79,7 +80,9 @@ static double memory_cycles(const tf_pass *pass, const tf_facts *facts)
     double bytes = 0;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const double shortness = 20 / tf_tile_run_bytes(pass, end);
-        bytes += tf_transform_bytes(&pass->shape, end) * (1 + shortness * sqrt(fmin(shortness, 1)));
+        bytes += tf_transform_bytes(&pass->shape, end) *
+                 (1 + shortness * sqrt(fmin(shortness, 1))) *
+                 (tf_side_is_cached(pass, end) ? 0.3 : 1);
     }
     return bytes * pass->slots / facts->unit_bytes_per_cycle;
 }
@@ -91,28 +94,42 @@ static double soft_maximum(double a, double b, double c)
     return sqrt(sqrt(squares[0] * squares[0] + squares[1] * squares[1] + squares[2] * squares[2]));
 }
 
-double tf_gpu_cycles(const tf_pass *pass, const tf_facts *facts, double tiles_per_unit)
+double tf_gpu_cycles(const tf_pass *passes, const tf_facts *facts)
 {
-    demand total = {0};
-    for (int i = 0; i < pass->stage_count; i++) {
-        add_stage(pass, facts, i, &total);
+    demand totals[3] = {{0}};
+    double registers = 0, cells = 0, tiles = 0;
+    for (int p = 0; p < passes->link.pass_count; p++) {
+        for (int i = 0; i < passes[p].stage_count; i++) {
+            add_stage(&passes[p], facts, i, &totals[p]);
+        }
+        registers = fmax(registers, totals[p].item_registers);
+        cells = fmax(cells, passes[p].tile_cells);
+        tiles += tf_tiles_per_unit(&passes[p], facts);
     }
     const double items =
-        (double)(tf_divide_up(pass->kernel.work_items, facts->warp_size) * facts->warp_size);
+        (double)(tf_divide_up(passes->kernel.work_items, facts->warp_size) * facts->warp_size);
     const double allowed = fmin(ITEM_REGISTERS, facts->unit_registers / items);
-    const double spilled = fmax(0, total.item_registers - allowed);
-    total.access_cycles += spilled * items * 12 * pass->stage_count / LINE_BYTES;
-
-    const double local_bytes = 1.06 * pass->tile_cells * tf_pass_cell_bytes(pass) + 1024;
-    double groups = fmin(UNIT_GROUPS, fmin(UNIT_WORK_ITEMS / items, tiles_per_unit));
+    const double local_bytes = 1.06 * cells * tf_pass_cell_bytes(passes) + 1024;
+    double groups = fmin(UNIT_GROUPS, fmin(UNIT_WORK_ITEMS / items, tiles));
     groups = fmin(groups, facts->unit_local_bytes / local_bytes);
-    groups = fmin(groups, facts->unit_registers / (items * fmin(allowed, total.item_registers)));
+    groups = fmin(groups, facts->unit_registers / (items * fmin(allowed, 1.2 * registers)));
     groups = fmax(1, floor(groups));
-
-    const double memory = memory_cycles(pass, facts);
-    const double core = fmax(total.issue_cycles, total.access_cycles) +
-                        0.3 * fmin(total.issue_cycles, total.access_cycles);
-    const double latency =
-        1200 + 100.0 * pass->stage_count + memory / 3 + fmax(core, 2.5 * total.item_instructions);
-    return tiles_per_unit * soft_maximum(memory, core, latency / groups);
+    double m = 0, c = 0, l = 0;
+    for (int p = 0; p < passes->link.pass_count; p++) {
+        const tf_pass *pass = &passes[p];
+        demand total = totals[p];
+        total.access_cycles +=
+            fmax(0, total.item_registers - allowed) * items * 12 * pass->stage_count / LINE_BYTES;
+        const double memory = memory_cycles(pass, facts);
+        const double core = fmax(total.issue_cycles, total.access_cycles) +
+                            0.3 * fmin(total.issue_cycles, total.access_cycles);
+        const double latency = (passes->link.pass_count > 1 ? 4000 : 2000) +
+                               100.0 * pass->stage_count + memory / 2 +
+                               fmax(core, 3.5 * total.item_instructions);
+        const double n = tf_tiles_per_unit(pass, facts);
+        m += n * memory;
+        c += n * 1.4 * core;
+        l += n * latency / groups;
+    }
+    return soft_maximum(m, c, l);
 }

@@ -13,6 +13,9 @@ typedef struct tf_facts {
     uint32_t local_bytes;
     uint64_t max_buffer_bytes;
     uint64_t memory_bytes;
+    /* A work-group that has started keeps running while another waits for it. */
+    bool groups_may_wait;
+    bool has_ptx; /* Its compiler takes inline PTX, and a limit on registers. */
 
     /* Estimates, for the cost model alone. A unit is a core or a multiprocessor. */
     bool is_cpu;
@@ -23,6 +26,7 @@ typedef struct tf_facts {
     uint32_t unit_registers; /* On a GPU, of 32 bits. On a CPU, vectors. */
     uint32_t unit_local_bytes;
     uint32_t f64_slowdown;
+    uint32_t chain_cache_bytes; /* The cache in which passes could meet, or 0 to keep them apart. */
     double unit_bytes_per_cycle; /* Each unit's share of the bandwidth of device memory. */
 } tf_facts;
 

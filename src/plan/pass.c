@@ -3,7 +3,10 @@
 
 #include "base/numbers.h"
 
-enum { STAGED_WORK_ITEMS = 256, TABLE_ALIGNMENT = 16 };
+enum { STAGED_WORK_ITEMS = 256, TABLE_ALIGNMENT = 16, MAX_TABLED_POSITIONS = 8192 };
+
+/* A CPU driver keeps all that a work-group holds across its barriers on one thread's stack. */
+enum { MAX_CPU_STACK_BYTES = 1 << 20, STACK_BYTES_PER_TASK = 64 };
 
 uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel)
 {
@@ -11,6 +14,15 @@ uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel)
         return 0;
     }
     return kernel->flags & TF_POWERS ? (uint32_t)tf_log2(stage->radix - 1) + 1 : stage->radix - 1;
+}
+
+const tf_stage *tf_pass_twisting_stage(const tf_pass *pass)
+{
+    const tf_stage *stage = pass->stages;
+    while (stage->twist == TF_TWIST_NONE) {
+        stage++;
+    }
+    return stage;
 }
 
 uint64_t tf_pass_lane_weight(const tf_pass *pass)
@@ -37,11 +49,22 @@ static bool overloads_items(const tf_pass *pass)
     for (int i = 0; i < pass->stage_count; i++) {
         const tf_stage *stage = &pass->stages[i];
         const uint64_t tasks = (uint64_t)pass->slots * stage->butterflies;
-        if (tf_divide_up(tasks, pass->kernel.work_items) * stage->radix > TF_MAX_POINTS_PER_ITEM) {
+        if (tf_divide_up(tasks, pass->kernel.work_items) * stage->held > TF_MAX_POINTS_PER_ITEM) {
             return true;
         }
     }
     return false;
+}
+
+static uint64_t cpu_stack_bytes(const tf_pass *pass)
+{
+    uint64_t bytes = 0;
+    for (int i = 0; i < pass->stage_count - 1; i++) {
+        const tf_stage *stage = &pass->stages[i];
+        const uint64_t tasks = (uint64_t)pass->slots * stage->butterflies + pass->kernel.work_items;
+        bytes += tasks * (stage->held * tf_pass_cell_bytes(pass) + STACK_BYTES_PER_TASK);
+    }
+    return bytes;
 }
 
 const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
@@ -70,6 +93,9 @@ const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
     }
     if (is_gpu && overloads_items(pass)) {
         return "a work-item would hold more than 128 points";
+    }
+    if (is_gpu && facts->is_cpu && cpu_stack_bytes(pass) > MAX_CPU_STACK_BYTES) {
+        return "its work-group holds more than a CPU's stack is sure to take";
     }
     for (int i = 0; i < pass->stage_count; i++) {
         tf_stage *stage = &pass->stages[i];
@@ -108,6 +134,11 @@ static void place_tables(tf_pass *pass)
         lengths[TF_TABLE_FINE_ROOTS] = (uint64_t)1 << (unsigned)pass->fine_bits;
         lengths[TF_TABLE_COARSE_ROOTS] =
             tf_divide_up(shape->root_order, lengths[TF_TABLE_FINE_ROOTS]);
+    }
+    if (shape->twist != TF_TWIST_NONE && shape->root_order / length <= MAX_TABLED_POSITIONS) {
+        pass->tabled_positions = shape->root_order / length;
+        const int rows = tf_log2(tf_pass_twisting_stage(pass)->radix - 1) + 1;
+        lengths[TF_TABLE_STEP_ROOTS] = (uint64_t)rows * pass->tabled_positions;
     }
     if (pass->kernel.flags & TF_SPREAD) {
         lengths[TF_TABLE_LANE_ROOTS] = length;
@@ -169,7 +200,7 @@ static bool needs_wide_indices(const tf_pass *pass)
 tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, const tf_facts *facts,
                               tf_pass *pass)
 {
-    *pass = (tf_pass){.shape = *shape};
+    *pass = (tf_pass){.shape = *shape, .link.pass_count = 1};
     if (kernel) {
         pass->kernel = *kernel;
         const char *cause = tf_pass_list_stages(pass);
@@ -187,6 +218,8 @@ tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, co
         prepare_staged(pass, facts);
     }
     place_tables(pass);
+    pass->max_registers = facts->has_ptx ? pass->kernel.max_registers : 0;
+    pass->skips_empty_tiles = !facts->is_cpu;
     pass->wide_indices = needs_wide_indices(pass);
     return TUNEFFT_OK;
 }

@@ -13,15 +13,14 @@ enum {
     TF_MAX_POINTS_PER_ITEM = 128
 };
 
-/* As in kernels/tile.cl. */
+/* As in kernels/call.cl. */
 typedef enum tf_map {
     TF_MAP_NONE,
     TF_MAP_CHIRP,
     TF_MAP_HARTLEY,
     TF_MAP_PERMUTE,
     TF_MAP_UNPERMUTE,
-    TF_MAP_TANGLE,
-    TF_MAP_UNTANGLE
+    TF_MAP_TANGLE
 } tf_map;
 
 typedef struct tf_layout {
@@ -43,10 +42,12 @@ typedef struct tf_stage {
     uint32_t radix;
     uint32_t span;
     uint32_t butterflies;
+    uint32_t held;       /* The values of one butterfly. */
     uint32_t operations; /* Of one DFT of the radix. */
     tf_map maps[2];      /* By tf_end. */
     tf_twist twist;
     bool halved;
+    bool untangles; /* It is kernels/untangle.cl instead. */
     bool convolves;
     bool slots_first;
     tf_layout layout; /* Of what it writes to the tile. */
@@ -57,6 +58,7 @@ typedef struct tf_stage {
 typedef enum tf_table {
     TF_TABLE_FINE_ROOTS,
     TF_TABLE_COARSE_ROOTS,
+    TF_TABLE_STEP_ROOTS,
     TF_TABLE_LANE_ROOTS,
     TF_TABLE_REAL_ROOTS,
     TF_TABLE_CHIRP,
@@ -72,6 +74,25 @@ typedef struct tf_table_place {
     uint64_t length;
 } tf_table_place;
 
+/* As in kernels/caching.cl. */
+typedef enum tf_caching { TF_CACHING_NORMAL, TF_CACHING_STREAM, TF_CACHING_SHARED } tf_caching;
+
+/* A pass's part in a chain. kernels/chain.cl and kernels/chain_gpu.cl explain the fields. */
+typedef struct tf_link {
+    int pass_count; /* Of the launch that starts with this pass: 1 if it is alone, 0 if none does.
+                     */
+    uint64_t chunk_slots;
+    uint32_t chunk_tiles;
+    uint64_t ring_steps[2]; /* By tf_end. */
+    tf_caching caching[2];
+    /* The rest is set in the first pass only. */
+    uint32_t chunk_steps;
+    uint32_t lag_steps;
+    uint32_t ring_chunks; /* On a CPU, also the most work-groups. */
+    uint32_t chain_cells;
+    bool uses_ptx;
+} tf_link;
+
 typedef struct tf_pass {
     tf_shape shape;
     tf_kernel kernel;
@@ -83,9 +104,13 @@ typedef struct tf_pass {
     uint32_t tile_cells;
     uint64_t tasks; /* In the staged family: work-items for each transform. */
     bool wide_indices;
+    bool skips_empty_tiles;
+    uint32_t max_registers; /* The kernel's, if the compiler takes such a limit. */
     int fine_bits;
     tf_table_place tables[TF_TABLE_COUNT];
     uint64_t table_length;
+    uint64_t tabled_positions; /* The row length of TF_TABLE_STEP_ROOTS. */
+    tf_link link;
 } tf_pass;
 
 /* Fills in the stages of `pass->shape` and `pass->kernel`. They depend on neither the work-group
@@ -113,6 +138,9 @@ uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel);
 
 /* How many points of one side follow each other in memory without a gap. */
 uint64_t tf_pass_run_points(const tf_pass *pass, tf_end end);
+
+/* The stage that twists, in a pass that has one. */
+const tf_stage *tf_pass_twisting_stage(const tf_pass *pass);
 
 /* The step in `position` from one lane to the next. */
 uint64_t tf_pass_lane_weight(const tf_pass *pass);

@@ -3,6 +3,7 @@
 #include "plan/planner.h"
 
 #include "base/numbers.h"
+#include "plan/chain.h"
 #include "plan/route.h"
 
 #include <inttypes.h>
@@ -55,8 +56,7 @@ uint64_t tf_scratch_limit(const tf_request *request)
     return tf_min(request->max_scratch_bytes, tf_min(left, request->facts.max_buffer_bytes));
 }
 
-static tunefft_status size_scratch(const tf_request *request, const tf_route *route,
-                                   tf_schedule *schedule)
+static void choose_slice(const tf_request *request, const tf_route *route, tf_schedule *schedule)
 {
     const tf_problem *problem = &request->problem;
     const uint64_t batch = tf_problem_batch(problem);
@@ -71,7 +71,40 @@ static tunefft_status size_scratch(const tf_request *request, const tf_route *ro
         const uint64_t slices = tf_divide_up(batch, tf_max(wanted / entry_bytes, 1));
         schedule->slice = tf_divide_up(batch, slices);
     }
-    schedule->scratch_bytes = tf_multiply(entry_bytes, schedule->slice);
+}
+
+/* The scalars that a region takes. Only the last one, TEMP unless that is unused, shrinks to the
+ * size of its ring, since the regions' places are fixed. */
+static uint64_t last_region_scalars(const tf_schedule *schedule)
+{
+    const bool has_temp = schedule->temp_scalars > 0;
+    const uint64_t whole =
+        tf_multiply(schedule->slice, has_temp ? schedule->temp_scalars : schedule->work_scalars);
+    uint64_t scalars = 0;
+    const tf_pass *first = schedule->passes;
+    for (int i = 0; i < schedule->pass_count; i++) {
+        const tf_pass *pass = &schedule->passes[i];
+        first = pass->link.pass_count > 0 ? pass : first;
+        if (pass->shape.sides[TF_OUTPUT].buffer == (has_temp ? TF_BUFFER_TEMP : TF_BUFFER_WORK)) {
+            const uint64_t ring = pass->link.ring_steps[TF_OUTPUT] * first->link.ring_chunks;
+            scalars = tf_max(scalars, ring > 0 ? tf_min(ring, whole) : whole);
+        }
+    }
+    return scalars;
+}
+
+static tunefft_status size_scratch(const tf_request *request, tf_schedule *schedule)
+{
+    const uint64_t before =
+        schedule->temp_scalars > 0 ? tf_multiply(schedule->slice, schedule->work_scalars) : 0;
+    schedule->counter_offset_bytes = tf_multiply(tf_add(before, last_region_scalars(schedule)),
+                                                 tf_scalar_bytes(request->problem.precision));
+    uint64_t counter_bytes = 0;
+    for (int i = 0; i < schedule->pass_count; i++) {
+        counter_bytes =
+            tf_max(counter_bytes, tf_chain_counter_bytes(&schedule->passes[i], schedule->slice));
+    }
+    schedule->scratch_bytes = tf_add(schedule->counter_offset_bytes, counter_bytes);
     if (schedule->scratch_bytes > tf_scratch_limit(request)) {
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                        "recipe: it needs %" PRIu64 " bytes of scratch, but max_scratch_bytes and "
@@ -112,7 +145,9 @@ static tunefft_status create_passes(const tf_request *request, const tf_shapes *
                            table_bytes, request->facts.max_buffer_bytes);
         }
     }
-    return TUNEFFT_OK;
+    const char *cause = tf_chain_link(schedule->passes, schedule->pass_count, &request->facts);
+    return cause ? TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "recipe: %s", cause)
+                 : size_scratch(request, schedule);
 }
 
 static bool keeps_to_family(const tf_recipe *recipe, tunefft_family family)
@@ -139,7 +174,7 @@ tunefft_status tf_plan(const tf_request *request, const tf_recipe *recipe, tf_sc
     tf_shapes shapes;
     TF_TRY(tf_route_outline(&route, &recipe->outline, &shapes, &schedule->work_scalars));
     schedule->temp_scalars = shapes.temp_scalars;
-    TF_TRY(size_scratch(request, &route, schedule));
+    choose_slice(request, &route, schedule);
 
     schedule->passes = calloc((size_t)shapes.count, sizeof *schedule->passes);
     schedule->pass_count = shapes.count;
@@ -164,7 +199,8 @@ tunefft_status tf_recipe_check(const char *problem_key, const char *recipe_text)
                                     .max_work_items = UINT32_MAX,
                                     .local_bytes = UINT32_MAX,
                                     .max_buffer_bytes = TF_TOO_LARGE,
-                                    .memory_bytes = TF_TOO_LARGE},
+                                    .memory_bytes = TF_TOO_LARGE,
+                                    .groups_may_wait = true},
                           .max_scratch_bytes = TF_TOO_LARGE};
     tf_recipe recipe;
     tf_schedule schedule;

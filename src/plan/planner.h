@@ -17,10 +17,12 @@ typedef struct tf_schedule {
     int pass_count;
     tf_pass *passes;
     /* The passes run on `slice` entries of the batch at a time. Scratch holds WORK for all of them,
-     * then TEMP for all of them; these are the scalars of one entry. */
+     * then TEMP for all of them, then the counters of chains. These are the scalars of one entry.
+     */
     uint64_t slice;
     uint64_t work_scalars;
     uint64_t temp_scalars;
+    uint64_t counter_offset_bytes;
     uint64_t scratch_bytes;
 } tf_schedule;
 

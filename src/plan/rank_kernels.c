@@ -27,7 +27,7 @@ static void submit(ranking *state)
     if (tf_pass_fit(&state->pass, state->facts) != NULL) {
         return;
     }
-    const double cost_us = tf_pass_cost_us(&state->pass, state->facts);
+    const double cost_us = tf_launch_cost_us(&state->pass, state->facts);
     if (state->count == state->room && cost_us >= state->ranked[state->room - 1].cost_us) {
         return;
     }
@@ -210,7 +210,7 @@ int tf_rank_kernels(const tf_request *request, const tf_shape *shape, tf_breadth
                     tf_ranked_kernel *ranked, int room)
 {
     const tf_facts *facts = &request->facts;
-    ranking state = {facts, breadth, {.shape = *shape}, ranked, 0, room};
+    ranking state = {facts, breadth, {.shape = *shape, .link.pass_count = 1}, ranked, 0, room};
     const tunefft_family native = facts->is_cpu ? TUNEFFT_FAMILY_CPU : TUNEFFT_FAMILY_GPU;
     const tunefft_family family = request->family ? request->family : native;
     if (family == TUNEFFT_FAMILY_GPU) {

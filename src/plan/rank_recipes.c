@@ -73,7 +73,7 @@ static bool price(survey *state, option *candidate)
         if (tf_shape_is_staged(&shapes->shapes[i])) {
             tf_pass pass;
             tf_pass_create(&shapes->shapes[i], NULL, &request->facts, &pass);
-            candidate->cost_us += tf_pass_cost_us(&pass, &request->facts);
+            candidate->cost_us += tf_launch_cost_us(&pass, &request->facts);
         } else if (tf_rank_kernels(&fused, &shapes->shapes[i], TF_BREADTH_MODEL, &best, 1) == 1) {
             candidate->kernels[candidate->kernel_count++] = best.kernel;
             candidate->cost_us += best.cost_us;
@@ -167,6 +167,20 @@ static bool assemble(const survey *state, const option *chosen, tf_recipe *recip
     return true;
 }
 
+int tf_insert_ranked_recipe(const tf_ranked_recipe *entry, tf_ranked_recipe *ranked, int count,
+                            int room)
+{
+    if (count == room && entry->cost_us >= ranked[room - 1].cost_us) {
+        return count;
+    }
+    int i = count < room ? count++ : room - 1;
+    for (; i > 0 && ranked[i - 1].cost_us > entry->cost_us; i--) {
+        ranked[i] = ranked[i - 1];
+    }
+    ranked[i] = *entry;
+    return count;
+}
+
 static int collect(const survey *state, tf_ranked_recipe *ranked, int room)
 {
     int count = 0;
@@ -179,15 +193,10 @@ static int collect(const survey *state, tf_ranked_recipe *ranked, int room)
         const bool repeats =
             chosen->from < state->route.problem.rank && state->after[chosen->from] == chosen;
         tf_ranked_recipe entry = {.cost_us = cost_us};
-        if (repeats || isinf(cost_us) || (count == room && cost_us >= ranked[room - 1].cost_us) ||
-            !assemble(state, chosen, &entry.recipe)) {
+        if (repeats || isinf(cost_us) || !assemble(state, chosen, &entry.recipe)) {
             continue;
         }
-        int j = count < room ? count++ : room - 1;
-        for (; j > 0 && ranked[j - 1].cost_us > cost_us; j--) {
-            ranked[j] = ranked[j - 1];
-        }
-        ranked[j] = entry;
+        count = tf_insert_ranked_recipe(&entry, ranked, count, room);
     }
     return count;
 }

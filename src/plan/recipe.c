@@ -5,8 +5,9 @@
 #include "plan/algorithm.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { MAX_GROUP = 4096, MAX_LANES = 16 };
+enum { MAX_GROUP = 4096, MAX_LANES = 16, MAX_REGISTERS = 255, MAX_LAG_MIB = 256 };
 
 static const struct {
     const char *word;
@@ -16,6 +17,21 @@ static const struct {
     {" relay-in", TF_RELAY_IN}, {" relay-out", TF_RELAY_OUT},
     {" spread", TF_SPREAD},
 };
+
+bool tf_kernel_has_same_radices(const tf_kernel *a, const tf_kernel *b)
+{
+    return a->radix_count == b->radix_count &&
+           memcmp(a->radices, b->radices, (size_t)a->radix_count * sizeof a->radices[0]) == 0;
+}
+
+bool tf_kernel_equals(const tf_kernel *a, const tf_kernel *b)
+{
+    return a->family == b->family && tf_kernel_has_same_radices(a, b) &&
+           a->work_items == b->work_items && a->lanes == b->lanes &&
+           a->transforms_per_group == b->transforms_per_group && a->flags == b->flags &&
+           a->max_registers == b->max_registers && a->is_chained == b->is_chained &&
+           a->lag_mib == b->lag_mib;
+}
 
 void tf_kernel_write(const tf_kernel *kernel, tf_text *text)
 {
@@ -30,6 +46,13 @@ void tf_kernel_write(const tf_kernel *kernel, tf_text *text)
         if (kernel->flags & flag_words[i].flag) {
             tf_text_add(text, "%s", flag_words[i].word);
         }
+    }
+    if (kernel->max_registers > 0) {
+        tf_text_add(text, " regs%" PRIu32, kernel->max_registers);
+    }
+    tf_text_add(text, "%s", kernel->is_chained ? " chained" : "");
+    if (kernel->lag_mib > 0) {
+        tf_text_add(text, " lag%" PRIu32, kernel->lag_mib);
     }
     tf_text_add(text, "]");
 }
@@ -110,6 +133,13 @@ static const char *read_kernel(const char **cursor, tf_kernel *kernel)
     }
     for (int i = 0; i < TF_COUNT(flag_words); i++) {
         kernel->flags |= tf_skip(cursor, flag_words[i].word) ? flag_words[i].flag : 0;
+    }
+    if (is_gpu) {
+        read_count(cursor, " regs", MAX_REGISTERS, &kernel->max_registers);
+    }
+    kernel->is_chained = tf_skip(cursor, " chained");
+    if (kernel->is_chained && is_gpu) {
+        read_count(cursor, " lag", MAX_LAG_MIB, &kernel->lag_mib);
     }
     return tf_skip(cursor, "]") ? NULL : "the flags in their order, and \"]\"";
 }

@@ -3,6 +3,7 @@
  *
  *     direct:1024 [gpu r32.32 w128 t4 pad powers]
  *     direct:96+split:64x64 [cpu r8.6 v8 t8 relay-in relay-out] [cpu r8.8 v8 t16] [cpu r8.8 v8 t16]
+ *     split:256x256 [gpu r16.16 w256 t16 pad] [gpu r16.16 w256 t16 pad chained lag8]
  */
 #ifndef TF_PLAN_RECIPE_H
 #define TF_PLAN_RECIPE_H
@@ -56,6 +57,12 @@ typedef struct tf_kernel {
     uint32_t lanes;                   /* 1 in the GPU family. */
     uint32_t transforms_per_group;
     unsigned flags;
+    /* For each work-item, so that more groups fit on a unit. 0 leaves it to the compiler. */
+    uint32_t max_registers;
+    /* The pass shares a launch with the one before: see kernels/chain.cl. On a GPU it follows that
+     * one at a distance of `lag_mib` more than it must. */
+    bool is_chained;
+    uint32_t lag_mib;
 } tf_kernel;
 
 typedef struct tf_recipe {
@@ -63,6 +70,9 @@ typedef struct tf_recipe {
     int kernel_count;
     tf_kernel kernels[TF_MAX_PASSES]; /* In the order in which the passes run. */
 } tf_recipe;
+
+bool tf_kernel_equals(const tf_kernel *a, const tf_kernel *b);
+bool tf_kernel_has_same_radices(const tf_kernel *a, const tf_kernel *b);
 
 void tf_kernel_write(const tf_kernel *kernel, tf_text *text);
 

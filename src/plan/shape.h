@@ -17,7 +17,7 @@ typedef enum tf_buffer {
     TF_BUFFER_TEMP
 } tf_buffer;
 
-/* As in kernels/element.cl, which also explains the other fields of a side. */
+/* As in kernels/call.cl. kernels/element.cl explains the other fields of a side. */
 typedef enum tf_format { TF_INTERLEAVED, TF_ADJACENT, TF_SEPARATE, TF_REAL } tf_format;
 
 typedef struct tf_side {
@@ -127,7 +127,7 @@ void tf_shape_add_digit(tf_shape *shape, uint64_t length, uint64_t input_step, u
 void tf_shape_narrow_axis(tf_shape *shape, uint64_t length, uint64_t input_step,
                           uint64_t output_step);
 
-/* Treats a real side of even length as half as many complex numbers: see kernels/roots.cl. */
+/* Treats a real side of even length as half as many complex numbers: see kernels/real.cl. */
 void tf_shape_pair_reals(tf_shape *shape);
 
 /* Turns a real job into a complex one that reads or writes only half of the spectrum. */

@@ -33,6 +33,7 @@ static tf_stage *add_stage(builder *state, tf_stage stage)
     tf_pass *pass = state->pass;
     stage.runner = pass->kernel.family == TUNEFFT_FAMILY_GPU ? TF_RUN_GPU : TF_RUN_CPU;
     stage.butterflies = stage.points / (stage.radix * stage.span) * tf_stage_used_span(&stage);
+    stage.held = stage.radix;
     stage.operations = tf_radix_operations(stage.radix);
     stage.maps[TF_INPUT] = state->pending;
     state->pending = TF_MAP_NONE;
@@ -148,8 +149,11 @@ static void add_closing(builder *state)
         last->maps[TF_OUTPUT] = TF_MAP_HARTLEY;
     }
     if (shape->kind == TF_R2C && !state->halved) {
-        state->pending = TF_MAP_UNTANGLE;
-        add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
+        const uint32_t half = (uint32_t)shape->axes[shape->rank - 1].length;
+        tf_stage *stage = add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
+        stage->untangles = true;
+        stage->butterflies = stage->points / (half + 1) * (half / 2 + 1);
+        stage->held = 2;
     }
     if (pass->kernel.flags & TF_RELAY_OUT) {
         add_move(state, tf_shape_side_points(shape, TF_OUTPUT));

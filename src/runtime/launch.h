@@ -18,7 +18,7 @@ typedef struct tf_launch {
     uint64_t batch;
     bool inverse;
     double scale;
-    uint32_t skipped_passes; /* Bit i leaves out pass i: the tuner times passes on their own. */
+    uint32_t skipped_passes; /* Bit i leaves out the launch from pass i on, for the tuner. */
     cl_uint wait_count;
     const cl_event *wait_list;
 } tf_launch;

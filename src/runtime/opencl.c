@@ -63,10 +63,12 @@ DEFINE_RELEASE(tf_release_event, cl_event, clReleaseEvent)
 DEFINE_RELEASE(tf_release_kernel, cl_kernel, clReleaseKernel)
 DEFINE_RELEASE(tf_release_queue, cl_command_queue, clReleaseCommandQueue)
 
-tunefft_status tf_set_arguments(cl_kernel kernel, const tf_argument *arguments, int count)
+tunefft_status tf_set_arguments_from(cl_kernel kernel, int first, const tf_argument *arguments,
+                                     int count)
 {
     for (int i = 0; i < count; i++) {
-        TF_TRY(TF_CL(clSetKernelArg, kernel, (cl_uint)i, arguments[i].bytes, arguments[i].value));
+        TF_TRY(TF_CL(clSetKernelArg, kernel, (cl_uint)(first + i), arguments[i].bytes,
+                     arguments[i].value));
     }
     return TUNEFFT_OK;
 }

@@ -33,6 +33,13 @@ typedef struct tf_argument {
     const void *value;
 } tf_argument;
 
-tunefft_status tf_set_arguments(cl_kernel kernel, const tf_argument *arguments, int count);
+tunefft_status tf_set_arguments_from(cl_kernel kernel, int first, const tf_argument *arguments,
+                                     int count);
+
+static inline tunefft_status tf_set_arguments(cl_kernel kernel, const tf_argument *arguments,
+                                              int count)
+{
+    return tf_set_arguments_from(kernel, 0, arguments, count);
+}
 
 #endif

@@ -73,10 +73,11 @@ void tf_programs_destroy(tf_programs *programs)
     free(programs);
 }
 
-static cl_int build(const tf_runtime *runtime, cl_program program)
+static cl_int build(const tf_runtime *runtime, cl_program program, const char *source)
 {
-    return clBuildProgram(program, 1, &runtime->device.device, runtime->quirks.build_options, NULL,
-                          NULL);
+    char options[256];
+    tf_write_build_options(&runtime->quirks, source, options, sizeof options);
+    return clBuildProgram(program, 1, &runtime->device.device, options, NULL, NULL);
 }
 
 /* NULL unless the disk has a binary and the driver takes it. */
@@ -92,7 +93,7 @@ static cl_program load(const tf_programs *programs, const char *source)
     cl_program program = clCreateProgramWithBinary(runtime->context, 1, &runtime->device.device,
                                                    &bytes, binaries, NULL, NULL);
     free(binary);
-    if (program && build(runtime, program) != CL_SUCCESS) {
+    if (program && build(runtime, program, source) != CL_SUCCESS) {
         clReleaseProgram(program);
         program = NULL;
     }
@@ -146,7 +147,7 @@ static tunefft_status compile(const tf_programs *programs, const char *source, c
     cl_int error = CL_SUCCESS;
     *program = clCreateProgramWithSource(runtime->context, 1, &source, NULL, &error);
     TF_TRY(tf_opencl_status(error, "clCreateProgramWithSource"));
-    error = build(runtime, *program);
+    error = build(runtime, *program, source);
     if (error != CL_SUCCESS) {
         const tunefft_status status = explain_build(runtime, *program, error);
         clReleaseProgram(*program);

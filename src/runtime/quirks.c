@@ -2,6 +2,7 @@
 #include "runtime/quirks.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "runtime/opencl.h"
 
 #include <stdio.h>
@@ -29,6 +30,7 @@ static void study_cpu(const tunefft_device_info *info, tf_facts *facts, tf_quirk
     facts->unit_registers = facts->vector_bytes >= 64 ? 32 : 16;
     /* A few cores cannot fill the memory bus; many have to share it. */
     facts->unit_bytes_per_cycle = facts->units <= 8 ? 6 : 4;
+    facts->chain_cache_bytes = facts->local_bytes;
     snprintf(quirks->family, sizeof quirks->family, "cpu-%ubit", 8 * facts->vector_bytes);
 }
 
@@ -42,6 +44,11 @@ static void study_nvidia(const tunefft_device_info *info, tf_facts *facts, tf_qu
     facts->f64_slowdown = for_data_centres ? 2 : 32;
     facts->unit_bytes_per_cycle = for_data_centres ? 11.6 : 6;
     quirks->hides_local_memory = major >= 7;
+    /* Older cards have no acquire and release, and no L2 cache worth meeting in. */
+    facts->groups_may_wait = facts->has_ptx = major >= 8;
+    if (facts->groups_may_wait && for_data_centres) {
+        facts->chain_cache_bytes = (major == 8 ? 40U : 50U) << 20U;
+    }
     snprintf(quirks->family, sizeof quirks->family, "nvidia-sm%u%u", major, minor);
 }
 
@@ -106,6 +113,11 @@ tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts,
     const uint32_t vendor = query(info->device, CL_DEVICE_VENDOR_ID, 0);
     if (facts->is_cpu) {
         study_cpu(info, facts, quirks);
+    } else if (strcmp(info->platform, "Oclgrind") == 0) {
+        /* The simulator runs each work-group to its end on a thread of the system. Version 21.10
+         * stops at what `restrict` turns into. */
+        facts->groups_may_wait = true;
+        quirks->build_options = BUILD_OPTIONS " -Drestrict=";
     } else if (vendor == VENDOR_NVIDIA) {
         study_nvidia(info, facts, quirks);
     } else if (vendor == VENDOR_AMD) {
@@ -114,4 +126,17 @@ tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts,
         study_intel(info, facts, quirks);
     }
     return TUNEFFT_OK;
+}
+
+void tf_write_build_options(const tf_quirks *quirks, const char *source, char *options, size_t size)
+{
+    static const char name[] = "#define MAX_REGISTERS ";
+    const char *line = strstr(source, name);
+    uint64_t registers = 0;
+    if (line && tf_skip(&line, name) && tf_read_number(&line, &registers) && registers > 0) {
+        snprintf(options, size, "%s -cl-nv-maxrregcount=%u", quirks->build_options,
+                 (unsigned)registers);
+    } else {
+        snprintf(options, size, "%s", quirks->build_options);
+    }
 }

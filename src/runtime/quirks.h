@@ -18,4 +18,8 @@ typedef struct tf_quirks {
 
 tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks);
 
+/* The options for one program. They follow from its source, so that alone can key the caches. */
+void tf_write_build_options(const tf_quirks *quirks, const char *source, char *options,
+                            size_t size);
+
 #endif

@@ -1,0 +1,89 @@
+/* What the host tells a kernel at each launch, and the words that its constants are written in.
+ *
+ * Expects: WORK_ITEMS; MAX_REGISTERS, if the compiler has been given such a limit, else 0.
+ */
+
+enum {
+    FORMAT_INTERLEAVED, /* The imaginary part follows the real part, and the pair is aligned. */
+    FORMAT_ADJACENT,    /* Two neighbours of a real array, which may or may not be aligned. */
+    FORMAT_SEPARATE,    /* The imaginary parts have a pointer of their own. */
+    FORMAT_REAL         /* There are no imaginary parts. */
+};
+
+/* What a stage does to each value as it reads or writes it: see maps.cl. */
+enum { MAP_NONE, MAP_CHIRP, MAP_HARTLEY, MAP_PERMUTE, MAP_UNPERMUTE, MAP_TANGLE };
+
+/* What all the work on one slot needs. Whatever a pass does not use is optimised away. */
+typedef struct {
+    global const scalar_t *input_re;
+    global const scalar_t *input_im;
+    global scalar_t *output_re;
+    global scalar_t *output_im;
+    global const pair_t *tables;
+    scalar_t input_sign; /* Of the imaginary parts: -1 conjugates. */
+    pair_t output_scale; /* Of the real and of the imaginary parts. */
+    bool is_aligned;     /* Whether the neighbours of FORMAT_ADJACENT can move as one pair_t. */
+    index_t position;
+    uint lanes; /* How many lanes hold a transform. */
+    uint slot;
+} site_t;
+
+/* What one launch is to do in one pass. */
+typedef struct {
+    site_t origin; /* The site of transform 0. */
+    index_t batch;
+    index_t slot_end;
+    uint round; /* Counts the launches of a pass that is repeated. */
+} call_t;
+
+/* NVIDIA's compiler ignores a limit on registers in a kernel that declares its work-group size. */
+#if MAX_REGISTERS > 0
+#define KERNEL kernel
+#else
+#define KERNEL kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1)))
+#endif
+
+/* A kernel has these parameters once for each of its passes. src/runtime/arguments.c sets them. */
+#define PARAMETERS(pass)                                                                           \
+    global const scalar_t *input_re_##pass, global const scalar_t *input_im_##pass,                \
+        global scalar_t *output_re_##pass, global scalar_t *output_im_##pass,                      \
+        global const pair_t *restrict tables_##pass, const long4 offsets_##pass,                   \
+        const scalar_t input_sign_##pass, const pair_t output_scale_##pass,                        \
+        const ulong batch_##pass, const ulong slot_count_##pass, const uint is_aligned_##pass,     \
+        const uint round_##pass,
+
+#define CALL(pass)                                                                                 \
+    ((call_t){.origin = {.input_re = input_re_##pass + offsets_##pass.s0,                          \
+                         .input_im = input_im_##pass + offsets_##pass.s1,                          \
+                         .output_re = output_re_##pass + offsets_##pass.s2,                        \
+                         .output_im = output_im_##pass + offsets_##pass.s3,                        \
+                         .tables = tables_##pass,                                                  \
+                         .input_sign = input_sign_##pass,                                          \
+                         .output_scale = output_scale_##pass,                                      \
+                         .is_aligned = is_aligned_##pass != 0},                                    \
+              .batch = (index_t)batch_##pass,                                                      \
+              .slot_end = (index_t)slot_count_##pass,                                              \
+              .round = round_##pass})
+
+INLINE site_t shifted(site_t site, const long input, const long output, const index_t position)
+{
+    site.input_re += input;
+    site.input_im += input;
+    site.output_re += output;
+    site.output_im += output;
+    site.position += position;
+    return site;
+}
+
+/* The same site, with its alignment as a constant: one branch then serves many accesses. */
+INLINE site_t with_alignment(site_t site, const bool is_aligned)
+{
+    site.is_aligned = is_aligned;
+    return site;
+}
+
+/* The last tile may be partly empty. */
+INLINE bool is_occupied(const call_t call, const index_t first_slot, const uint slot)
+{
+    return first_slot + slot < call.slot_end;
+}
