@@ -11,7 +11,7 @@ enum {
 };
 
 /* What a stage does to each value as it reads or writes it: see maps.cl. */
-enum { MAP_NONE, MAP_CHIRP, MAP_HARTLEY, MAP_PERMUTE, MAP_UNPERMUTE, MAP_TANGLE };
+enum { MAP_NONE, MAP_CHIRP, MAP_HARTLEY, MAP_PERMUTE, MAP_UNPERMUTE };
 
 /* What all the work on one slot needs. Whatever a pass does not use is optimised away. */
 typedef struct {

@@ -26,28 +26,6 @@ INLINE void OF_STAGE(put)(const site_t site, local cell_t *cells, const uint fir
     }
 }
 
-/* Even real lengths, inverse: see real.cl. Columns 0 and M of a real signal's spectrum are their
- * own mirror images. What the input holds beyond that is dropped, as NumPy drops it. */
-INLINE complex_t OF_STAGE(read_tangled)(const site_t site, local cell_t *cells, const uint point)
-{
-    enum { M = REAL_LENGTH / 2 };
-    const uint row = POINTS > M ? point / M : 0;
-    const uint k = point - row * M;
-    const uint here = row * (M + 1);
-    const uint there = mirror_row(row) * (M + 1);
-    complex_t bin = OF_STAGE(fetch)(site, cells, here + k, 0);
-    complex_t mirror = OF_STAGE(fetch)(site, cells, there + M - k, 0);
-    if (k == 0 && here == there) {
-        bin = real_part(bin);
-        mirror = real_part(mirror);
-    } else if (k == 0) {
-        const scalar_t one_half = (scalar_t)0.5F;
-        bin = scale(add(bin, conjugate(OF_STAGE(fetch)(site, cells, there, 0))), one_half);
-        mirror = scale(add(mirror, conjugate(OF_STAGE(fetch)(site, cells, here + M, 0))), one_half);
-    }
-    return tangle(bin, mirror, broadcast(site.tables[REAL_ROOTS_TABLE + k]));
-}
-
 /* Odd real lengths, inverse. h = Re X + Im X is real, and if H is its forward transform, the signal
  * is x[n] = Re H[n] - Im H[n]. So one algorithm for real input serves both directions. */
 INLINE complex_t OF_STAGE(read_hartley)(const site_t site, local cell_t *cells, const uint point)
@@ -121,8 +99,6 @@ INLINE complex_t OF_STAGE(read)(const site_t site, local cell_t *cells, const ui
         return OF_STAGE(read_permuted)(site, cells, first, delta);
     case MAP_UNPERMUTE:
         return OF_STAGE(read_unpermuted)(site, cells, point);
-    case MAP_TANGLE:
-        return OF_STAGE(read_tangled)(site, cells, point);
     default:
         return OF_STAGE(fetch)(site, cells, first, delta);
     }

@@ -65,13 +65,15 @@ INLINE void untangle_step(const call_t call, const site_t site, const point_t k)
 INLINE void tangle_step(const call_t call, const site_t site, const point_t k)
 {
     (void)call;
-    const complex_t a = load(site, k, 0);
-    const complex_t b = load(site, LENGTH - k, 0);
+    complex_t bins[2] = {load(site, k, 0), load(site, LENGTH - k, 0)};
     if (k == 0) {
-        store(site, 0, 0, tangle(real_part(a), real_part(b), long_root(site, 0)));
-    } else {
-        store(site, k, 0, tangle(a, b, long_root(site, k)));
-        store(site, LENGTH - k, 0, tangle(b, a, long_root(site, LENGTH - k)));
+        bins[0] = real_part(bins[0]);
+        bins[1] = real_part(bins[1]);
+    }
+    tangle(bins, long_root(site, k));
+    store(site, k, 0, bins[0]);
+    if (k != 0) {
+        store(site, LENGTH - k, 0, bins[1]);
     }
 }
 

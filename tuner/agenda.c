@@ -7,18 +7,17 @@
 #include "tuner/agenda.h"
 
 #include "base/numbers.h"
-#include "plan/candidates.h"
+#include "tuner/chains.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_OUTLINES = 20, MAX_BASE_ATTEMPTS = 8, RANKED_PER_KEPT = 6 };
 
 typedef struct effort {
     tf_breadth breadth;
     int outlines;
-    int kernels;          /* For each pass. */
+    int kernels;          /* For each pass, and as many chains. */
     double worst_promise; /* Candidates beyond this are never tried. */
 } effort;
 
@@ -57,32 +56,8 @@ struct tf_agenda {
     const effort *effort;
     int count;
     line lines[MAX_OUTLINES];
+    tf_chains chains;
 };
-
-static bool same_radices(const tf_kernel *a, const tf_kernel *b)
-{
-    return a->radix_count == b->radix_count &&
-           memcmp(a->radices, b->radices, (size_t)a->radix_count * sizeof a->radices[0]) == 0;
-}
-
-static bool same_kernel(const tf_kernel *a, const tf_kernel *b)
-{
-    return a->family == b->family && same_radices(a, b) && a->work_items == b->work_items &&
-           a->lanes == b->lanes && a->transforms_per_group == b->transforms_per_group &&
-           a->flags == b->flags;
-}
-
-static bool same_outline(const tf_outline *a, const tf_outline *b)
-{
-    bool same = a->count == b->count;
-    for (int i = 0; same && i < a->count; i++) {
-        same = a->steps[i].algorithm == b->steps[i].algorithm &&
-               a->steps[i].count == b->steps[i].count &&
-               memcmp(a->steps[i].lengths, b->steps[i].lengths,
-                      (size_t)a->steps[i].count * sizeof(uint64_t)) == 0;
-    }
-    return same;
-}
 
 static int by_cost(const void *a, const void *b)
 {
@@ -96,9 +71,8 @@ static void add_entry(const tf_agenda *agenda, pass_list *list, const tf_shape *
 {
     tf_trial_record record = {TUNEFFT_TRIAL_STARTED, 0};
     const bool is_known = tf_trials_recall(agenda->trials, shape, &ranked.kernel, &record);
-    const bool is_ok = is_known && record.outcome == TUNEFFT_TRIAL_OK && record.time_ns > 0;
-    list->entries[list->count++] = (entry){
-        ranked.kernel, ranked.cost_us, is_ok ? 1e-3 * (double)record.time_ns : INFINITY, is_known};
+    list->entries[list->count++] =
+        (entry){ranked.kernel, ranked.cost_us, tf_trial_record_us(&record), is_known};
 }
 
 /* The pass's own kernel comes first. `length` is the most that the list may hold. */
@@ -119,7 +93,7 @@ static tunefft_status fill_list(const tf_agenda *agenda, const tf_pass *pass, in
     for (int i = count - 1; i >= 0; i--) {
         int alike = 0;
         for (int j = 0; j < i; j++) {
-            alike += same_radices(&ranked[i].kernel, &ranked[j].kernel);
+            alike += tf_kernel_has_same_radices(&ranked[i].kernel, &ranked[j].kernel);
         }
         ranked[i].cost_us *= 1 + sameness_penalty * sqrt(alike) * 2;
     }
@@ -127,7 +101,7 @@ static tunefft_status fill_list(const tf_agenda *agenda, const tf_pass *pass, in
 
     add_entry(agenda, list, &pass->shape, (tf_ranked_kernel){pass->kernel, ranked[0].cost_us});
     for (int i = 0; i < count && list->count < length; i++) {
-        if (!same_kernel(&ranked[i].kernel, &pass->kernel)) {
+        if (!tf_kernel_equals(&ranked[i].kernel, &pass->kernel)) {
             add_entry(agenda, list, &pass->shape, ranked[i]);
         }
     }
@@ -247,13 +221,21 @@ tunefft_status tf_agenda_create(const tf_trials *trials, tf_agenda **agenda)
             status = add_line(*agenda, &ranked[i].recipe, ratio, level->kernels);
         }
     }
+    if (status == TUNEFFT_OK) {
+        status = tf_chains_fill(trials, ranked, count, level->breadth, level->kernels,
+                                &(*agenda)->chains);
+    }
     free(ranked);
     return status == TUNEFFT_OK ? add_foreign_family(*agenda) : status;
 }
 
 void tf_agenda_destroy(tf_agenda *agenda)
 {
-    for (int i = 0; agenda && i < agenda->count; i++) {
+    if (!agenda) {
+        return;
+    }
+    free(agenda->chains.entries);
+    for (int i = 0; i < agenda->count; i++) {
         for (int k = 0; k < TF_MAX_PASSES; k++) {
             free(agenda->lines[i].lists[k].entries);
         }
@@ -308,15 +290,23 @@ static void consider_line(line *outline, double best_us, choice *chosen)
 bool tf_agenda_next(tf_agenda *agenda, tf_recipe *recipe, int *pass)
 {
     choice chosen = {.promise = agenda->effort->worst_promise};
-    const double best_us = line_time_us(best_line(agenda));
+    double best_us = 0;
+    tf_agenda_best(agenda, recipe, &best_us);
     for (int i = agenda->count - 1; i >= 0; i--) {
         consider_line(&agenda->lines[i], best_us, &chosen);
+    }
+    *pass = TF_ALL_PASSES;
+    double promise = 0;
+    tf_chain_entry *chain = tf_chains_next(&agenda->chains, best_us, &promise);
+    if (chain && promise < chosen.promise) {
+        chain->is_taken = true;
+        *recipe = chain->ranked.recipe;
+        return true;
     }
     if (!chosen.outline) {
         return false;
     }
     *recipe = chosen.outline->base;
-    *pass = TF_ALL_PASSES;
     if (chosen.candidate) {
         chosen.candidate->is_taken = true;
         recipe->kernels[chosen.kernel] = chosen.candidate->kernel;
@@ -330,7 +320,7 @@ bool tf_agenda_next(tf_agenda *agenda, tf_recipe *recipe, int *pass)
 static entry *find_entry(const pass_list *list, const tf_kernel *kernel)
 {
     for (int i = 0; i < list->count; i++) {
-        if (same_kernel(&list->entries[i].kernel, kernel)) {
+        if (tf_kernel_equals(&list->entries[i].kernel, kernel)) {
             return &list->entries[i];
         }
     }
@@ -345,7 +335,7 @@ static void learn_line(const tf_agenda *agenda, line *outline, const tf_trial *t
     for (int k = 0; k < outline->base.kernel_count; k++) {
         const int pass = outline->lists[k].pass;
         entry *tried = find_entry(&outline->lists[k], &trial->recipe.kernels[k]);
-        is_base = is_base && same_kernel(&trial->recipe.kernels[k], &outline->base.kernels[k]);
+        is_base = is_base && tf_kernel_equals(&trial->recipe.kernels[k], &outline->base.kernels[k]);
         listed_us += trial->pass_us[pass];
         if (tried && is_ok && (trial->pass == pass || trial->pass == TF_ALL_PASSES)) {
             tried->time_us = trial->pass_us[pass];
@@ -364,8 +354,12 @@ static void learn_line(const tf_agenda *agenda, line *outline, const tf_trial *t
 
 void tf_agenda_learn(tf_agenda *agenda, const tf_trial *trial)
 {
+    if (tf_recipe_has_chain(&trial->recipe)) {
+        tf_chains_learn(&agenda->chains, trial);
+        return;
+    }
     for (int i = 0; i < agenda->count; i++) {
-        if (same_outline(&agenda->lines[i].base.outline, &trial->recipe.outline)) {
+        if (tf_outline_equals(&agenda->lines[i].base.outline, &trial->recipe.outline)) {
             learn_line(agenda, &agenda->lines[i], trial);
         }
     }
@@ -379,15 +373,24 @@ bool tf_agenda_best(const tf_agenda *agenda, tf_recipe *recipe, double *sum_us)
         recipe->kernels[k] = fastest(&best->lists[k])->kernel;
     }
     *sum_us = line_time_us(best);
+    const tf_chain_entry *chain = tf_chains_fastest(&agenda->chains);
+    if (chain && chain->time_us < *sum_us) {
+        *recipe = chain->ranked.recipe;
+        *sum_us = chain->time_us;
+    }
     return isfinite(*sum_us);
 }
 
 void tf_agenda_demote(tf_agenda *agenda, const tf_recipe *recipe, double sum_us)
 {
+    if (tf_recipe_has_chain(recipe)) {
+        tf_chains_fastest(&agenda->chains)->time_us = sum_us;
+        return;
+    }
     for (int i = 0; i < agenda->count; i++) {
         line *outline = &agenda->lines[i];
         const double factor = sum_us / line_time_us(outline);
-        if (!same_outline(&outline->base.outline, &recipe->outline) || !(factor > 1)) {
+        if (!tf_outline_equals(&outline->base.outline, &recipe->outline) || !(factor > 1)) {
             continue;
         }
         outline->staged_us = outline->staged_us > 0 ? outline->staged_us * factor : 0;

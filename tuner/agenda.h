@@ -22,7 +22,7 @@ void tf_agenda_learn(tf_agenda *agenda, const tf_trial *trial);
 /* The recipe of the fastest kernels so far, and the sum of their times. False if there is none. */
 bool tf_agenda_best(const tf_agenda *agenda, tf_recipe *recipe, double *sum_us);
 
-/* That recipe was not as fast as its times promised. They are raised to add up to `sum_us`. */
+/* That best recipe was not as fast as its times promised. They are raised to add up to `sum_us`. */
 void tf_agenda_demote(tf_agenda *agenda, const tf_recipe *recipe, double sum_us);
 
 #endif

@@ -114,6 +114,13 @@ static bool try_winner(const chooser *state,
     return try_recipe(state, &recipe) == TUNEFFT_OK;
 }
 
+static bool try_chain(const chooser *state, const tf_ranked_recipe *base)
+{
+    tf_ranked_recipe chain;
+    return tf_rank_chains(state->request, base, TF_BREADTH_MODEL, &chain, 1) == 1 &&
+           chain.cost_us < base->cost_us && try_recipe(state, &chain.recipe) == TUNEFFT_OK;
+}
+
 static tunefft_status try_model(const chooser *state)
 {
     tunefft_status status = TUNEFFT_OK;
@@ -130,6 +137,9 @@ static tunefft_status try_model(const chooser *state)
             tf_rank_recipes(&request, TF_BREADTH_MODEL, ranked, MODEL_RECIPES, &count);
         if (ranking != TUNEFFT_OK) {
             return ranking;
+        }
+        if (level == 0 && try_chain(state, &ranked[0])) {
+            return TUNEFFT_OK;
         }
         /* The runner-up may be far slower, so it only gets its turn on the smallest device. */
         for (int i = 0; i < count && (i == 0 || level == TF_COUNT(safety_levels) - 1); i++) {

@@ -149,17 +149,18 @@ static tunefft_status fill_wave(search *state)
 static tunefft_status run_wave(search *state)
 {
     const tunefft_tune_options *options = state->trials.options;
+    const int count = state->wave_count;
     const char *recipes[MAX_WAVE];
     tunefft_outcome outcomes[MAX_WAVE];
-    for (int i = 0; i < state->wave_count; i++) {
+    for (int i = 0; i < count; i++) {
         recipes[i] = state->wave[i].text;
         outcomes[i] = options->prebuild ? TUNEFFT_TRIAL_STARTED : TUNEFFT_TRIAL_OK;
     }
     if (options->prebuild) {
-        options->prebuild(recipes, outcomes, (uint32_t)state->wave_count,
+        options->prebuild(recipes, outcomes, (uint32_t)count,
                           fmax(state->deadline - tf_seconds(), 0), options->user_data);
     }
-    for (int i = 0; i < state->wave_count; i++) {
+    for (int i = 0; i < count; i++) {
         tf_trial *trial = &state->wave[i];
         const bool is_built = outcomes[i] == TUNEFFT_TRIAL_OK;
         if (outcomes[i] == TUNEFFT_TRIAL_STARTED || (is_built && must_stop(state))) {
@@ -185,18 +186,21 @@ static tunefft_status run_waves(search *state)
 {
     TF_TRY(try_incumbent(state));
     state->is_complete = true;
-    for (;;) {
+    for (double wave_seconds = 0;;) {
         TF_TRY(challenge(state));
         clear_wave(state);
         TF_TRY(fill_wave(state));
         if (state->wave_count == 0) {
             return TUNEFFT_OK;
         }
-        if (must_stop(state)) {
+        /* A wave that is cut short yields nothing, and its builds would disturb the last duel. */
+        const double start = tf_seconds();
+        if (must_stop(state) || start + 0.8 * wave_seconds > state->deadline) {
             state->is_complete = false;
             return TUNEFFT_OK;
         }
         TF_TRY(run_wave(state));
+        wave_seconds = tf_seconds() - start;
     }
 }
 

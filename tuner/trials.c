@@ -6,6 +6,7 @@
 #include "plan/cost.h"
 #include "tuner/reference.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,33 +32,65 @@ void tf_trial_destroy(tf_trial *trial)
     *trial = (tf_trial){0};
 }
 
-/* Looks the record up, or saves it. The batch goes into the loops, so that equal work has one name.
- */
+/* Looks the record up, or saves it. Both texts are used up. */
+static bool file_record(const tf_trials *trials, tf_text *subject, char *candidate,
+                        tf_trial_record *record, bool save)
+{
+    tf_store *store = trials->tuner->store;
+    const bool done = !subject->failed && candidate &&
+                      (save ? tf_store_save_trial(store, subject->data, candidate, record)
+                            : tf_store_find_trial(store, subject->data, candidate, record));
+    free(subject->data);
+    free(candidate);
+    return done;
+}
+
+/* The batch goes into the loops, so that equal work has one name. */
 static bool file_pass(const tf_trials *trials, const tf_shape *shape, const tf_kernel *kernel,
                       tf_trial_record *record, bool save)
 {
     tf_shape whole = *shape;
     for (int i = 0; i < whole.loop_count; i++) {
-        whole.loops[i].axis.length = tf_loop_length(&whole.loops[i], trials->testbed.launch.batch);
+        whole.loops[i].axis.length =
+            tf_loop_length(&whole.loops[i], tf_problem_batch(&trials->request.problem));
         whole.loops[i].per_batch = false;
     }
     tf_text subject = {0};
-    tf_text candidate = {0};
+    tf_text text = {0};
+    char *candidate = NULL;
     tf_shape_describe(&whole, &subject);
-    tf_kernel_write(kernel, &candidate);
-    tf_store *store = trials->tuner->store;
-    const bool done = !subject.failed && !candidate.failed &&
-                      (save ? tf_store_save_trial(store, subject.data, candidate.data, record)
-                            : tf_store_find_trial(store, subject.data, candidate.data, record));
-    free(subject.data);
-    free(candidate.data);
-    return done;
+    tf_kernel_write(kernel, &text);
+    tf_text_finish(&text, &candidate);
+    return file_record(trials, &subject, candidate, record, save);
+}
+
+static bool file_whole(const tf_trials *trials, const tf_recipe *recipe, tf_trial_record *record,
+                       bool save)
+{
+    tf_text subject = {0};
+    char *candidate = NULL;
+    tf_text_add(&subject, "%s over %" PRIu64, trials->key,
+                tf_problem_batch(&trials->request.problem));
+    tf_recipe_to_text(recipe, &candidate);
+    return file_record(trials, &subject, candidate, record, save);
 }
 
 bool tf_trials_recall(const tf_trials *trials, const tf_shape *shape, const tf_kernel *kernel,
                       tf_trial_record *record)
 {
     return file_pass(trials, shape, kernel, record, false);
+}
+
+bool tf_trials_recall_whole(const tf_trials *trials, const tf_recipe *recipe,
+                            tf_trial_record *record)
+{
+    return file_whole(trials, recipe, record, false);
+}
+
+double tf_trial_record_us(const tf_trial_record *record)
+{
+    const bool has_time = record->outcome == TUNEFFT_TRIAL_OK && record->time_ns > 0;
+    return has_time ? 1e-3 * (double)record->time_ns : INFINITY;
 }
 
 /* Warms up, and finds how many launches make a round. */
@@ -101,7 +134,9 @@ static tunefft_status examine(tf_trials *trials, tf_trial *trial, double *error)
         return TF_FAIL(TUNEFFT_ERROR_OPENCL,
                        "its output is further from the reference than the bound allows");
     }
-    for (int pass = 0; pass < trial->executable->schedule.pass_count; pass++) {
+    const tf_schedule *schedule = &trial->executable->schedule;
+    for (int pass = 0; pass < schedule->pass_count;
+         pass += schedule->passes[pass].link.pass_count) {
         if (trial->pass == pass || trial->pass == TF_ALL_PASSES) {
             TF_TRY(time_pass(trials, trial->executable, pass, &trial->pass_us[pass]));
             trial->time_us += trial->pass_us[pass];
@@ -118,6 +153,10 @@ static void remember(tf_trials *trials, const tf_trial *trial, const tf_schedule
     tf_trial_record record = {trial->outcome, (uint64_t)(1e3 * trial->time_us)};
     if (!is_ok || trial->pass == TF_ALL_PASSES) {
         tf_store_save_trial(trials->tuner->store, trials->key, trial->text, &record);
+    }
+    if (tf_recipe_has_chain(&trial->recipe)) {
+        file_whole(trials, &trial->recipe, &record, true);
+        return;
     }
     for (int i = 0; i < schedule->pass_count; i++) {
         const tf_pass *pass = &schedule->passes[i];

@@ -41,6 +41,13 @@ tunefft_status tf_trial_run(tf_trials *trials, tf_trial *trial);
 bool tf_trials_recall(const tf_trials *trials, const tf_shape *shape, const tf_kernel *kernel,
                       tf_trial_record *record);
 
+/* The same for a whole recipe, on this problem and batch. */
+bool tf_trials_recall_whole(const tf_trials *trials, const tf_recipe *recipe,
+                            tf_trial_record *record);
+
+/* Infinite unless the candidate was right. */
+double tf_trial_record_us(const tf_trial_record *record);
+
 /* Times two executables in alternating rounds. The second wins only if it is faster in nearly all
  * of them, by more than the clock can tell. `times_us` gets the two medians. */
 tunefft_status tf_trials_duel(tf_trials *trials, tf_executable *const *pair, double *times_us,

@@ -61,7 +61,7 @@ void tf_emit_launch_header(tf_text *source, const tf_pass *passes)
                                      {"MAX_REGISTERS", passes->max_registers},
                                      {"LANES", passes->kernel.lanes},
                                      {"IS_F64", passes->shape.precision == TUNEFFT_F64},
-                                     {"USES_PTX", passes->link.uses_ptx}};
+                                     {"USES_PTX", passes->uses_ptx}};
     emit_types(source, passes);
     tf_emit_defines(source, constants, TF_COUNT(constants));
     if (passes->link.pass_count > 1) {

@@ -82,6 +82,7 @@ static void emit_stage(tf_text *source, const tf_pass *pass, int index, int numb
         {"READ_MAP", stage->maps[TF_INPUT]},
         {"WRITE_MAP", stage->maps[TF_OUTPUT]},
         {"RUN", (int64_t)tf_pass_run_points(pass, index == 0 ? TF_INPUT : TF_OUTPUT)},
+        {"TANGLES", stage->pairs == TF_C2R},
         {"HALVED", stage->halved},
         {"CONVOLVES", stage->convolves},
         {"TWISTS_BEFORE", stage->twist == TF_TWIST_BEFORE},
@@ -98,7 +99,7 @@ static void emit_stage(tf_text *source, const tf_pass *pass, int index, int numb
     const size_t end = source->length;
     tf_emit_file(source, "maps.cl");
     if (stage->runner == TF_RUN_GPU || stage->runner == TF_RUN_CPU) {
-        tf_emit_file(source, stage->untangles ? "untangle.cl" : "stage.cl");
+        tf_emit_file(source, stage->pairs == TF_C2C ? "stage.cl" : "real_stage.cl");
     }
     tf_emit_file(source, runners[stage->runner]);
     tf_emit_undefines(source, start, end);

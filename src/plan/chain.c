@@ -158,7 +158,6 @@ static const char *link_chain(tf_pass *chain, int count, const tf_facts *facts)
         link->ring_chunks =
             (uint32_t)tf_divide_up((uint64_t)count * link->lag_steps, link->chunk_steps);
     }
-    link->uses_ptx = facts->has_ptx;
     return tf_chain_ticket_count(chain, chain->shape.batch) > INT32_MAX
                ? "the chain has too many tiles"
                : NULL;

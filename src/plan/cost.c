@@ -13,7 +13,7 @@ static const double foreign_family_slowdown = 12;
 /* A complex product is four instructions. */
 static const tf_work map_work[] = {
     [TF_MAP_NONE] = {0, 0},    [TF_MAP_CHIRP] = {3, 0.5},   [TF_MAP_HARTLEY] = {5, 0},
-    [TF_MAP_PERMUTE] = {3, 2}, [TF_MAP_UNPERMUTE] = {5, 2}, [TF_MAP_TANGLE] = {18, 2},
+    [TF_MAP_PERMUTE] = {3, 2}, [TF_MAP_UNPERMUTE] = {5, 2},
 };
 
 tf_work tf_stage_work(const tf_stage *stage, const tf_kernel *kernel)
@@ -25,11 +25,10 @@ tf_work tf_stage_work(const tf_stage *stage, const tf_kernel *kernel)
         work.arithmetic += 4 * (radix - 1) + 4 * (radix - 1 - rows);
     }
     if (stage->twist != TF_TWIST_NONE) {
-        const double look_ups = tf_log2(stage->radix) + 1;
-        work.arithmetic += (kernel->lanes > 1 ? 12 : 8) * radix + 12 * look_ups;
-        work.table_loads += 4 * look_ups;
+        work.arithmetic += (kernel->lanes > 1 ? 12 : 8) * radix + 12;
+        work.table_loads += tf_log2(stage->radix) + 2;
     }
-    if (stage->untangles) {
+    if (stage->pairs != TF_C2C) {
         work = (tf_work){24, 1};
     }
     if (stage->convolves) {
@@ -67,6 +66,19 @@ double tf_tile_run_bytes(const tf_pass *pass, tf_end end)
         run *= tf_min(pass->kernel.transforms_per_group, tf_loop_length(loop, shape->batch));
     }
     return (double)(run * width * tf_scalar_bytes(shape->precision));
+}
+
+double tf_stage_run_bytes(const tf_pass *pass, tf_end end)
+{
+    const tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
+    const double element = tf_element_bytes(&pass->shape, end);
+    if (stage->maps[end] == TF_MAP_PERMUTE) {
+        return element;
+    }
+    if (stage->pairs != TF_C2C) {
+        return element * ceil((double)pass->shape.axes[pass->shape.rank - 1].length / 2);
+    }
+    return element * stage->inner * stage->length / stage->radix;
 }
 
 double tf_tiles_per_unit(const tf_pass *pass, const tf_facts *facts)

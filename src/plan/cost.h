@@ -33,4 +33,7 @@ double tf_transform_bytes(const tf_shape *shape, tf_end end);
 /* How many bytes in a row a tile touches on one side. */
 double tf_tile_run_bytes(const tf_pass *pass, tf_end end);
 
+/* How many bytes of one transform the neighbouring butterflies of the first or last stage touch. */
+double tf_stage_run_bytes(const tf_pass *pass, tf_end end);
+
 #endif

@@ -19,8 +19,7 @@ typedef enum tf_map {
     TF_MAP_CHIRP,
     TF_MAP_HARTLEY,
     TF_MAP_PERMUTE,
-    TF_MAP_UNPERMUTE,
-    TF_MAP_TANGLE
+    TF_MAP_UNPERMUTE
 } tf_map;
 
 typedef struct tf_layout {
@@ -47,7 +46,7 @@ typedef struct tf_stage {
     tf_map maps[2];      /* By tf_end. */
     tf_twist twist;
     bool halved;
-    bool untangles; /* It is kernels/untangle.cl instead. */
+    tf_kind pairs; /* Unless TF_C2C, it is kernels/real_stage.cl instead. */
     bool convolves;
     bool slots_first;
     tf_layout layout; /* Of what it writes to the tile. */
@@ -90,7 +89,6 @@ typedef struct tf_link {
     uint32_t lag_steps;
     uint32_t ring_chunks; /* On a CPU, also the most work-groups. */
     uint32_t chain_cells;
-    bool uses_ptx;
 } tf_link;
 
 typedef struct tf_pass {
@@ -105,6 +103,7 @@ typedef struct tf_pass {
     uint64_t tasks; /* In the staged family: work-items for each transform. */
     bool wide_indices;
     bool skips_empty_tiles;
+    bool uses_ptx;
     uint32_t max_registers; /* The kernel's, if the compiler takes such a limit. */
     int fine_bits;
     tf_table_place tables[TF_TABLE_COUNT];

@@ -5,6 +5,7 @@
 #include "plan/candidates.h"
 #include "plan/chain.h"
 #include "plan/cost.h"
+#include "plan/occupancy.h"
 
 #include <stdlib.h>
 
@@ -13,7 +14,7 @@ enum { KERNELS_PER_PASS = 128, MAX_MATCHES = 6 };
 static const int matches_by_breadth[] = {2, 4, MAX_MATCHES};
 
 /* What hides the time that a tile takes: about all that a GPU has under way in one pass. */
-static const uint32_t usual_lag_mib = 6;
+static const uint32_t usual_lag_mib = 10;
 
 typedef struct linking {
     const tf_request *request;
@@ -47,6 +48,7 @@ static void submit(linking *state, const tf_kernel *const *kernels)
     for (int i = 0; i < state->length; i++) {
         tf_kernel *kernel = &entry.recipe.kernels[state->first + i];
         *kernel = *kernels[i];
+        kernel->max_registers = 0;
         kernel->is_chained = i > 0;
         kernel->lag_mib = i > 0 && kernel->family == TUNEFFT_FAMILY_GPU ? usual_lag_mib : 0;
         state->passes[i] =
@@ -56,6 +58,8 @@ static void submit(linking *state, const tf_kernel *const *kernels)
         }
     }
     if (tf_chain_link(state->passes, state->length, facts) == NULL) {
+        state->passes->kernel.max_registers = tf_register_limit(state->passes, facts, 0);
+        entry.recipe.kernels[state->first] = state->passes->kernel;
         entry.cost_us += slices(state) * tf_launch_cost_us(state->passes, facts);
         state->count = tf_insert_ranked_recipe(&entry, state->ranked, state->count, state->room);
     }

@@ -4,11 +4,12 @@
 #include "base/numbers.h"
 #include "plan/candidates.h"
 #include "plan/cost.h"
+#include "plan/occupancy.h"
 #include "plan/radices.h"
 
 #include <string.h>
 
-enum { MAX_SETS = 32, MAX_USEFUL_WORK_ITEMS = 1024 };
+enum { MAX_SETS = 32, MAX_USEFUL_WORK_ITEMS = 1024, MAX_SPILLED_REGISTERS = 12 };
 
 static const int sets_by_breadth[] = {4, 12, MAX_SETS};
 static const int sets_per_axis_by_breadth[] = {2, 3, 4};
@@ -22,11 +23,8 @@ typedef struct ranking {
     int room;
 } ranking;
 
-static void submit(ranking *state)
+static void keep(ranking *state)
 {
-    if (tf_pass_fit(&state->pass, state->facts) != NULL) {
-        return;
-    }
     const double cost_us = tf_launch_cost_us(&state->pass, state->facts);
     if (state->count == state->room && cost_us >= state->ranked[state->room - 1].cost_us) {
         return;
@@ -36,6 +34,22 @@ static void submit(ranking *state)
         state->ranked[i] = state->ranked[i - 1];
     }
     state->ranked[i] = (tf_ranked_kernel){state->pass.kernel, cost_us};
+}
+
+static void submit(ranking *state)
+{
+    tf_pass *pass = &state->pass;
+    if (tf_pass_fit(pass, state->facts) != NULL) {
+        return;
+    }
+    pass->kernel.max_registers = tf_register_limit(pass, state->facts, 0);
+    keep(state);
+    /* One more group at a time may be worth a few spills. */
+    pass->kernel.max_registers = tf_register_limit(pass, state->facts, 1);
+    if (state->breadth != TF_BREADTH_MODEL && pass->kernel.max_registers > 0 &&
+        tf_estimate_occupancy(pass, state->facts).spilled_registers < MAX_SPILLED_REGISTERS) {
+        keep(state);
+    }
 }
 
 /* A good size gives each work-item a whole number of one stage's butterflies. */
@@ -107,13 +121,10 @@ static unsigned useful_relays(const ranking *state)
     unsigned relays = 0;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
-        const double run =
-            tf_element_bytes(&pass->shape, end) * stage->inner * stage->length / stage->radix;
         const bool rows = !tf_shape_has_columns(&pass->shape, end);
-        const bool gathers =
-            stage->maps[end] == TF_MAP_PERMUTE || stage->maps[end] == TF_MAP_TANGLE;
+        const bool is_piecemeal = stage->held > 1 && tf_stage_run_bytes(pass, end) < 256;
         const bool useful = is_gpu
-                                ? rows && (gathers || (stage->radix > 1 && run < 128))
+                                ? rows && is_piecemeal
                                 : kernel->lanes > 1 && (rows || state->breadth != TF_BREADTH_MODEL);
         relays |= useful ? (end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT) : 0;
     }

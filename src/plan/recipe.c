@@ -33,6 +33,36 @@ bool tf_kernel_equals(const tf_kernel *a, const tf_kernel *b)
            a->lag_mib == b->lag_mib;
 }
 
+bool tf_outline_equals(const tf_outline *a, const tf_outline *b)
+{
+    bool same = a->count == b->count;
+    for (int i = 0; same && i < a->count; i++) {
+        same = a->steps[i].algorithm == b->steps[i].algorithm &&
+               a->steps[i].count == b->steps[i].count &&
+               memcmp(a->steps[i].lengths, b->steps[i].lengths,
+                      (size_t)a->steps[i].count * sizeof(uint64_t)) == 0;
+    }
+    return same;
+}
+
+bool tf_recipe_equals(const tf_recipe *a, const tf_recipe *b)
+{
+    bool same = tf_outline_equals(&a->outline, &b->outline) && a->kernel_count == b->kernel_count;
+    for (int i = 0; same && i < a->kernel_count; i++) {
+        same = tf_kernel_equals(&a->kernels[i], &b->kernels[i]);
+    }
+    return same;
+}
+
+bool tf_recipe_has_chain(const tf_recipe *recipe)
+{
+    bool has_chain = false;
+    for (int i = 0; i < recipe->kernel_count; i++) {
+        has_chain = has_chain || recipe->kernels[i].is_chained;
+    }
+    return has_chain;
+}
+
 void tf_kernel_write(const tf_kernel *kernel, tf_text *text)
 {
     const bool is_gpu = kernel->family == TUNEFFT_FAMILY_GPU;

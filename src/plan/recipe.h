@@ -73,6 +73,9 @@ typedef struct tf_recipe {
 
 bool tf_kernel_equals(const tf_kernel *a, const tf_kernel *b);
 bool tf_kernel_has_same_radices(const tf_kernel *a, const tf_kernel *b);
+bool tf_outline_equals(const tf_outline *a, const tf_outline *b);
+bool tf_recipe_equals(const tf_recipe *a, const tf_recipe *b);
+bool tf_recipe_has_chain(const tf_recipe *recipe);
 
 void tf_kernel_write(const tf_kernel *kernel, tf_text *text);
 

@@ -48,6 +48,17 @@ static tf_stage *add_move(builder *state, uint64_t points)
                      (tf_stage){.points = n, .length = n, .inner = 1, .radix = 1, .span = 1});
 }
 
+/* `points` is what the stage writes. */
+static void add_real_stage(builder *state, uint64_t points)
+{
+    const tf_shape *shape = &state->pass->shape;
+    const uint32_t half = (uint32_t)shape->axes[shape->rank - 1].length;
+    tf_stage *stage = add_move(state, points);
+    stage->pairs = shape->kind;
+    stage->butterflies = stage->points / (half + (shape->kind == TF_R2C)) * (half / 2 + 1);
+    stage->held = 2;
+}
+
 /* Adds the stages `first` to `end - 1` of an axis. */
 static void add_butterflies(builder *state, const axis_radices *axis, int first, int end)
 {
@@ -123,14 +134,13 @@ static void add_opening(builder *state)
     if (state->pass->kernel.flags & TF_RELAY_IN) {
         add_move(state, tf_shape_side_points(shape, TF_INPUT));
     }
-    if (shape->kind == TF_C2R) {
-        state->pending = state->halved ? TF_MAP_HARTLEY : TF_MAP_TANGLE;
+    if (shape->kind == TF_C2R && state->halved) {
+        state->pending = TF_MAP_HARTLEY;
+    } else if (shape->kind == TF_C2R) {
+        add_real_stage(state, tf_shape_side_points(shape, TF_OUTPUT));
     }
     const bool chirps = shape->method == TF_METHOD_BLUESTEIN || shape->method == TF_METHOD_CHIRP_IN;
     if (chirps || shape->method == TF_METHOD_RADER) {
-        if (state->pending != TF_MAP_NONE) {
-            add_move(state, shape->axes[0].length);
-        }
         state->pending = chirps ? TF_MAP_CHIRP : TF_MAP_PERMUTE;
     }
 }
@@ -149,11 +159,7 @@ static void add_closing(builder *state)
         last->maps[TF_OUTPUT] = TF_MAP_HARTLEY;
     }
     if (shape->kind == TF_R2C && !state->halved) {
-        const uint32_t half = (uint32_t)shape->axes[shape->rank - 1].length;
-        tf_stage *stage = add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
-        stage->untangles = true;
-        stage->butterflies = stage->points / (half + 1) * (half / 2 + 1);
-        stage->held = 2;
+        add_real_stage(state, tf_shape_side_points(shape, TF_OUTPUT));
     }
     if (pass->kernel.flags & TF_RELAY_OUT) {
         add_move(state, tf_shape_side_points(shape, TF_OUTPUT));

@@ -1,5 +1,6 @@
 """`tunefft tune` when its processes are killed or stopped, and after Ctrl-C."""
 
+import itertools
 import os
 import signal
 import subprocess
@@ -18,6 +19,8 @@ Found = TypeVar("Found")
 SEARCH = ("--exhaustive", "--family", "gpu", "--jobs", "1", "c2c-f32-64-b256")
 SEARCHER = "tunefft-search"
 BUILDER = "tunefft-build"
+# How many known candidates may challenge the stored winner before a search tries new ones.
+REMATCHES = 3
 
 
 def process_facts(pid: int) -> tuple[str, list[str]]:
@@ -75,6 +78,9 @@ class Faults(CommandCase):
 
         return self.wait_for(find)[0]
 
+    def recipes(self) -> list[str]:
+        return [trial["recipe"] for trial in self.read_trace()]
+
     def outcomes(self) -> list[str]:
         return [trial["outcome"] for trial in self.read_trace()]
 
@@ -120,17 +126,20 @@ class Faults(CommandCase):
 
     def test_a_second_run_goes_on_after_ctrl_c(self) -> None:
         self.start()
+        self.wait_for(lambda: len(set(self.recipes())) > REMATCHES + 1)
         row = self.interrupt()
-        first = {trial["recipe"] for trial in self.read_trace()}
+        first = set(self.recipes())
         self.assertGreater(float(row["after_us"]), 0)
         plan = self.explain("--family", "gpu", SEARCH[-1])
         self.assertEqual(plan["origin"], "store")
         self.assertIn(plan["recipe"], first)
 
         self.start()
+        self.wait_for(lambda: set(self.recipes()) - first)
         self.interrupt()
-        repeated = first & {trial["recipe"] for trial in self.read_trace()}
-        self.assertLessEqual(repeated, {plan["recipe"]})
+        repeated = list(itertools.takewhile(first.__contains__, self.recipes()))
+        self.assertEqual(repeated[0], plan["recipe"])
+        self.assertLessEqual(len(repeated), 1 + REMATCHES)
 
     def test_no_child_outlives_a_killed_tuner(self) -> None:
         self.start()
