@@ -185,6 +185,7 @@ typedef struct tunefft_problem {
     int64_t signal_distance;
     int64_t spectrum_strides[TUNEFFT_MAX_RANK];
     int64_t spectrum_distance;
+    /* A real signal is not planar. In place, the two formats are the same. */
     tunefft_format signal_format;
     tunefft_format spectrum_format;
 
@@ -277,7 +278,8 @@ typedef struct tunefft_pass_info {
     const char *source;  /* The OpenCL C that was compiled. */
 } tunefft_pass_info;
 
-/* Describes one pass, a trip through device memory. The strings live as long as the plan. */
+/* Describes one pass, a trip through device memory. Chained passes share a launch, and so their
+ * source. The strings live as long as the plan. */
 TUNEFFT_API tunefft_status tunefft_plan_get_pass(const tunefft_plan *plan,
                                                  tunefft_direction direction, uint32_t index,
                                                  tunefft_pass_info *info);

@@ -44,7 +44,7 @@ typedef struct tunefft_tune_options {
     tunefft_effort effort; /* TUNEFFT_MEASURE, the default, or TUNEFFT_EXHAUSTIVE. */
     tunefft_family family;
     double budget_seconds; /* Default: 10 with TUNEFFT_MEASURE, no limit with TUNEFFT_EXHAUSTIVE. */
-    /* A candidate that has not finished on the device after this long has hung. Default: 30. */
+    /* A candidate whose first transform has not finished after this long has hung. Default: 30. */
     double hang_seconds;
 
     /* Called before and after each candidate. A result other than 0 ends the search as if its

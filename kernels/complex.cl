@@ -46,6 +46,13 @@ INLINE complex_t broadcast(const pair_t z)
     return make((real_t)z.x, (real_t)z.y);
 }
 
+/* The same from a table. A CPU can broadcast a scalar as it loads it, but not half of a pair. */
+INLINE complex_t broadcast_entry(global const pair_t *table, const index_t index)
+{
+    global const scalar_t *parts = (global const scalar_t *)(table + index);
+    return LANES > 1 ? make((real_t)parts[0], (real_t)parts[1]) : broadcast(table[index]);
+}
+
 INLINE complex_t add(const complex_t a, const complex_t b)
 {
     return make(a.re + b.re, a.im + b.im);

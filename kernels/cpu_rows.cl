@@ -46,6 +46,7 @@ INLINE void OF_STAGE(move_run)(const site_t site, local cell_t *cells, const uin
     };
     const uint in_squares = site.lanes == LANES ? RUN / STEP * STEP : 0;
     for (uint i = 0; i < in_squares; i += STEP) {
+        OF_STAGE(look_ahead)(site, (start + i) / STEP, (POINTS + STEP - 1) / STEP);
         if (READS_MEMORY) {
             OF_STAGE(load_square)(site, cells, start + i);
         } else {

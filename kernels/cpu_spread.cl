@@ -16,6 +16,7 @@ INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t 
     for (uint next = 0; next < POINTS; next += LANES) {
         /* A last square that does not fit overlaps the one before, and stores the same values. */
         const uint first = min(next, (uint)(POINTS - LANES));
+        OF_STAGE(look_ahead)(site, next / LANES, (POINTS + LANES - 1) / LANES);
         real_t re[LANES];
         real_t im[LANES];
         UNROLL

@@ -10,6 +10,7 @@
 INLINE void OF_STAGE(run_butterfly)(const site_t site, local cell_t *cells, const uint number)
 {
     complex_t values[HELD];
+    OF_STAGE(look_ahead)(site, number, BUTTERFLIES);
     OF_STAGE(gather)(site, cells, number, values);
     OF_STAGE(transform)(site, cells, number, values);
     OF_STAGE(scatter)(site, cells, number, values);

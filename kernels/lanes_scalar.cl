@@ -17,7 +17,7 @@ INLINE complex_t look_up(global const pair_t *table, const index_t index, const 
 {
     (void)step;
     (void)last;
-    return broadcast(table[index]);
+    return broadcast_entry(table, index);
 }
 
 /* z times the factor by which each lane's twiddle for this point differs from lane 0's. */

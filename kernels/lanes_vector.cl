@@ -13,21 +13,18 @@ INLINE bool is_whole(const site_t site, const point_t point, const index_t bound
 
 INLINE complex_t load_together(const site_t site, const offset_t offset)
 {
-    const real_t a = LOAD_VECTOR(site.input_re + offset);
     if (element_width(INPUT_FORMAT) == 2) {
-        const real_t b = LOAD_VECTOR(site.input_re + offset + LANES);
-        return make((real_t)(a.even, b.even), (real_t)(a.odd, b.odd));
+        return load_pairs(site.input_re + offset);
     }
-    return make(a, INPUT_FORMAT == FORMAT_REAL ? (real_t)0 : LOAD_VECTOR(site.input_im + offset));
+    return make(LOAD_VECTOR(site.input_re + offset),
+                INPUT_FORMAT == FORMAT_REAL ? (real_t)0 : LOAD_VECTOR(site.input_im + offset));
 }
 
 INLINE void store_together(const site_t site, const offset_t offset, const complex_t z)
 {
     if (element_width(OUTPUT_FORMAT) == 2) {
-        const mask_t zip = LANE_NUMBERS / (mask_t)2 + LANE_NUMBERS % (mask_t)2 * (mask_t)LANES;
-        STORE_VECTOR(site.output_re + offset, shuffle2(z.re, z.im, zip));
-        STORE_VECTOR(site.output_re + offset + LANES,
-                     shuffle2(z.re, z.im, zip + (mask_t)(LANES / 2)));
+        STORE_VECTOR(site.output_re + offset, SHUFFLE(z.re, z.im, ZIP, 0));
+        STORE_VECTOR(site.output_re + offset + LANES, SHUFFLE(z.re, z.im, ZIP, 1));
         return;
     }
     STORE_VECTOR(site.output_re + offset, z.re);
@@ -47,34 +44,59 @@ INLINE complex_t load_apart(const site_t site, const point_t point)
         re[lane] = z.x;
         im[lane] = z.y;
     }
-    return make(LOAD_VECTOR(re), LOAD_VECTOR(im));
+    return make(JOIN(vload, LANES)(0, re), JOIN(vload, LANES)(0, im));
 }
 
 INLINE void store_apart(const site_t site, const point_t point, const complex_t z)
 {
     scalar_t re[LANES];
     scalar_t im[LANES];
-    STORE_VECTOR(re, z.re);
-    STORE_VECTOR(im, z.im);
+    JOIN(vstore, LANES)(z.re, 0, re);
+    JOIN(vstore, LANES)(z.im, 0, im);
     for (uint lane = 0; lane < site.lanes; lane++) {
         write_element(lane_of(site, lane), point, 0, (pair_t)(re[lane], im[lane]));
     }
 }
 
+/* On a folded side, lanes move together if all lie strictly inside one half. */
 INLINE complex_t load(const site_t site, const point_t first, const point_t delta)
 {
-    if (INPUT_LANE_STRIDE == element_width(INPUT_FORMAT) && !INPUT_FOLD &&
-        is_whole(site, first + delta, INPUT_BOUND)) {
+    const offset_t width = element_width(INPUT_FORMAT);
+    const index_t n = element_number(site, first + delta);
+    const bool is_full = is_whole(site, first + delta, INPUT_BOUND);
+    if (!INPUT_FOLD && INPUT_LANE_STRIDE == width && is_full) {
         return on_entry(site, load_together(site, input_offset(first) + input_offset(delta)));
+    }
+    if (INPUT_FOLD && INPUT_FOLD_STRIDE == width && LANE_WEIGHT == 1 && is_full && n > 0) {
+        const index_t last = n + LANES - 1;
+        if (last < INPUT_FOLD - last) {
+            return on_entry(site, load_together(site, (offset_t)n * width));
+        }
+        if (n > INPUT_FOLD - n) {
+            return on_entry(site,
+                            mirrored(load_together(site, (offset_t)(INPUT_FOLD - last) * width)));
+        }
     }
     return on_entry(site, load_apart(site, first + delta));
 }
 
 INLINE void store(const site_t site, const point_t first, const point_t delta, const complex_t z)
 {
-    if (OUTPUT_LANE_STRIDE == element_width(OUTPUT_FORMAT) && !OUTPUT_FOLD &&
-        is_whole(site, first + delta, OUTPUT_BOUND)) {
+    const offset_t width = element_width(OUTPUT_FORMAT);
+    const index_t n = element_number(site, first + delta);
+    const index_t last = n + LANES - 1;
+    const bool is_full = is_whole(site, first + delta, OUTPUT_BOUND);
+    /* See write_folded() for the positions that have twins. */
+    const index_t phase = site.position % OUTPUT_FOLD_PERIOD;
+    const bool folds_whole =
+        OUTPUT_FOLD && OUTPUT_FOLD_STRIDE == width && LANE_WEIGHT == 1 && is_full;
+    const bool has_twins = phase == 0 || 2 * (phase + LANES - 1) >= OUTPUT_FOLD_PERIOD;
+    if (!OUTPUT_FOLD && OUTPUT_LANE_STRIDE == width && is_full) {
         store_together(site, output_offset(first) + output_offset(delta), on_exit(site, z));
+    } else if (folds_whole && last < OUTPUT_FOLD - last) {
+        store_together(site, (offset_t)n * width, on_exit(site, z));
+    } else if (folds_whole && n > OUTPUT_FOLD - n && !has_twins) {
+        store_together(site, (offset_t)(OUTPUT_FOLD - last) * width, mirrored(on_exit(site, z)));
     } else {
         store_apart(site, first + delta, on_exit(site, z));
     }
@@ -85,7 +107,10 @@ INLINE complex_t look_up(global const pair_t *table, const index_t index, const 
                          const index_t last)
 {
     if (step == 0) {
-        return broadcast(table[index]);
+        return broadcast_entry(table, index);
+    }
+    if (step == 1 && index + LANES - 1 <= last) {
+        return load_pairs((global const scalar_t *)(table + index));
     }
     scalar_t re[LANES];
     scalar_t im[LANES];
@@ -94,7 +119,7 @@ INLINE complex_t look_up(global const pair_t *table, const index_t index, const 
         re[lane] = z.x;
         im[lane] = z.y;
     }
-    return make(LOAD_VECTOR(re), LOAD_VECTOR(im));
+    return make(JOIN(vload, LANES)(0, re), JOIN(vload, LANES)(0, im));
 }
 
 /* z times the factor by which each lane's twiddle for this point differs from lane 0's. */

@@ -57,7 +57,7 @@ INLINE void OF_STAGE(transform)(const site_t site, local cell_t *cells, const ui
                                 complex_t *values)
 {
     const OF_STAGE(pair) pair = OF_STAGE(place)(number);
-    const complex_t w = broadcast(site.tables[REAL_ROOTS_TABLE + pair.k]);
+    const complex_t w = broadcast_entry(site.tables + REAL_ROOTS_TABLE, pair.k);
     /* The tile may have changed by now, but device memory has not, and its loads are under way. */
     if (TANGLES && READS_MEMORY) {
         OF_STAGE(symmetrise)(site, cells, pair, values);

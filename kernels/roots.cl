@@ -8,6 +8,6 @@
 INLINE complex_t long_root(const site_t site, const index_t k)
 {
     const index_t low = k & (((index_t)1 << FINE_BITS) - 1);
-    const complex_t coarse = broadcast(site.tables[COARSE_ROOTS_TABLE + (k >> FINE_BITS)]);
-    return add(coarse, multiply(coarse, broadcast(site.tables[FINE_ROOTS_TABLE + low])));
+    const complex_t coarse = broadcast_entry(site.tables + COARSE_ROOTS_TABLE, (k >> FINE_BITS));
+    return add(coarse, multiply(coarse, broadcast_entry(site.tables + FINE_ROOTS_TABLE, low)));
 }

@@ -62,9 +62,9 @@ INLINE void OF_STAGE(twiddle)(const site_t site, const uint k, complex_t *values
     UNROLL
     for (uint q = 1; q < RADIX; q++) {
         if (!TWIDDLE_POWERS) {
-            twiddles[q] = broadcast(table[(q - 1) * TWIDDLE_ROW_STEP]);
+            twiddles[q] = broadcast_entry(table, (q - 1) * TWIDDLE_ROW_STEP);
         } else if (q == TOP_BIT(q)) {
-            twiddles[q] = broadcast(table[TOP_BIT_NUMBER(q) * TWIDDLE_ROW_STEP]);
+            twiddles[q] = broadcast_entry(table, TOP_BIT_NUMBER(q) * TWIDDLE_ROW_STEP);
         } else {
             twiddles[q] = multiply(twiddles[TOP_BIT(q)], twiddles[q - TOP_BIT(q)]);
         }
@@ -84,8 +84,9 @@ INLINE void OF_STAGE(twist)(const site_t site, const uint first, complex_t *valu
     for (uint q = 0; q < RADIX; q++) {
         if (q > 0 && q == TOP_BIT(q)) {
             global const pair_t *table = site.tables + STEP_ROOTS_TABLE + site.position;
-            power = TABLED_POSITIONS > 0 ? broadcast(table[TOP_BIT_NUMBER(q) * TABLED_POSITIONS])
-                                         : long_root(site, site.position * (q * (LENGTH / RADIX)));
+            power = TABLED_POSITIONS > 0
+                        ? broadcast_entry(table, TOP_BIT_NUMBER(q) * TABLED_POSITIONS)
+                        : long_root(site, site.position * (q * (LENGTH / RADIX)));
         }
         if (q > 0) {
             twiddles[q] = multiply(power, twiddles[q - TOP_BIT(q)]);

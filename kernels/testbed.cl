@@ -45,11 +45,13 @@ static pair_t value_of(global const layout_t *layout, global const pair_t *patte
     return pattern[element % (layout->period * layout->transform_elements)] * factor;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `element` is declared here. */
 #define FOR_EACH_ELEMENT(element, layout)                                                          \
     for (long start = (long)get_global_id(0) * (layout)->run; start < (layout)->elements;          \
          start += (long)get_global_size(0) * (layout)->run)                                        \
         for (long element = start; (element) < min(start + (layout)->run, (layout)->elements);     \
              (element)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 kernel void fill(global const layout_t *layout, global const pair_t *pattern, global scalar_t *re,
                  global scalar_t *im)

@@ -21,7 +21,7 @@ typedef struct effort {
     double worst_promise; /* Candidates beyond this are never tried. */
 } effort;
 
-static const effort measure = {TF_BREADTH_MEASURE, 8, 96, 1.4};
+static const effort measure = {TF_BREADTH_MEASURE, 8, 64, 1.4};
 static const effort exhaustive = {TF_BREADTH_EXHAUSTIVE, MAX_OUTLINES - 2, 256, 2.0};
 
 /* The model's errors go together for kernels with the same radices, so each further one counts as

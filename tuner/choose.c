@@ -95,15 +95,36 @@ static tunefft_status try_recipe(const chooser *state, const tf_recipe *recipe)
     return status;
 }
 
-static bool try_winner(const chooser *state,
-                       bool (*find)(tf_store *, const char *, int, tf_winner *))
+typedef bool (*winner_finder)(tf_store *, const char *, int, tf_winner *);
+
+/* In place and packed, a problem has the passes that it has out of place, and may borrow its
+ * winner. A lone real transform may not, as that could take more scratch than the size of its data.
+ */
+static bool find_out_of_place(const chooser *state, winner_finder find, int batch_class,
+                              tf_winner *winner)
+{
+    static const char ending[] = "-inplace";
+    const tf_problem *problem = &state->request->problem;
+    const char *found = strstr(state->key, ending);
+    if (!found || strcmp(found, ending) != 0 ||
+        (problem->kind != TF_C2C && tf_problem_batch(problem) == 1)) {
+        return false;
+    }
+    char *key = strndup(state->key, (size_t)(found - state->key));
+    const bool has_winner = key && find(state->tuner->store, key, batch_class, winner);
+    free(key);
+    return has_winner;
+}
+
+static bool try_winner(const chooser *state, winner_finder find)
 {
     tf_winner winner;
     tf_recipe recipe;
     const int batch_class = tf_problem_batch_class(&state->request->problem);
     if (!find(state->tuner->store, state->winner_key, batch_class, &winner) &&
         (strcmp(state->winner_key, state->key) == 0 ||
-         !find(state->tuner->store, state->key, batch_class, &winner))) {
+         !find(state->tuner->store, state->key, batch_class, &winner)) &&
+        !find_out_of_place(state, find, batch_class, &winner)) {
         return false;
     }
     if (tf_recipe_parse(winner.recipe, &recipe) != TUNEFFT_OK) {

@@ -18,6 +18,8 @@ PLANS = (
     "r2c-f64-64-b8 --recipe 'direct:64 [gpu r8.4 w8 t2]'",
     "c2c-f32-48-b8 --recipe 'direct:48 [cpu r8.6 v4 t4 relay-in relay-out]'",
     "c2c-f64-64-b8 --recipe 'direct:64 [cpu r4.4 v4 t1 spread]'",
+    "c2c-f32-8x8-b8 --recipe 'direct:8+direct:8 [cpu r8 v4 t4 prefetch] [cpu r8 v4 t4 chained]'",
+    "c2c-f32-64-b8-inplace --recipe 'split:8x8 [gpu r8 w8 t8] [gpu r4.2 w8 t8 chained]'",
     "c2c-f32-4-b8-inplace --family staged",
 )
 
@@ -56,7 +58,9 @@ def include_templates(source: str) -> str:
 
 def write_sources() -> dict[Path, set[str]]:
     """Writes a file for each pass of each plan, and returns the templates that each uses."""
-    explain = ("env", f"TUNEFFT_HOME={WORK}", f"{BUILD}/bin/tunefft", "explain", "--source")
+    # The simulator compiles quickly, and unlike PoCL it allows every recipe.
+    environment = ("env", f"TUNEFFT_HOME={WORK}", "TUNEFFT_DEVICE=Oclgrind", "oclgrind")
+    explain = (*environment, f"{BUILD}/bin/tunefft", "explain", "--source")
     sources = {}
     for number, plan in enumerate(PLANS):
         explained = run(*explain, *shlex.split(plan))

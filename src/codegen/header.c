@@ -18,11 +18,11 @@ static void emit_types(tf_text *source, const tf_pass *pass)
     } else {
         tf_text_add(source, "typedef %s%" PRIu32 " real_t;\ntypedef %s%" PRIu32 " mask_t;\n",
                     scalar, lanes, is_f64 ? "ulong" : "uint", lanes);
-        tf_text_add(source, "#define LANE_NUMBERS ((mask_t)(0");
+        tf_text_add(source, "#define EACH_LANE(F, x) F(0, x)");
         for (uint32_t lane = 1; lane < lanes; lane++) {
-            tf_text_add(source, ", %" PRIu32, lane);
+            tf_text_add(source, ", F(%" PRIu32 ", x)", lane);
         }
-        tf_text_add(source, "))\n");
+        tf_text_add(source, "\n");
     }
     const char *integer = pass->wide_indices ? "long" : "int";
     tf_text_add(source, "typedef %s offset_t;\ntypedef u%s index_t;\ntypedef u%s point_t;\n",
@@ -134,6 +134,20 @@ static void emit_side(tf_text *source, const tf_pass *pass, tf_end end)
                 name, lane_stride, name, side->bound, name, side->fold, name, side->fold_stride);
 }
 
+static void emit_prefetch(tf_text *source, const tf_pass *pass, tf_end end)
+{
+    const char *name = end == TF_INPUT ? "INPUT" : "OUTPUT";
+    const tf_shape *shape = &pass->shape;
+    const uint64_t points = tf_shape_side_points(shape, end);
+    const uint64_t spread = pass->kernel.flags & TF_SPREAD ? pass->kernel.lanes : 1;
+    tf_text_add(source,
+                "#define %s_CELLS %" PRIu64 "\n#define %s_TILE_STRIDE (%" PRId64
+                ")\n#define %s_IS_BLOCK %d\n",
+                name, points / spread, name,
+                shape->loops[0].axis.strides[end] * pass->kernel.transforms_per_group, name,
+                !tf_shape_has_columns(shape, end));
+}
+
 static uint64_t real_length(const tf_shape *shape)
 {
     const uint64_t length = shape->axes[shape->rank - 1].length;
@@ -152,6 +166,8 @@ void tf_emit_pass_header(tf_text *source, const tf_pass *pass, int number)
         {"SPARE_CELLS", pass->spare_cells},
         {"LOOPS_OVER_TILES", pass->kernel.family == TUNEFFT_FAMILY_CPU},
         {"SKIPS_EMPTY_TILES", pass->skips_empty_tiles},
+        {"PREFETCHES", (pass->kernel.flags & TF_PREFETCH) != 0},
+        {"STAGE_COUNT", pass->stage_count},
         {"LOOP_COUNT", shape->loop_count},
         {"LANE_WEIGHT", (int64_t)tf_pass_lane_weight(pass)},
         {"POINT_WEIGHT", (int64_t)shape->point_weight},
@@ -180,6 +196,10 @@ void tf_emit_pass_header(tf_text *source, const tf_pass *pass, int number)
     };
     tf_emit_defines(source, constants, TF_COUNT(constants));
     emit_loops(source, shape);
-    emit_side(source, pass, TF_INPUT);
-    emit_side(source, pass, TF_OUTPUT);
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        emit_side(source, pass, end);
+        if (pass->kernel.flags & TF_PREFETCH) {
+            emit_prefetch(source, pass, end);
+        }
+    }
 }

@@ -69,6 +69,7 @@ static void emit_stage(tf_text *source, const tf_pass *pass, int index, int numb
     const bool by_rows = stage->runner == TF_RUN_GPU;
     const tf_constant constants[] = {
         {"STAGE", number},
+        {"STAGE_INDEX", index},
         {"POINTS", stage->points},
         {"LENGTH", stage->length},
         {"INNER", stage->inner},
@@ -98,6 +99,9 @@ static void emit_stage(tf_text *source, const tf_pass *pass, int index, int numb
     emit_layout(source, "WRITE_LAYOUT", &stage->layout);
     const size_t end = source->length;
     tf_emit_file(source, "maps.cl");
+    if (stage->runner != TF_RUN_GPU) {
+        tf_emit_file(source, "cpu_prefetch.cl");
+    }
     if (stage->runner == TF_RUN_GPU || stage->runner == TF_RUN_CPU) {
         tf_emit_file(source, stage->pairs == TF_C2C ? "stage.cl" : "real_stage.cl");
     }

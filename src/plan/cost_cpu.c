@@ -5,23 +5,49 @@
 
 #include <math.h>
 
-enum { L1_BYTES = 32 << 10, L2_BYTES = 512 << 10, LINE_BYTES = 64 };
+enum { L1_BYTES = 32 << 10, LINE_BYTES = 64, PAGE_BYTES = 4096 };
 
-static const double instructions_per_cycle = 2.6;
+/* Fitted to timed kernels. */
+static const struct {
+    double cycles_per_instruction;
+    /* Instructions. */
+    double per_butterfly;
+    double per_tile_access;
+    double per_vector_access;
+    double per_lane_access;
+    double per_shuffle;
+    double per_spill;
+    /* Bytes per cycle, where the tile does not fit the cache before. */
+    double l2_speed;
+    double l3_speed;
+    /* Cycles. */
+    double per_slot;
+    double per_straggler;
+    /* Shares of the time that the bytes would take at the device's bandwidth. */
+    double memory;
+    double short_runs;
+    double aliased;
+    /* Factors on that. */
+    double cached;
+    double prefetched;
+} fit = {0.45, 2.4, 0.45, 1.8, 5.6, 0.78, 5, 22, 7.4, 6.7, 11, 1.2, 0.075, 0.41, 0.54, 0.7};
 
 /* The instructions that move one point of a slot between registers and device memory. */
 static double access_instructions(const tf_pass *pass, const tf_stage *stage, tf_end end)
 {
     const tf_side *side = &pass->shape.sides[end];
     const double lanes = pass->kernel.lanes;
+    const double one_by_one = fit.per_lane_access * (lanes + 1);
     if (stage->runner == TF_RUN_CPU_ROWS) {
         const double run = (double)tf_pass_run_points(pass, end);
-        return 2 + 2 * log2(lanes) + 5 * lanes * fmod(run, fmax(lanes / 2, 1)) / run;
+        const double width = (double)tf_side_width(side);
+        return width * (1 + fit.per_shuffle * log2(lanes)) +
+               one_by_one * fmod(run, lanes / width) / run;
     }
     const tf_axis *across =
         pass->slot_width > 1 ? &pass->shape.loops[0].axis : &pass->shape.axes[0];
-    const bool together = across->strides[end] == tf_side_width(side) && !side->fold;
-    return lanes == 1 ? 3 : together ? 8 : 5 * lanes + 10;
+    const bool together = across->strides[end] == tf_side_width(side);
+    return together || lanes == 1 ? fit.per_vector_access : one_by_one;
 }
 
 static double butterfly_cycles(const tf_pass *pass, const tf_facts *facts, int index)
@@ -29,57 +55,74 @@ static double butterfly_cycles(const tf_pass *pass, const tf_facts *facts, int i
     const tf_stage *stage = &pass->stages[index];
     const double lanes = pass->kernel.lanes;
     const tf_work work = tf_stage_work(stage, &pass->kernel);
-    double instructions = work.arithmetic + work.table_loads + (stage->radix > 1 ? 14 : 3);
+    double instructions =
+        work.arithmetic + work.table_loads + (stage->held > 1 ? fit.per_butterfly : 1);
     if (stage->runner == TF_RUN_CPU_SPREAD) {
-        instructions += 6 + 5.5 * log2(lanes);
+        instructions += 6 + (2.5 + 2 * fit.per_shuffle) * log2(lanes);
     }
-    if (tf_pass_lane_weight(pass) != 0 && pass->shape.chirp_length != 0) {
-        instructions +=
-            stage->radix * lanes *
-            (stage->convolves || stage->maps[TF_INPUT] || stage->maps[TF_OUTPUT] ? 5 : 0);
+    if (stage->convolves && tf_pass_lane_weight(pass) != 0) {
+        instructions += stage->radix * lanes * fit.per_lane_access;
     }
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const bool is_memory = index == (end == TF_INPUT ? 0 : pass->stage_count - 1);
-        instructions += stage->radix * (is_memory ? access_instructions(pass, stage, end) : 2);
+        instructions +=
+            stage->held * (is_memory ? access_instructions(pass, stage, end) : fit.per_tile_access);
     }
     /* A vector wider than the device's takes several instructions and registers. */
     const double pieces = fmax(1, tf_pass_cell_bytes(pass) / (2.0 * facts->vector_bytes));
     const double spilled = fmax(0, (2.0 * stage->radix + 3) * pieces - facts->unit_registers);
-    return (instructions * pieces + spilled * log2(stage->radix)) / instructions_per_cycle;
+    return (instructions * pieces + fit.per_spill * spilled * log2(stage->radix)) *
+           fit.cycles_per_instruction;
+}
+
+/* Whether the runs of one side are so spaced that they all fall into the same sets of a cache. */
+static bool is_aliased(const tf_pass *pass, tf_end end)
+{
+    const tf_shape *shape = &pass->shape;
+    const bool columns = tf_shape_has_columns(shape, end);
+    const tf_axis *apart = columns ? &shape->axes[shape->rank - 1] : &shape->loops[0].axis;
+    const uint64_t bytes = tf_magnitude(apart->strides[end]) * tf_scalar_bytes(shape->precision);
+    return (columns || pass->slot_width > 1) && bytes % (PAGE_BYTES / 2) == 0;
 }
 
 static double memory_cycles(const tf_pass *pass, const tf_facts *facts)
 {
     double bytes = 0;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        /* Prefetchers need a few lines in a row to get going. */
-        const double shortness = 2 * LINE_BYTES / tf_tile_run_bytes(pass, end);
-        bytes += tf_transform_bytes(&pass->shape, end) * (1 + shortness) *
-                 (tf_side_is_cached(pass, end) ? 0.3 : 1);
+        /* The hardware's prefetchers need a few lines in a row to get going. */
+        const double shortness = fit.short_runs * LINE_BYTES / tf_tile_run_bytes(pass, end);
+        const double share =
+            (tf_side_is_cached(pass, end) ? fit.cached : 1) * (fit.memory + shortness) +
+            fit.aliased * is_aliased(pass, end);
+        bytes += tf_transform_bytes(&pass->shape, end) * share;
     }
     return bytes * pass->kernel.transforms_per_group / facts->unit_bytes_per_cycle;
 }
 
 static double tile_cycles(const tf_pass *pass, const tf_facts *facts)
 {
+    const bool prefetches = pass->kernel.flags & TF_PREFETCH;
     const double cell_bytes = tf_pass_cell_bytes(pass);
     const double tile_bytes = pass->tile_cells * cell_bytes;
-    const double cache_bytes_per_cycle = tile_bytes <= L1_BYTES  ? 64
-                                         : tile_bytes < L2_BYTES ? 16
-                                                                 : 9;
-    double cycles = 30;
+    /* PoCL gives the size of L2 as that of local memory. The data passes through there too. */
+    const double beyond_l1 = fmax(0, 1 - L1_BYTES / tile_bytes);
+    const double beyond_l2 = fmax(0, 1 - facts->local_bytes / (tile_bytes * (prefetches ? 3 : 2)));
+    const double cycles_per_byte = beyond_l1 / fit.l2_speed + beyond_l2 / fit.l3_speed;
+    double cycles = 0;
     for (int i = 0; i < pass->stage_count; i++) {
         const tf_stage *stage = &pass->stages[i];
         const double compute = butterfly_cycles(pass, facts, i);
-        const double traffic = 2 * stage->radix * cell_bytes / cache_bytes_per_cycle;
-        cycles += pass->slots * (10 + stage->butterflies * hypot(compute, traffic));
+        const double sides = (i > 0) + (i < pass->stage_count - 1);
+        const double traffic = sides * stage->held * cell_bytes * cycles_per_byte;
+        cycles += pass->slots * (fit.per_slot + stage->butterflies * hypot(compute, traffic));
     }
     /* A partly filled slot goes lane by lane. */
     const double neighbours = (double)tf_loop_length(&pass->shape.loops[0], pass->shape.batch);
     const double stragglers =
         fmod(neighbours, pass->slot_width) / ceil(neighbours / pass->slot_width);
-    cycles += stragglers * pass->slots * 4 * (double)tf_shape_side_points(&pass->shape, TF_INPUT);
-    return cycles + memory_cycles(pass, facts);
+    cycles += stragglers * pass->slots * fit.per_straggler *
+              (double)tf_shape_side_points(&pass->shape, TF_INPUT);
+    return cycles + memory_cycles(pass, facts) * (prefetches ? fit.prefetched : 1);
 }
 
 double tf_cpu_cycles(const tf_pass *passes, const tf_facts *facts)

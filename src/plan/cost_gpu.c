@@ -16,18 +16,43 @@ enum {
     SECTOR_BYTES = 32       /* What memory delivers at least. */
 };
 
+/* Fitted to timed kernels. Arrays go by tf_end. */
 static const struct {
-    double issue, per_access, per_butterfly, per_loop, f64;
-    double lsu, table_apart, table_together, twist_bytes, scattered, unpadded, line_share[2], spill;
-    double shortness[2], short_power, ragged[2], partial[2], cached, cached_short;
-    double in_flight, table_miss;
-    double latency, stage_latency, memory_latency, serial, overlap, chain_latency, round_latency,
-        crowd;
-    double sharpness, bandwidth;
-} fit = {
-    0.85,     0.4,  3.6,           11,   0.65,          0.21,         7.3,  0.68, 30,   12,  2.5,
-    {6, 1.3}, 8.6,  {0.006, 0.25}, 0.49, {0.038, 0.15}, {0.06, 0.73}, 0.31, 18,   1300, 170, 300,
-    54,       0.17, 2.3,           0.32, 3000,          12,           1.5,  2,    1};
+    /* Issuing instructions: a factor on all, and the overheads of each value, butterfly and loop.
+     */
+    double issue;
+    double per_value;
+    double per_butterfly;
+    double per_loop;
+    /* Bytes through the load-store unit: a factor on all, and factors against a plain access. */
+    double access;
+    double table_apart;
+    double scattered;
+    double unpadded;
+    double extra_lines[2];
+    double spill;
+    /* Memory's waste on short runs and on ragged ones, and its shares where the data is in L2. */
+    double short_writes;
+    double ragged[2];
+    double partial_writes;
+    double cached;
+    double cached_waste;
+    /* Latency in cycles: of a load, a tile, a chained tile, a stage, an instruction, a table. */
+    double load_latency;
+    double tile_latency;
+    double chain_latency;
+    double stage_latency;
+    double instruction_latency;
+    double table_latency;
+    /* The shares of a tile's other times that add to its latency. */
+    double memory_share;
+    double issue_share;
+    double access_share;
+} fit = {0.85, 0.4,  3.4, 11,   0.21, 6.6,  13, 2.5, {5.5, 1.8}, 8,    0.25, {0.043, 0.11},
+         0.73, 0.33, 17,  1300, 250,  3000, 53, 2.3, 180,        0.17, 0.24, 1.6};
+
+/* What a unit's L1 cache has left when local memory is full. */
+static const double least_l1_bytes = 28e3;
 
 /* Cycles, for one tile or for all. */
 typedef struct demand {
@@ -41,7 +66,8 @@ typedef struct demand {
 static double l1_bytes(const tf_facts *facts, const tf_occupancy *occupancy)
 {
     const double step = 32 << 10;
-    return 28e3 + step * floor(fmax(0, facts->unit_local_bytes - occupancy->local_bytes) / step);
+    return least_l1_bytes +
+           step * floor(fmax(0, facts->unit_local_bytes - occupancy->local_bytes) / step);
 }
 
 /* How many bytes in a row neighbouring work-items touch at once. */
@@ -71,11 +97,10 @@ static double raggedness(const tf_pass *pass, tf_end end, double run_bytes, uint
 /* The cache lines that a warp touches for each line's worth of data. */
 static double line_count(const tf_pass *pass, tf_end end)
 {
-    const double run = fmin(access_run_bytes(pass, end), 2 * LINE_BYTES);
-    return (fmax(run, LINE_BYTES) +
-            LINE_BYTES * raggedness(pass, end, access_run_bytes(pass, end), LINE_BYTES) *
-                fmin(1, run / LINE_BYTES)) /
-           run;
+    const double whole_run = access_run_bytes(pass, end);
+    const double run = fmin(whole_run, 2 * LINE_BYTES);
+    const double straddled = raggedness(pass, end, whole_run, LINE_BYTES) * fmin(run, LINE_BYTES);
+    return (fmax(run, LINE_BYTES) + straddled) / run;
 }
 
 /* The bytes that one butterfly moves through the load-store unit. */
@@ -83,9 +108,7 @@ static double access_bytes(const tf_pass *pass, int index, const tf_work *work)
 {
     const tf_stage *stage = &pass->stages[index];
     const double cell_bytes = tf_pass_cell_bytes(pass);
-    double bytes = work->table_loads * cell_bytes *
-                   (stage->slots_first ? fit.table_together : fit.table_apart);
-    bytes += stage->twist != TF_TWIST_NONE ? fit.twist_bytes : 0;
+    double bytes = work->table_loads * cell_bytes * (stage->slots_first ? 1 : fit.table_apart);
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const bool scatters =
             stage->maps[end] == TF_MAP_PERMUTE || stage->maps[end] == TF_MAP_UNPERMUTE;
@@ -94,7 +117,7 @@ static double access_bytes(const tf_pass *pass, int index, const tf_work *work)
                                                                   : fit.unpadded);
         if (index == (end == TF_INPUT ? 0 : pass->stage_count - 1)) {
             each = tf_element_bytes(&pass->shape, end) *
-                   (1 + fit.line_share[end] * (line_count(pass, end) - 1));
+                   (1 + fit.extra_lines[end] * (line_count(pass, end) - 1));
         }
         bytes += stage->held * each;
     }
@@ -112,65 +135,55 @@ static void add_stage(const tf_pass *pass, const tf_facts *facts, const tf_occup
     const bool touches_memory = index == 0 || index == pass->stage_count - 1;
 
     const tf_work work = tf_stage_work(stage, kernel);
-    const double slowdown =
-        pass->shape.precision == TUNEFFT_F64 ? fit.f64 * facts->f64_slowdown : 1;
+    const double slowdown = pass->shape.precision == TUNEFFT_F64 ? 0.65 * facts->f64_slowdown : 1;
     const double instructions = work.arithmetic * slowdown + work.table_loads +
-                                fit.per_access * stage->held + fit.per_butterfly +
+                                fit.per_value * stage->held + fit.per_butterfly +
                                 (touches_memory ? fit.per_loop * pass->shape.loop_count : 0);
     tile->issue += fit.issue * items * instructions / UNIT_ISSUE_WIDTH;
-    tile->access += fit.lsu * items * access_bytes(pass, index, &work) / LINE_BYTES;
+    tile->access += fit.access * items * access_bytes(pass, index, &work) / LINE_BYTES;
     tile->access += fit.spill * occupancy->spilled_registers * kernel->work_items / LINE_BYTES;
     /* The data that streams through a small cache pushes the tables out. */
-    const double misses = sqrt(work.table_loads) * 28e3 / l1_bytes(facts, occupancy);
-    tile->latency +=
-        fit.stage_latency + rounds * (fit.serial * instructions + fit.table_miss * misses +
-                                      (index > 0 ? fit.round_latency : 0));
+    const double misses = sqrt(work.table_loads) * least_l1_bytes / l1_bytes(facts, occupancy);
+    tile->latency += fit.stage_latency +
+                     rounds * (fit.instruction_latency * instructions + fit.table_latency * misses);
 }
 
 /* Memory likes long runs, and runs that start where its sectors do. */
 static double memory_cycles(const tf_pass *pass, const tf_facts *facts, tf_end end)
 {
     const double run = tf_tile_run_bytes(pass, end);
-    const double access_run = access_run_bytes(pass, end);
-    const bool is_cached = tf_side_is_cached(pass, end);
-    const double waste =
-        fit.shortness[end] * pow(64 / run, fit.short_power) +
+    double waste =
         fit.ragged[end] * raggedness(pass, end, run, 2 * SECTOR_BYTES) * 64 / fmax(run, 32);
-    const double partial = fit.partial[end] * raggedness(pass, end, access_run, SECTOR_BYTES) *
-                           SECTOR_BYTES / fmax(access_run, end == TF_INPUT ? 64 : 8);
-    const double share = (is_cached ? fit.cached + fit.cached_short * waste : 1 + waste) + partial;
-    return share * tf_transform_bytes(&pass->shape, end) * pass->slots /
-           (facts->unit_bytes_per_cycle * fit.bandwidth);
+    double partial = 0;
+    if (end == TF_OUTPUT) {
+        /* Parts of a sector that different instructions write each make a trip to L2. */
+        const double piece = access_run_bytes(pass, end);
+        waste += fit.short_writes * sqrt(64 / run);
+        partial = fit.partial_writes * raggedness(pass, end, piece, SECTOR_BYTES) * SECTOR_BYTES /
+                  fmax(piece, 8);
+    }
+    const double share =
+        tf_side_is_cached(pass, end) ? fit.cached + fit.cached_waste * waste : 0.95 * (1 + waste);
+    return (share + partial) * tf_transform_bytes(&pass->shape, end) * pass->slots /
+           facts->unit_bytes_per_cycle;
 }
 
 static demand tile_demand(const tf_pass *pass, const tf_facts *facts, const tf_occupancy *occupancy)
 {
-    demand tile = {.latency = fit.latency + (pass->link.pass_count != 1 ? fit.chain_latency : 0)};
+    demand tile = {.latency =
+                       fit.tile_latency + (pass->link.pass_count != 1 ? fit.chain_latency : 0)};
     for (int i = 0; i < pass->stage_count; i++) {
         add_stage(pass, facts, occupancy, i, &tile);
     }
     tile.memory = memory_cycles(pass, facts, TF_INPUT) + memory_cycles(pass, facts, TF_OUTPUT);
-    tile.latency +=
-        fit.memory_latency * tile.memory + fit.overlap * tile.issue + fit.crowd * tile.access;
+    tile.latency += fit.memory_share * tile.memory + fit.issue_share * tile.issue +
+                    fit.access_share * tile.access;
 
     /* Each load that is under way holds a whole line of the L1 cache. */
-    const double held_bytes =
-        tf_transform_bytes(&pass->shape, TF_INPUT) * pass->slots * line_count(pass, TF_INPUT);
-    const double in_flight =
-        fit.in_flight *
-        fmin(held_bytes, 3 * tf_transform_bytes(&pass->shape, TF_INPUT) * pass->slots) /
-        l1_bytes(facts, occupancy);
-    tile.access = hypot(tile.access, in_flight);
+    const double held_bytes = tf_transform_bytes(&pass->shape, TF_INPUT) * pass->slots *
+                              fmin(line_count(pass, TF_INPUT), 3);
+    tile.access = hypot(tile.access, fit.load_latency * held_bytes / l1_bytes(facts, occupancy));
     return tile;
-}
-
-/* The maximum, with its corners rounded: resources never overlap perfectly. */
-static double soft_maximum(const demand *all)
-{
-    const double n = fit.sharpness;
-    return pow(pow(all->memory, n) + pow(all->issue, n) + pow(all->access, n) +
-                   pow(all->latency, n),
-               1 / n);
 }
 
 double tf_gpu_cycles(const tf_pass *passes, const tf_facts *facts)
@@ -185,5 +198,7 @@ double tf_gpu_cycles(const tf_pass *passes, const tf_facts *facts)
         all.access += tiles * tile.access;
         all.latency += fmax(1, tiles / occupancy.groups) * tile.latency;
     }
-    return soft_maximum(&all);
+    /* The maximum, with its corners rounded: resources never overlap perfectly. */
+    return sqrt(all.memory * all.memory + all.issue * all.issue + all.access * all.access +
+                all.latency * all.latency);
 }

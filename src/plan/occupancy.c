@@ -69,17 +69,12 @@ static uint32_t groups_with(const tf_pass *passes, const tf_facts *facts, double
 tf_occupancy tf_estimate_occupancy(const tf_pass *passes, const tf_facts *facts)
 {
     const double wanted = wanted_registers(passes);
-    const uint32_t limit = facts->has_ptx ? passes->kernel.max_registers : 0;
-    double given = limit ? limit : fmin(wanted, registers_for(passes, facts, 1));
-#ifdef FIT
-    extern double real_registers;
-    if (real_registers)
-        given = real_registers;
-#endif
-    const uint32_t groups = groups_with(passes, facts, given);
-    return (tf_occupancy){
-        groups, fmax(0, squeeze * wanted - (limit ? limit : registers_for(passes, facts, 1))),
-        groups * group_local_bytes(passes)};
+    const bool is_limited = facts->has_ptx && passes->kernel.max_registers > 0;
+    const double limit =
+        is_limited ? passes->kernel.max_registers : registers_for(passes, facts, 1);
+    const uint32_t groups = groups_with(passes, facts, is_limited ? limit : fmin(wanted, limit));
+    return (tf_occupancy){groups, fmax(0, squeeze * wanted - limit),
+                          groups * group_local_bytes(passes)};
 }
 
 uint32_t tf_register_limit(const tf_pass *passes, const tf_facts *facts, uint32_t extra_groups)

@@ -123,12 +123,20 @@ static unsigned useful_relays(const ranking *state)
         const tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
         const bool rows = !tf_shape_has_columns(&pass->shape, end);
         const bool is_piecemeal = stage->held > 1 && tf_stage_run_bytes(pass, end) < 256;
-        const bool useful = is_gpu
-                                ? rows && is_piecemeal
-                                : kernel->lanes > 1 && (rows || state->breadth != TF_BREADTH_MODEL);
+        const bool useful =
+            is_gpu ? rows && is_piecemeal
+                   : kernel->lanes > 1 && (rows || state->breadth == TF_BREADTH_EXHAUSTIVE);
         relays |= useful ? (end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT) : 0;
     }
     return relays;
+}
+
+static bool exceeds_cache(const ranking *state)
+{
+    const tf_shape *shape = &state->pass.shape;
+    const double transforms = (double)tf_shape_slot_count(shape, 1, shape->batch);
+    return 2 * transforms * tf_transform_bytes(shape, TF_INPUT) >
+           (double)state->facts->units * state->facts->local_bytes;
 }
 
 static void try_flags(ranking *state)
@@ -140,10 +148,15 @@ static void try_flags(ranking *state)
     }
     const bool is_gpu = kernel->family == TUNEFFT_FAMILY_GPU;
     const bool has_twiddles = kernel->radix_count > state->pass.shape.rank;
-    const unsigned usual = is_gpu ? TF_PAD | (has_twiddles ? TF_POWERS : 0) : 0;
+    const unsigned prefetch = kernel->lanes > 1 ? TF_PREFETCH : 0;
+    const unsigned usual = is_gpu                 ? TF_PAD | (has_twiddles ? TF_POWERS : 0)
+                           : exceeds_cache(state) ? prefetch
+                                                  : 0;
     unsigned optional = outer & TF_SPREAD ? 0 : useful_relays(state);
     if (state->breadth != TF_BREADTH_MODEL) {
-        optional |= has_twiddles ? TF_POWERS : 0;
+        optional |= prefetch;
+        optional |=
+            has_twiddles && (is_gpu || state->breadth == TF_BREADTH_EXHAUSTIVE) ? TF_POWERS : 0;
     }
     if (state->breadth == TF_BREADTH_EXHAUSTIVE && is_gpu && state->pass.stage_count > 1) {
         optional |= TF_PAD;

@@ -15,6 +15,9 @@ enum { MAX_OPTIONS = 256, MAX_STEP_KERNELS = 2 * TF_MAX_FACTORS };
 
 static const int choices_by_breadth[] = {1, 3, TF_MAX_CHOICES};
 
+/* A split should keep its scratch to the size of the data, but not at the staged family's speed. */
+static const double oversized_scratch_penalty = 4.5;
+
 /* A step that takes the number of axes still to do from `from` down to `to`. */
 typedef struct option {
     tf_step step;
@@ -39,12 +42,22 @@ typedef struct survey {
     const option *after[TF_MAX_AXES];
 } survey;
 
-static bool fits_scratch(survey *state, uint64_t entry_scalars)
+static uint64_t least_scratch_bytes(const survey *state, uint64_t entry_scalars)
 {
     const tf_problem *problem = &state->request->problem;
     const uint64_t entries = state->route.can_slice ? 1 : tf_problem_batch(problem);
-    const uint64_t bytes =
-        tf_multiply(entry_scalars * tf_scalar_bytes(problem->precision), entries);
+    return tf_multiply(entry_scalars * tf_scalar_bytes(problem->precision), entries);
+}
+
+static bool exceeds_data(const tf_problem *problem, uint64_t bytes)
+{
+    const uint64_t input = tf_problem_data_bytes(problem, TF_INPUT);
+    const uint64_t output = tf_problem_data_bytes(problem, TF_OUTPUT);
+    return bytes > (problem->in_place ? tf_max(input, output) : input + output);
+}
+
+static bool fits_scratch(survey *state, uint64_t bytes)
+{
     if (bytes <= tf_scratch_limit(state->request)) {
         return true;
     }
@@ -61,8 +74,11 @@ static bool price(survey *state, option *candidate)
     shapes->count = 0;
     shapes->temp_scalars = 0;
     if (!tf_route_step(&state->route, candidate->from - 1, &candidate->step, shapes,
-                       &work_scalars) ||
-        !fits_scratch(state, work_scalars + shapes->temp_scalars)) {
+                       &work_scalars)) {
+        return false;
+    }
+    const uint64_t scratch_bytes = least_scratch_bytes(state, work_scalars + shapes->temp_scalars);
+    if (!fits_scratch(state, scratch_bytes)) {
         return false;
     }
     /* The staged family has no copy of its own for a detour, and borrows one. */
@@ -80,6 +96,9 @@ static bool price(survey *state, option *candidate)
         } else {
             return false;
         }
+    }
+    if (candidate->step.algorithm == TF_SPLIT && exceeds_data(&request->problem, scratch_bytes)) {
+        candidate->cost_us *= oversized_scratch_penalty;
     }
     return true;
 }

@@ -15,7 +15,7 @@ static const struct {
 } flag_words[] = {
     {" pad", TF_PAD},           {" powers", TF_POWERS},
     {" relay-in", TF_RELAY_IN}, {" relay-out", TF_RELAY_OUT},
-    {" spread", TF_SPREAD},
+    {" spread", TF_SPREAD},     {" prefetch", TF_PREFETCH},
 };
 
 bool tf_kernel_has_same_radices(const tf_kernel *a, const tf_kernel *b)

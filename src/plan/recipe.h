@@ -46,6 +46,7 @@ typedef enum tf_kernel_flag {
     TF_RELAY_IN = 1U << 2U,  /* Load in memory order, through the tile. */
     TF_RELAY_OUT = 1U << 3U, /* Store likewise. */
     TF_SPREAD = 1U << 4U,    /* The lanes share one transform instead of having one each. */
+    TF_PREFETCH = 1U << 5U,  /* A CPU asks for the next tile while it works on this one. */
 } tf_kernel_flag;
 
 /* The choices for one fused pass. */

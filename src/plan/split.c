@@ -9,7 +9,10 @@
  * belongs. So nothing is ever transposed on its own, and all other passes work in place.
  *
  * With real input, k1 and N1 - k1 give conjugate results, so only half of k1 is kept; the last pass
- * files each value under k or under N - k. The inverse runs the same passes backwards. */
+ * files each value under k or under N - k. The inverse runs the same passes backwards.
+ *
+ * That takes a little more scratch than the size of the data. Where this matters, the factors of an
+ * even real length may multiply to N / 2: a complex transform, and a pass that (un)tangles it. */
 #include "base/numbers.h"
 #include "plan/algorithm.h"
 #include "plan/factors.h"
@@ -24,7 +27,9 @@ static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_
         !tf_is_smooth(length, TF_MAX_PRIME_RADIX)) {
         return 0;
     }
-    return tf_balanced_splits(length, max_points, 2 * choices, steps);
+    const int count = tf_balanced_splits(length, max_points, 2 * choices, steps);
+    const bool can_pair = job->kind != TF_C2C && length % 2 == 0 && length >= 8;
+    return count + (can_pair ? tf_balanced_splits(length / 2, max_points, 1, steps + count) : 0);
 }
 
 /* How many values of k1 are kept. */
@@ -84,7 +89,7 @@ static tf_shape later_pass(const tf_shape *job, const tf_shape *middle, const tf
     return pass;
 }
 
-static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
+static bool add_split(const tf_shape *job, const tf_step *step, tf_shapes *passes)
 {
     bool valid = step->count >= 2 && tf_step_product(step, 0, step->count) == job->axes[0].length;
     for (int i = 0; i < step->count; i++) {
@@ -117,6 +122,29 @@ static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *pass
         valid = tf_shapes_add(passes, &pass);
     }
     return valid;
+}
+
+static bool add_paired_split(const tf_shape *job, const tf_step *step, tf_shapes *passes)
+{
+    tf_shape halved = *job;
+    tf_shape_pair_reals(&halved);
+    tf_shape mixing = halved;
+    mixing.method = job->kind == TF_R2C ? TF_METHOD_UNTANGLE : TF_METHOD_TANGLE;
+    mixing.root_order = job->axes[0].length;
+    halved.kind = TF_C2C;
+    /* Whichever comes second works in place on the output. */
+    tf_shape *second = job->kind == TF_R2C ? &mixing : &halved;
+    tf_shape_take_side(second, TF_INPUT, second, TF_OUTPUT);
+    return job->kind == TF_R2C ? add_split(&halved, step, passes) && tf_shapes_add(passes, &mixing)
+                               : tf_shapes_add(passes, &mixing) && add_split(&halved, step, passes);
+}
+
+static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
+{
+    const bool is_paired =
+        job->kind != TF_C2C &&
+        tf_multiply(2, tf_step_product(step, 0, step->count)) == job->axes[0].length;
+    return (is_paired ? add_paired_split : add_split)(job, step, passes);
 }
 
 const tf_algorithm tf_split = {"split", list_steps, add_passes};

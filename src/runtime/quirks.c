@@ -42,7 +42,7 @@ static void study_nvidia(const tunefft_device_info *info, tf_facts *facts, tf_qu
     const uint32_t local_kib = !for_data_centres ? 96 : major >= 9 ? 228 : major == 8 ? 164 : 96;
     facts->unit_local_bytes = local_kib << 10U;
     facts->f64_slowdown = for_data_centres ? 2 : 32;
-    facts->unit_bytes_per_cycle = for_data_centres ? 11.6 : 6;
+    facts->unit_bytes_per_cycle = !for_data_centres ? 6 : major >= 9 ? 14 : 10;
     quirks->hides_local_memory = major >= 7;
     /* Older cards have no acquire and release, and no L2 cache worth meeting in. */
     facts->groups_may_wait = facts->has_ptx = major >= 8;

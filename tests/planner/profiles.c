@@ -25,9 +25,11 @@ const profile profiles[PROFILE_COUNT] = {
     [NVIDIA] = {"NVIDIA",
                 {.has_f64 = true,
                  .max_work_items = 1024,
-                 .local_bytes = 48 * KIB,
+                 .local_bytes = 227 * KIB,
                  .max_buffer_bytes = 20 * GIB,
                  .memory_bytes = 80 * GIB,
+                 .groups_may_wait = true,
+                 .has_ptx = true,
                  .units = 132,
                  .megahertz = 1980,
                  .warp_size = 32,
@@ -35,7 +37,8 @@ const profile profiles[PROFILE_COUNT] = {
                  .unit_registers = 65536,
                  .unit_local_bytes = 228 * KIB,
                  .f64_slowdown = 2,
-                 .unit_bytes_per_cycle = 11.6}},
+                 .chain_cache_bytes = 50 * MIB,
+                 .unit_bytes_per_cycle = 14}},
     [AMD] = {"AMD",
              {.has_f64 = true,
               .max_work_items = 256,
@@ -106,14 +109,6 @@ static const char *broken_limit(const tf_pass *pass, const tf_facts *facts)
     return table_bytes > facts->max_buffer_bytes ? "the size of a buffer" : NULL;
 }
 
-static bool same_kernel(const tf_kernel *a, const tf_kernel *b)
-{
-    return a->family == b->family && a->radix_count == b->radix_count &&
-           memcmp(a->radices, b->radices, (size_t)a->radix_count * sizeof a->radices[0]) == 0 &&
-           a->work_items == b->work_items && a->lanes == b->lanes &&
-           a->transforms_per_group == b->transforms_per_group && a->flags == b->flags;
-}
-
 static void check_round_trip(const tf_recipe *recipe, const char *text, const char *label)
 {
     tf_recipe parsed;
@@ -121,11 +116,8 @@ static void check_round_trip(const tf_recipe *recipe, const char *text, const ch
     REQUIRE(tf_recipe_parse(text, &parsed) == TUNEFFT_OK &&
                 tf_recipe_to_text(&parsed, &again) == TUNEFFT_OK,
             "%s: %s", label, tunefft_last_error());
-    bool same = strcmp(again, text) == 0 && parsed.kernel_count == recipe->kernel_count;
+    const bool same = strcmp(again, text) == 0 && tf_recipe_equals(&parsed, recipe);
     free(again);
-    for (int i = 0; same && i < recipe->kernel_count; i++) {
-        same = same_kernel(&parsed.kernels[i], &recipe->kernels[i]);
-    }
     REQUIRE(same, "%s: \"%s\" is read back as another recipe", label, text);
 }
 

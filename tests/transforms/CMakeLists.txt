@@ -6,7 +6,7 @@ target_link_libraries(tunefft_test_harness PUBLIC tunefft_test_support tunefft t
 target_compile_options(tunefft_test_harness
                        PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
 
-set(suites checker complex interface layouts lifetime properties queues random real refusals
+set(suites chains checker complex interface layouts lifetime properties queues random real refusals
            scratch struct_size)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(APPEND suites limited_device locale)
@@ -15,6 +15,15 @@ foreach(suite IN LISTS suites)
   tunefft_add_suite(transforms-${suite} SOURCES ${suite}_test.c
                     LIBRARIES tunefft_test_harness ${CMAKE_DL_LIBS} TIMEOUT 1800)
 endforeach()
+
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND)
+  tunefft_add_test(transforms-chains-simulated
+                   COMMAND "${OCLGRIND}" --num-threads 2 $<TARGET_FILE:test-transforms-chains>
+                   ENVIRONMENT TUNEFFT_TEST_SIMULATED=1 TUNEFFT_DEVICE=Oclgrind)
+else()
+  message(STATUS "There is no Oclgrind, so chains of GPU kernels are tested only on a GPU")
+endif()
 
 # These have more cases when TUNEFFT_TEST_FULL is set.
 foreach(suite complex layouts lifetime real)

@@ -91,9 +91,13 @@ START_TEST(a_cap_that_cannot_be_met_is_refused)
 }
 END_TEST
 
-static const char *const smooth_problems[] = {
-    "c2c-f32-151200-b3-inplace", "c2c-f32-1048576", "r2c-f32-262144-inplace",
-    "r2c-f32-151875-inplace",    "c2r-f32-151875",  "c2r-f32-384x400"};
+static const char *const smooth_problems[] = {"c2c-f32-151200-b3-inplace",
+                                              "c2c-f32-1048576",
+                                              "r2c-f32-262144-inplace",
+                                              "c2r-f32-604800-inplace",
+                                              "r2c-f32-151875-b2-inplace",
+                                              "c2r-f32-151875",
+                                              "c2r-f32-384x400"};
 
 START_TEST(smooth_lengths_need_at_most_the_size_of_the_data)
 {
@@ -114,6 +118,28 @@ START_TEST(smooth_lengths_need_at_most_the_size_of_the_data)
 }
 END_TEST
 
+/* The one smooth case that needs more: its rows between the passes have half an element to spare.
+ */
+START_TEST(one_long_odd_real_transform_in_place_needs_little_more)
+{
+    transform_case test = case_from_text("r2c-f32-1366875-inplace");
+    uint64_t data = 0;
+    ASSERT_OK(tunefft_problem_get_bytes(&test.problem, NULL, &data));
+    tunefft_plan *plan = must_plan(shared_context(), &test);
+    ck_assert_uint_le(must_get_info(plan, TUNEFFT_FORWARD).scratch_bytes, data + data / 50);
+    tunefft_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(long_even_real_transforms_are_right_within_the_size_of_the_data)
+{
+    transform_case test = case_from_text("r2c-f32-604800-inplace");
+    test.problem.directions = TUNEFFT_BOTH_DIRECTIONS;
+    ASSERT_OK(tunefft_problem_get_bytes(&test.problem, NULL, &test.options.max_scratch_bytes));
+    assert_case(&test);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_single_pass_needs_none);
@@ -124,4 +150,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_cap_that_cannot_be_met_is_refused, 0, 2);
     tcase_add_loop_test(tests, smooth_lengths_need_at_most_the_size_of_the_data, 0,
                         COUNT(smooth_problems));
+    tcase_add_test(tests, one_long_odd_real_transform_in_place_needs_little_more);
+    tcase_add_test(tests, long_even_real_transforms_are_right_within_the_size_of_the_data);
 }

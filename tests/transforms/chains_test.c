@@ -1,0 +1,161 @@
+/* Passes that share a launch. The recipes are spelled out, since the cost model chains only large
+ * batches. Chains of the GPU family need a device that allows them, so CTest runs this program
+ * under Oclgrind too, with TUNEFFT_TEST_SIMULATED set. */
+#include <stdlib.h>
+
+#include "harness.h"
+
+enum { QUEUES = 4, LAUNCHES = 25 };
+
+typedef struct chained_case {
+    const char *problem;
+    const char *recipe;
+} chained_case;
+
+/* Each batch ends inside a chunk, and is long enough to go round its ring if it has one. */
+static const chained_case gpu_cases[] = {
+    {"c2c-f64-4096-b19-inplace",
+     "split:64x64 [gpu r8.8 w64 t8 pad] [gpu r8.8 w64 t16 pad powers chained]"},
+    {"c2c-f64-509-b105",
+     "bluestein:32x32 [gpu r8.4 w32 t8] [gpu r8.4 w32 t8 chained] [gpu r8.4 w32 t8 chained]"},
+    {"r2c-f32-60x50-b47",
+     "direct:50+direct:60 [gpu r5.5 w32 t7 regs64] [gpu r10.6 w32 t4 pad chained lag1]"},
+    {"c2r-f64-4000-b37", "split:80x50 [gpu r10.5 w32 t4] [gpu r8.5 w32 t8 chained]"},
+    {"c2c-f32-9x64x64-b3", "direct:64+direct:64+direct:9 [gpu r8.8 w64 t8] [gpu r8.8 w64 t8 "
+                           "chained lag4] [gpu r9 w64 t64]"},
+};
+
+static const chained_case cpu_cases[] = {
+    {"c2c-f32-4096-b301-inplace",
+     "split:64x64 [cpu r8.8 v8 t16 relay-out prefetch] [cpu r8.8 v8 t8 chained]"},
+    {"r2c-f32-3x21x50-b9", "direct:50+direct:21+direct:3 [cpu r5.5 v4 t4 relay-in relay-out] [cpu "
+                           "r7.3 v4 t8 chained] [cpu r3 v4 t4]"},
+    {"c2r-f64-30x20-b999",
+     "direct:20+direct:30 [cpu r6.5 v4 t4] [cpu r10 v4 t4 relay-out chained]"},
+    {"r2c-f32-4000-b99", "split:80x50 [cpu r8.5 v8 t8] [cpu r10.5 v8 t8 chained]"},
+    {"c2r-f32-3375-b99", "split:75x45 [cpu r9.5 v8 t8] [cpu r15.5 v8 t8 chained]"},
+    {"c2c-f64-509-b305",
+     "bluestein:32x32 [cpu r8.4 v4 t4] [cpu r8.4 v4 t4 chained] [cpu r8.4 v4 t4 chained]"},
+};
+
+static bool is_simulated(void)
+{
+    return getenv("TUNEFFT_TEST_SIMULATED") != NULL;
+}
+
+static transform_case case_of(const chained_case *row)
+{
+    transform_case test = case_from_text(row->problem);
+    if (test.problem.directions == TUNEFFT_BOTH_DIRECTIONS && is_simulated()) {
+        test.problem.directions = TUNEFFT_FORWARD;
+    }
+    test.options.recipe = row->recipe;
+    return test;
+}
+
+/* NULL on a device that refuses chains of the GPU family, which the simulator must not. */
+static tunefft_plan *plan_gpu_chain(const transform_case *test)
+{
+    tunefft_plan *plan = NULL;
+    if (plan_case(shared_context(), test, &plan) != TUNEFFT_OK) {
+        ck_assert_msg(!is_simulated() && strstr(tunefft_last_error(), "wait for each other"), "%s",
+                      tunefft_last_error());
+    }
+    return plan;
+}
+
+START_TEST(gpu_chains_are_right_or_refused)
+{
+    transform_case test = case_of(&gpu_cases[_i]);
+    test.own_scratch = true;
+    tunefft_plan *plan = plan_gpu_chain(&test);
+    if (plan) {
+        assert_passed(verify_plan(plan, shared_queue(), &test));
+    }
+    tunefft_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(cpu_chains_are_right)
+{
+    transform_case test = case_of(&cpu_cases[_i]);
+    test.own_scratch = true;
+    tunefft_plan *plan = must_plan(shared_context(), &test);
+    assert_passed(verify_plan(plan, shared_queue(), &test));
+    test.batch = test.problem.batch / 2;
+    test.signal_offset = 3;
+    test.spectrum_offset = 5;
+    assert_passed(verify_plan(plan, shared_queue(), &test));
+    tunefft_plan_destroy(plan);
+}
+END_TEST
+
+/* With no lag, nearly every work-group has to wait. */
+START_TEST(chains_on_several_busy_queues_do_not_block_each_other)
+{
+    const chained_case row = {
+        "r2c-f32-65536-b96",
+        "split:256x256 [gpu r16.8 w128 t16 pad] [gpu r16.16 w128 t8 pad chained]"};
+    const transform_case test = case_of(&row);
+    tunefft_plan *plan = plan_gpu_chain(&test);
+    if (!plan) {
+        return;
+    }
+    cl_command_queue queues[QUEUES];
+    workload works[QUEUES];
+    for (int i = 0; i < QUEUES; i++) {
+        queues[i] = clCreateCommandQueue(shared_opencl_context(), shared_device().device, 0, NULL);
+        must_create_workload(&works[i], queues[i], &test);
+    }
+    for (int i = 0; i < QUEUES * LAUNCHES; i++) {
+        ASSERT_OK(workload_enqueue(&works[i % QUEUES], plan, queues[i % QUEUES], NULL, NULL));
+        ASSERT_CL(clFlush(queues[i % QUEUES]));
+    }
+    for (int i = 0; i < QUEUES; i++) {
+        assert_transformed(&works[i], queues[i]);
+        clReleaseCommandQueue(queues[i]);
+    }
+    tunefft_plan_destroy(plan);
+}
+END_TEST
+
+static const chained_case bad_cases[] = {
+    {"c2c-f32-64-b4", "direct:64 [cpu r8.8 v4 t4 chained]"},
+    {"c2c-f32-4096-b4", "split:64x64 [cpu r8.8 v4 t4] [cpu r8.8 v8 t8 chained]"},
+    {"c2c-f32-4096-b4", "split:64x64 [gpu r8.8 w8 t4] [cpu r8.8 v4 t4 chained]"},
+    {"c2c-f32-16-b4", "split:2x2x2x2 [cpu r2 v1 t1] [cpu r2 v1 t1 chained] [cpu r2 v1 t1 chained] "
+                      "[cpu r2 v1 t1 chained]"},
+};
+
+START_TEST(chains_that_cannot_work_are_refused)
+{
+    const transform_case test = case_of(&bad_cases[_i]);
+    tunefft_plan *plan = NULL;
+    ASSERT_REFUSED(plan_case(shared_context(), &test, &plan), TUNEFFT_ERROR_UNSUPPORTED, "chain");
+}
+END_TEST
+
+/* The transforms of this batch lie between each other's elements. */
+START_TEST(a_batch_that_has_no_chunks_is_not_chained)
+{
+    const chained_case row = {"c2c-f32-8x8-b4",
+                              "direct:8+direct:8 [cpu r8 v4 t4] [cpu r8 v4 t4 chained]"};
+    transform_case test = case_of(&row);
+    test.problem.spectrum_strides[0] = 32;
+    test.problem.spectrum_strides[1] = 4;
+    test.problem.spectrum_distance = 1;
+    tunefft_plan *plan = NULL;
+    ASSERT_REFUSED(plan_case(shared_context(), &test, &plan), TUNEFFT_ERROR_UNSUPPORTED, "chunks");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, gpu_chains_are_right_or_refused, 0, COUNT(gpu_cases));
+    if (!is_simulated()) {
+        tcase_add_loop_test(tests, cpu_chains_are_right, 0, COUNT(cpu_cases));
+        tcase_add_test(tests, chains_on_several_busy_queues_do_not_block_each_other);
+        tcase_add_loop_test(tests, chains_that_cannot_work_are_refused, 0, COUNT(bad_cases));
+        tcase_add_test(tests, a_batch_that_has_no_chunks_is_not_chained);
+    }
+}
