@@ -86,13 +86,13 @@ KERNEL void tunefft_pass(PASSES(PARAMETERS) const ulong chunk_count, global uint
 {
     global uint *counters = scratch + counter_offset;
     local cell_t cells[CHAIN_CELLS];
-    local uint ticket;
+    local uint ticket[1];
     if (get_local_id(0) == 0) {
-        ticket = chunk_count > 0 ? draw_ticket_and_wait(counters, (uint)chunk_count) : 0;
+        ticket[0] = chunk_count > 0 ? draw_ticket_and_wait(counters, (uint)chunk_count) : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    const job_t job = job_of(ticket, (uint)chunk_count);
-    const uint place = RING_CHUNKS > 0 ? job.chunk % max(RING_CHUNKS, 1) : job.chunk;
+    const job_t job = job_of(ticket[0], (uint)chunk_count);
+    const uint place = RING_CHUNKS > 0 ? job.chunk % max((uint)RING_CHUNKS, 1U) : job.chunk;
 
 #define RUN_JOB(number, slots, tiles, tile_slots, input_step, output_step)                         \
     if (job.exists && job.pass == (number)) {                                                      \

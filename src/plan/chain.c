@@ -56,7 +56,7 @@ uint64_t tf_chain_units(const tf_shape *const *shapes, int count)
         units = tf_gcd(units, outermost(shapes[i])->axis.length);
     }
     /* Each pair of sides, of which side 2 i + end belongs to pass i. */
-    for (int a = 0; a < 2 * count; a++) {
+    for (int a = 0; units > 0 && a < 2 * count; a++) {
         for (int b = a / 2 * 2 + 2; b < 2 * count; b++) {
             const tf_shape *early = shapes[a / 2];
             const tf_shape *late = shapes[b / 2];
@@ -83,11 +83,11 @@ static bool is_ring(const tf_pass *chain, int count, tf_buffer buffer)
            chain[count - 1].shape.sides[TF_OUTPUT].buffer != buffer;
 }
 
-static uint64_t units_per_chunk(const tf_pass *chain, int count, uint64_t units)
+static uint64_t units_per_chunk(const tf_pass *chain, int count, uint64_t units,
+                                uint64_t unit_bytes)
 {
     const bool is_gpu = chain->kernel.family == TUNEFFT_FAMILY_GPU;
-    const uint64_t wanted = tf_divide_up(is_gpu ? GPU_CHUNK_BYTES : CPU_CHUNK_BYTES,
-                                         tf_chain_unit_bytes(&chain->shape, units));
+    const uint64_t wanted = tf_divide_up(is_gpu ? GPU_CHUNK_BYTES : CPU_CHUNK_BYTES, unit_bytes);
     /* No slot may have lanes in two chunks. */
     uint64_t multiple = 1;
     for (int i = 0; i < count; i++) {
@@ -138,19 +138,20 @@ static const char *link_chain(tf_pass *chain, int count, const tf_facts *facts)
         return "the device is not known to let work-groups wait for each other";
     }
     const uint64_t units = tf_chain_units(shapes, count);
-    if (units == 0 || tf_chain_unit_bytes(shapes[0], units) > MAX_CHUNK_BYTES) {
+    const uint64_t unit_bytes = units > 0 ? tf_chain_unit_bytes(shapes[0], units) : 0;
+    if (unit_bytes == 0 || unit_bytes > MAX_CHUNK_BYTES) {
         return "the chained passes do not fall into the same chunks of at most 1 GiB";
     }
 
-    const uint64_t chunk_units = units_per_chunk(chain, count, units);
+    const uint64_t chunk_units = units_per_chunk(chain, count, units, unit_bytes);
     bool has_ring = false;
     for (int i = 0; i < count; i++) {
         link_pass(chain, count, i, units, chunk_units);
         has_ring = has_ring || chain[i].link.ring_steps[TF_OUTPUT] != 0;
     }
     tf_link *link = &chain->link;
-    const uint64_t slack = ((uint64_t)chain[1].kernel.lag_mib << 20U) * link->chunk_steps /
-                           (chunk_units * tf_chain_unit_bytes(shapes[0], units));
+    const uint64_t slack =
+        ((uint64_t)chain[1].kernel.lag_mib << 20U) * link->chunk_steps / (chunk_units * unit_bytes);
     link->lag_steps = link->chunk_steps + (uint32_t)slack;
     if (kernel->family == TUNEFFT_FAMILY_CPU) {
         link->ring_chunks = CPU_GROUPS_PER_UNIT * (uint32_t)tf_max(facts->units, 1);

@@ -154,13 +154,14 @@ static double memory_cycles(const tf_pass *pass, const tf_facts *facts, tf_end e
     const double run = tf_tile_run_bytes(pass, end);
     double waste =
         fit.ragged[end] * raggedness(pass, end, run, 2 * SECTOR_BYTES) * 64 / fmax(run, 32);
-    double partial = 0;
+    /* Neighbouring tiles fetch or fill a shared sector once each. */
+    double partial = 0.5 * fmax(0, SECTOR_BYTES / run - 1);
     if (end == TF_OUTPUT) {
         /* Parts of a sector that different instructions write each make a trip to L2. */
         const double piece = access_run_bytes(pass, end);
         waste += fit.short_writes * sqrt(64 / run);
-        partial = fit.partial_writes * raggedness(pass, end, piece, SECTOR_BYTES) * SECTOR_BYTES /
-                  fmax(piece, 8);
+        partial += fit.partial_writes * raggedness(pass, end, piece, SECTOR_BYTES) * SECTOR_BYTES /
+                   fmax(piece, 8);
     }
     const double share =
         tf_side_is_cached(pass, end) ? fit.cached + fit.cached_waste * waste : 0.95 * (1 + waste);

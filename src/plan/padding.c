@@ -89,14 +89,15 @@ static tf_layout best_layout(const tf_pass *pass, const tf_stage *writer, uint32
     tf_layout best = writer->layout;
     int fewest = conflicts(&writes, &best, (int)banks) + conflicts(&reads, &best, (int)banks);
     for (int i = 0; i < TF_COUNT(blocks) && fewest > 0; i++) {
-        const bool has_gaps = blocks[i] < writer->points && use_block(&writes, blocks[i]) &&
-                              use_block(&reads, blocks[i]);
+        const uint32_t block = (uint32_t)tf_max(blocks[i], 1);
+        const bool has_gaps =
+            block < writer->points && use_block(&writes, block) && use_block(&reads, block);
         for (uint32_t gap = i > 0; gap < (has_gaps ? banks : 1) && fewest > 0; gap++) {
-            const uint32_t tight = writer->points + (writer->points - 1) / blocks[i] * gap;
+            const uint32_t tight = writer->points + (writer->points - 1) / block * gap;
             const uint32_t last =
                 (uint32_t)tf_min(max_pitch, pass->slots > 1 ? tight + banks - 1 : tight);
             for (uint32_t pitch = tight; pitch <= last && fewest > 0; pitch++) {
-                const tf_layout layout = {0, pitch, gap ? blocks[i] : 1, gap};
+                const tf_layout layout = {0, pitch, gap ? block : 1, gap};
                 const int count = conflicts(&writes, &layout, (int)banks) +
                                   conflicts(&reads, &layout, (int)banks);
                 if (count < fewest) {

@@ -25,6 +25,7 @@ typedef struct linking {
     tf_ranked_recipe entry; /* The base, and the cost of its passes outside the chain. */
     int kernel_counts[TF_MAX_CHAIN];
     tf_ranked_kernel kernels[TF_MAX_CHAIN][KERNELS_PER_PASS];
+    tf_kernel chosen[TF_MAX_CHAIN];
     tf_pass passes[TF_MAX_CHAIN];
     tf_ranked_recipe *ranked;
     int count;
@@ -41,13 +42,13 @@ static double slices(const linking *state)
     return (double)tf_problem_batch(&state->request->problem) / (double)state->schedule->slice;
 }
 
-static void submit(linking *state, const tf_kernel *const *kernels)
+static void submit(linking *state)
 {
     const tf_facts *facts = &state->request->facts;
     tf_ranked_recipe entry = state->entry;
     for (int i = 0; i < state->length; i++) {
         tf_kernel *kernel = &entry.recipe.kernels[state->first + i];
-        *kernel = *kernels[i];
+        *kernel = state->chosen[i];
         kernel->max_registers = 0;
         kernel->is_chained = i > 0;
         kernel->lag_mib = i > 0 && kernel->family == TUNEFFT_FAMILY_GPU ? usual_lag_mib : 0;
@@ -68,24 +69,28 @@ static void submit(linking *state, const tf_kernel *const *kernels)
 /* Tries every combination of each pass's best few kernels that go with `model`. */
 static void try_matches(linking *state, const tf_kernel *model)
 {
-    const tf_kernel *matches[TF_MAX_CHAIN][MAX_MATCHES];
+    int matches[TF_MAX_CHAIN][MAX_MATCHES] = {{0}};
     int counts[TF_MAX_CHAIN] = {0};
     int combinations = 1;
     for (int i = 0; i < state->length; i++) {
         const int wanted = matches_by_breadth[state->breadth];
         for (int k = 0; k < state->kernel_counts[i] && counts[i] < wanted; k++) {
             if (can_share(&state->kernels[i][k].kernel, model)) {
-                matches[i][counts[i]++] = &state->kernels[i][k].kernel;
+                matches[i][counts[i]++] = k;
             }
         }
         combinations *= counts[i];
     }
+    /* Counts through them like an odometer. */
+    int picks[TF_MAX_CHAIN] = {0};
     for (int combination = 0; combination < combinations; combination++) {
-        const tf_kernel *chosen[TF_MAX_CHAIN];
-        for (int i = 0, rest = combination; i < state->length; rest /= counts[i++]) {
-            chosen[i] = matches[i][rest % counts[i]];
+        for (int i = 0; i < state->length; i++) {
+            state->chosen[i] = state->kernels[i][matches[i][picks[i]]].kernel;
         }
-        submit(state, chosen);
+        submit(state);
+        for (int i = 0; i < state->length && ++picks[i] == counts[i]; i++) {
+            picks[i] = 0;
+        }
     }
 }
 

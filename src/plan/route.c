@@ -189,7 +189,7 @@ bool tf_route_step(const tf_route *route, int last, const tf_step *step, tf_shap
 tunefft_status tf_route_outline(const tf_route *route, const tf_outline *outline, tf_shapes *passes,
                                 uint64_t *work_scalars)
 {
-    int last_axes[TUNEFFT_MAX_RANK];
+    int last_axes[TUNEFFT_MAX_RANK] = {0};
     int axes_left = route->problem.rank;
     for (int i = 0; i < outline->count; i++) {
         last_axes[i] = axes_left - 1;

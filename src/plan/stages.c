@@ -10,7 +10,7 @@
 
 /* Each axis's stretch of the kernel's radices. */
 typedef struct axis_radices {
-    const uint32_t *radices;
+    uint32_t radices[TF_MAX_RADICES];
     int count;
     uint32_t length;
     uint32_t inner;
@@ -63,7 +63,7 @@ static void add_real_stage(builder *state, uint64_t points)
 static void add_butterflies(builder *state, const axis_radices *axis, int first, int end)
 {
     uint32_t span = 1;
-    for (int i = 0; i < end; span *= axis->radices[i++]) {
+    for (int i = 0; i < end && i < axis->count; span *= axis->radices[i++]) {
         if (i >= first) {
             add_stage(state, (tf_stage){.points = state->points,
                                         .length = axis->length,
@@ -89,12 +89,11 @@ static void add_transform(builder *state, const axis_radices *axes, int rank)
 /* The second transform of a convolution has the radices in reverse, as it starts with the last. */
 static void add_convolution(builder *state, const axis_radices *axis)
 {
-    uint32_t reversed[TF_MAX_RADICES];
+    axis_radices back = *axis;
     for (int i = 0; i < axis->count; i++) {
-        reversed[i] = axis->radices[axis->count - 1 - i];
+        back.radices[i] = axis->radices[axis->count - 1 - i];
     }
     state->pass->stages[state->pass->stage_count - 1].convolves = true;
-    const axis_radices back = {reversed, axis->count, axis->length, 1};
     add_butterflies(state, &back, 1, back.count);
 }
 
@@ -113,14 +112,15 @@ static uint32_t deal_radices(const tf_pass *pass, axis_radices *axes)
             if (kernel->radices[used] == 1 && length > 1) {
                 return 0;
             }
+            axes[axis].radices[axes[axis].count++] = kernel->radices[used];
             product *= kernel->radices[used++];
         }
         points = tf_multiply(points, length / spread);
         if (used == first || product != length || points > TF_MAX_TILE_POINTS) {
             return 0;
         }
-        axes[axis] =
-            (axis_radices){&kernel->radices[first], used - first, (uint32_t)(length / spread), 1};
+        axes[axis].length = (uint32_t)(length / spread);
+        axes[axis].inner = 1;
     }
     for (int axis = pass->shape.rank - 2; axis >= 0; axis--) {
         axes[axis].inner = axes[axis + 1].inner * axes[axis + 1].length;

@@ -23,10 +23,10 @@ static inline tunefft_status tf_opencl_status(cl_int error, const char *call)
 tunefft_status tf_create_buffer(cl_context context, size_t bytes, void *contents, cl_mem *buffer);
 
 /* These accept NULL, and leave NULL behind. */
-void tf_release_buffer(cl_mem *buffer);
-void tf_release_event(cl_event *event);
-void tf_release_kernel(cl_kernel *kernel);
-void tf_release_queue(cl_command_queue *queue);
+void tf_release_buffer(cl_mem *object);
+void tf_release_event(cl_event *object);
+void tf_release_kernel(cl_kernel *object);
+void tf_release_queue(cl_command_queue *object);
 
 typedef struct tf_argument {
     size_t bytes;
