@@ -12,7 +12,7 @@
  * of starting and no other work on the device can block them.
  *
  * `counters` starts as zeros: the next ticket, then from FIRST_COUNTER on the finished tiles of
- * each chunk in each pass.
+ * each chunk in each pass. Only the last chunk has empty tiles, and no tile follows it in the ring.
  *
  * Expects also: CHAIN_CELLS, and RING_CHUNKS, which is 0 without a ring.
  */
@@ -71,13 +71,11 @@ INLINE uint draw_ticket_and_wait(global uint *counters, const uint chunk_count)
     return ticket;
 }
 
-INLINE void report_finished(global uint *counters, const job_t job)
+INLINE void report(global uint *counters, const job_t job)
 {
-    if (job.pass < PASS_COUNT - 1 || RING_CHUNKS > 0) {
-        barrier(CLK_GLOBAL_MEM_FENCE);
-        if (get_local_id(0) == 0) {
-            release(counter_of(counters, job.pass, job.chunk));
-        }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (get_local_id(0) == 0) {
+        release(counter_of(counters, job.pass, job.chunk));
     }
 }
 
@@ -94,15 +92,22 @@ KERNEL void tunefft_pass(PASSES(PARAMETERS) const ulong chunk_count, global uint
     const job_t job = job_of(ticket[0], (uint)chunk_count);
     const uint place = RING_CHUNKS > 0 ? job.chunk % max((uint)RING_CHUNKS, 1U) : job.chunk;
 
+    /* The last pass is done with the ring as soon as it has loaded. */
 #define RUN_JOB(number, slots, tiles, tile_slots, input_step, output_step)                         \
     if (job.exists && job.pass == (number)) {                                                      \
         const call_t call =                                                                        \
             for_chunk(CALL(number), job.chunk, slots, place, input_step, output_step);             \
         const index_t first_slot = (index_t)job.chunk * (slots) + job.tile * (tile_slots);         \
         if (is_occupied(call, first_slot, 0)) {                                                    \
-            run_tile_##number(call, cells, first_slot);                                            \
+            start_tile_##number(call, cells, first_slot);                                          \
+            if ((number) == PASS_COUNT - 1 && RING_CHUNKS > 0) {                                   \
+                report(counters, job);                                                             \
+            }                                                                                      \
+            finish_tile_##number(call, cells, first_slot);                                         \
         }                                                                                          \
-        report_finished(counters, job);                                                            \
+        if ((number) < PASS_COUNT - 1) {                                                           \
+            report(counters, job);                                                                 \
+        }                                                                                          \
         return;                                                                                    \
     }
     LINKS(RUN_JOB)

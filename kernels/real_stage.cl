@@ -15,11 +15,20 @@ typedef struct {
     uint k;
 } OF_STAGE(pair);
 
+/* Tasks go row by row. Where those with k = 0 have more to load, they come last instead, so that
+ * they hold up only each other. */
 INLINE OF_STAGE(pair) OF_STAGE(place)(const uint number)
 {
-    enum { PAIRS = OF_STAGE(M) / 2 + 1 };
-    const uint row = BUTTERFLIES > PAIRS ? number / PAIRS : 0;
-    const OF_STAGE(pair) pair = {row, mirror_row(row), number - row * PAIRS};
+    enum { PAIRS = OF_STAGE(M) / 2 + 1, ROW_COUNT = BUTTERFLIES / PAIRS };
+    enum { ZEROS_LAST = TANGLES && READS_MEMORY && ROW_COUNT > 1 && PAIRS > 1 };
+    enum { PER_ROW = PAIRS - ZEROS_LAST };
+    uint row = ROW_COUNT > 1 ? number / PER_ROW : 0;
+    uint k = number - row * PER_ROW + ZEROS_LAST;
+    if (ZEROS_LAST && row >= ROW_COUNT) {
+        row = number - ROW_COUNT * PER_ROW;
+        k = 0;
+    }
+    const OF_STAGE(pair) pair = {row, mirror_row(row), k};
     return pair;
 }
 

@@ -128,8 +128,8 @@ static void emit_pass(tf_text *source, const tf_pass *pass, int number, int firs
 {
     const size_t start = source->length;
     tf_emit_pass_header(source, pass, number);
-    tf_text_add(source, "#define STAGES(EACH)");
-    for (int i = 0; i == 0 || i < pass->stage_count; i++) {
+    tf_text_add(source, "#define FIRST_STAGE %d\n#define LATER_STAGES(EACH)", first_stage);
+    for (int i = 1; i < pass->stage_count; i++) {
         tf_text_add(source, " EACH(%d)", first_stage + i);
     }
     tf_text_add(source, "\n");

@@ -5,13 +5,10 @@
 #include "plan/chain.h"
 #include "runtime/opencl.h"
 
-enum { ARGUMENTS_PER_PASS = 12 };
+#include <string.h>
 
-typedef struct addresses {
-    cl_mem buffers[4];
-    cl_long4 offsets;
-    cl_uint is_aligned;
-} addresses;
+/* As in PARAMETERS of kernels/call.cl: the four planes, and then all that seldom changes. */
+enum { PLANE_COUNT = 4, ARGUMENTS_PER_PASS = 12 };
 
 /* An inverse conjugates on the way in and on the way out; a real output is its own conjugate. */
 static bool conjugates_output(const tf_executable *executable, const tf_launch *launch)
@@ -37,7 +34,8 @@ static bool has_even_strides(const tf_shape *shape, tf_end end)
 }
 
 static void locate_side(const tf_executable *executable, const tf_shape *shape, tf_end end,
-                        const tf_launch *launch, const tf_slice *slice, addresses *found)
+                        const tf_launch *launch, const tf_slice *slice, cl_mem *buffers,
+                        tf_pass_values *values)
 {
     const tf_problem *problem = &executable->problem;
     const tf_schedule *schedule = &executable->schedule;
@@ -55,51 +53,84 @@ static void locate_side(const tf_executable *executable, const tf_shape *shape, 
         planes.offsets[1] += (int64_t)slice->first * distance;
     }
     const size_t re = 2 * (size_t)end;
-    found->buffers[re] = planes.buffers[0];
-    found->buffers[re + 1] = planes.buffers[side->planar];
-    found->offsets.s[re] = planes.offsets[0];
-    found->offsets.s[re + 1] = planes.offsets[side->planar] + side->imag_shift;
+    buffers[re] = planes.buffers[0];
+    buffers[re + 1] = side->format == TF_SEPARATE ? planes.buffers[side->planar] : NULL;
+    values->offsets[re] = planes.offsets[0];
+    values->offsets[re + 1] = planes.offsets[side->planar] + side->imag_shift;
     if (side->format == TF_ADJACENT && (planes.offsets[0] % 2 || !has_even_strides(shape, end))) {
-        found->is_aligned = 0;
+        values->is_aligned = 0;
     }
 }
 
-static tunefft_status set_pass(const tf_executable *executable, int first, int number,
+static bool same_values(const tf_pass_values *a, const tf_pass_values *b)
+{
+    return memcmp(a->offsets, b->offsets, sizeof a->offsets) == 0 && a->sign == b->sign &&
+           a->scale[0] == b->scale[0] && a->scale[1] == b->scale[1] && a->batch == b->batch &&
+           a->slot_count == b->slot_count && a->is_aligned == b->is_aligned && a->round == b->round;
+}
+
+/* A plane that the pass does not use gets its tables, which live as long as the kernel. */
+static tunefft_status set_values(cl_kernel kernel, int first, const tf_compiled_pass *compiled,
+                                 tunefft_precision precision, const tf_pass_values *values)
+{
+    const bool is_f64 = precision == TUNEFFT_F64;
+    const size_t scalar_bytes = tf_scalar_bytes(precision);
+    const float sign = (float)values->sign;
+    const float scale[2] = {(float)values->scale[0], (float)values->scale[1]};
+    const tf_argument tables = {sizeof(cl_mem), &compiled->tables};
+    const tf_argument list[ARGUMENTS_PER_PASS] = {
+        tables,
+        tables,
+        tables,
+        tables,
+        tables,
+        {sizeof values->offsets, values->offsets},
+        {scalar_bytes, is_f64 ? (const void *)&values->sign : &sign},
+        {2 * scalar_bytes, is_f64 ? (const void *)values->scale : scale},
+        {sizeof values->batch, &values->batch},
+        {sizeof values->slot_count, &values->slot_count},
+        {sizeof values->is_aligned, &values->is_aligned},
+        {sizeof values->round, &values->round},
+    };
+    return tf_set_arguments_from(kernel, first, list, ARGUMENTS_PER_PASS);
+}
+
+/* A short transform takes little longer than the calls that launch it, so values are set only when
+ * they change. Buffers are set every time: a new one may have the handle of one that is gone. */
+static tunefft_status set_pass(tf_executable *executable, int first, int number,
                                const tf_launch *launch, const tf_slice *slice, cl_uint round)
 {
     const tf_pass *pass = &executable->schedule.passes[first + number];
-    addresses found = {.is_aligned = 1};
-    locate_side(executable, &pass->shape, TF_INPUT, launch, slice, &found);
-    locate_side(executable, &pass->shape, TF_OUTPUT, launch, slice, &found);
+    tf_compiled_pass *compiled = &executable->passes[first + number];
+    cl_kernel kernel = executable->passes[first].kernel;
+    tf_pass_values values = {
+        .sign = launch->inverse ? -1 : 1,
+        .scale = {launch->scale,
+                  conjugates_output(executable, launch) ? -launch->scale : launch->scale},
+        .batch = tf_max(slice->count, 1),
+        .slot_count = tf_shape_slot_count(&pass->shape, pass->slot_width, slice->count),
+        .is_aligned = 1,
+        .round = round};
+    cl_mem buffers[PLANE_COUNT];
+    locate_side(executable, &pass->shape, TF_INPUT, launch, slice, buffers, &values);
+    locate_side(executable, &pass->shape, TF_OUTPUT, launch, slice, buffers, &values);
 
-    const bool is_f64 = pass->shape.precision == TUNEFFT_F64;
-    const size_t scalar_bytes = tf_scalar_bytes(pass->shape.precision);
-    const double sign = launch->inverse ? -1 : 1;
-    const double scale[2] = {launch->scale, conjugates_output(executable, launch) ? -launch->scale
-                                                                                  : launch->scale};
-    const float narrow_sign = (float)sign;
-    const float narrow_scale[2] = {(float)scale[0], (float)scale[1]};
-    const cl_ulong batch = tf_max(slice->count, 1);
-    const cl_ulong slot_count = tf_shape_slot_count(&pass->shape, pass->slot_width, slice->count);
-    const tf_argument list[ARGUMENTS_PER_PASS] = {
-        {sizeof(cl_mem), &found.buffers[0]},
-        {sizeof(cl_mem), &found.buffers[1]},
-        {sizeof(cl_mem), &found.buffers[2]},
-        {sizeof(cl_mem), &found.buffers[3]},
-        {sizeof(cl_mem), &executable->passes[first + number].tables},
-        {sizeof found.offsets, &found.offsets},
-        {scalar_bytes, is_f64 ? (const void *)&sign : &narrow_sign},
-        {2 * scalar_bytes, is_f64 ? (const void *)scale : narrow_scale},
-        {sizeof batch, &batch},
-        {sizeof slot_count, &slot_count},
-        {sizeof found.is_aligned, &found.is_aligned},
-        {sizeof round, &round},
-    };
-    return tf_set_arguments_from(executable->passes[first].kernel, number * ARGUMENTS_PER_PASS,
-                                 list, ARGUMENTS_PER_PASS);
+    if (!same_values(&values, &compiled->values)) {
+        compiled->values = (tf_pass_values){0};
+        TF_TRY(set_values(kernel, number * ARGUMENTS_PER_PASS, compiled, pass->shape.precision,
+                          &values));
+        compiled->values = values;
+    }
+    for (int i = 0; i < PLANE_COUNT; i++) {
+        const tf_argument plane = {sizeof(cl_mem), &buffers[i]};
+        if (buffers[i]) {
+            TF_TRY(tf_set_arguments_from(kernel, number * ARGUMENTS_PER_PASS + i, &plane, 1));
+        }
+    }
+    return TUNEFFT_OK;
 }
 
-tunefft_status tf_set_launch_arguments(const tf_executable *executable, int index,
+tunefft_status tf_set_launch_arguments(tf_executable *executable, int index,
                                        const tf_launch *launch, const tf_slice *slice,
                                        uint32_t round, uint64_t first_tile)
 {
