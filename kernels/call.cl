@@ -1,6 +1,7 @@
 /* What the host tells a kernel at each launch, and the words that its constants are written in.
  *
- * Expects: WORK_ITEMS; MAX_REGISTERS, if the compiler has been given such a limit, else 0.
+ * Expects: WORK_ITEMS; HAS_PLANES, if some side is planar; MAX_REGISTERS, if the compiler has been
+ * given such a limit, else 0.
  */
 
 enum {
@@ -43,27 +44,36 @@ typedef struct {
 #define KERNEL kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1)))
 #endif
 
-/* A kernel has these parameters once for each of its passes. src/runtime/arguments.c sets them. */
+/* A kernel has these parameters once for each of its passes. src/runtime/arguments.c sets them.
+ * Each one adds to the time of a launch, so numbers travel in vectors:
+ *
+ *     numbers   four offsets, the batch, the slots, the round, and the first tile or the chunks
+ *     factors   the input's sign, and the output's scale in z and w
+ */
+#if HAS_PLANES
+#define PLANES(pass) global const scalar_t *input_im_##pass, global scalar_t *output_im_##pass,
+#define IMAGINARY(side, pass) side##_im_##pass
+#else
+#define PLANES(pass)
+#define IMAGINARY(side, pass) side##_re_##pass
+#endif
+
 #define PARAMETERS(pass)                                                                           \
-    global const scalar_t *input_re_##pass, global const scalar_t *input_im_##pass,                \
-        global scalar_t *output_re_##pass, global scalar_t *output_im_##pass,                      \
-        global const pair_t *restrict tables_##pass, const long4 offsets_##pass,                   \
-        const scalar_t input_sign_##pass, const pair_t output_scale_##pass,                        \
-        const ulong batch_##pass, const ulong slot_count_##pass, const uint is_aligned_##pass,     \
-        const uint round_##pass,
+    global const scalar_t *input_re_##pass, global scalar_t *output_re_##pass,                     \
+        PLANES(pass) global const pair_t *restrict tables_##pass, const long8 numbers_##pass,      \
+        const quad_t factors_##pass
 
 #define CALL(pass)                                                                                 \
-    ((call_t){.origin = {.input_re = input_re_##pass + offsets_##pass.s0,                          \
-                         .input_im = input_im_##pass + offsets_##pass.s1,                          \
-                         .output_re = output_re_##pass + offsets_##pass.s2,                        \
-                         .output_im = output_im_##pass + offsets_##pass.s3,                        \
+    ((call_t){.origin = {.input_re = input_re_##pass + numbers_##pass.s0,                          \
+                         .input_im = IMAGINARY(input, pass) + numbers_##pass.s1,                   \
+                         .output_re = output_re_##pass + numbers_##pass.s2,                        \
+                         .output_im = IMAGINARY(output, pass) + numbers_##pass.s3,                 \
                          .tables = tables_##pass,                                                  \
-                         .input_sign = input_sign_##pass,                                          \
-                         .output_scale = output_scale_##pass,                                      \
-                         .is_aligned = is_aligned_##pass != 0},                                    \
-              .batch = (index_t)batch_##pass,                                                      \
-              .slot_end = (index_t)slot_count_##pass,                                              \
-              .round = round_##pass})
+                         .input_sign = factors_##pass.x,                                           \
+                         .output_scale = factors_##pass.zw},                                       \
+              .batch = (index_t)numbers_##pass.s4,                                                 \
+              .slot_end = (index_t)numbers_##pass.s5,                                              \
+              .round = (uint)numbers_##pass.s6})
 
 INLINE site_t shifted(site_t site, const long input, const long output, const index_t position)
 {

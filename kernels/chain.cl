@@ -5,7 +5,7 @@
  * Scratch between two passes is a ring, in which later chunks take the places of finished ones.
  * Its cache lines are then overwritten before they have to go out to memory.
  *
- * Expects: PASSES(PASS), a list of PASS(number); and LINKS(LINK), a list of LINK(number, slots per
+ * Expects: ALL_PARAMETERS, those of each pass; and LINKS(LINK), a list of LINK(number, slots per
  * chunk, tiles per chunk, slots per tile, input ring step, output ring step), where a step is a
  * chunk's scalars, or 0 outside a ring.
  */
@@ -24,6 +24,7 @@ INLINE call_t for_chunk(call_t call, const index_t chunk, const index_t chunk_sl
 #define OF_PASS(name) JOIN(name##_of_, PASS)
 #define cursor_t OF_PASS(cursor_t)
 #define descend OF_PASS(descend)
+#define has_aligned_pairs OF_PASS(has_aligned_pairs)
 #define locate OF_PASS(locate)
 #define lane_of OF_PASS(lane_of)
 #define input_offset OF_PASS(input_offset)

@@ -3,8 +3,9 @@
  *
  * Expects also: CHAIN_CELLS.
  */
-KERNEL void tunefft_pass(PASSES(PARAMETERS) const ulong chunk_count)
+KERNEL void tunefft_pass(ALL_PARAMETERS)
 {
+    const ulong chunk_count = (ulong)numbers_0.s7;
     local cell_t cells[CHAIN_CELLS];
     const size_t group = get_group_id(0);
     const index_t end = (index_t)(chunk_count * (group + 1) / get_num_groups(0));

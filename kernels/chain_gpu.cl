@@ -79,17 +79,17 @@ INLINE void report(global uint *counters, const job_t job)
     }
 }
 
-KERNEL void tunefft_pass(PASSES(PARAMETERS) const ulong chunk_count, global uint *scratch,
-                         const ulong counter_offset)
+KERNEL void tunefft_pass(ALL_PARAMETERS, global uint *scratch, const ulong counter_offset)
 {
+    const uint chunk_count = (uint)numbers_0.s7;
     global uint *counters = scratch + counter_offset;
     local cell_t cells[CHAIN_CELLS];
     local uint ticket[1];
     if (get_local_id(0) == 0) {
-        ticket[0] = chunk_count > 0 ? draw_ticket_and_wait(counters, (uint)chunk_count) : 0;
+        ticket[0] = chunk_count > 0 ? draw_ticket_and_wait(counters, chunk_count) : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    const job_t job = job_of(ticket[0], (uint)chunk_count);
+    const job_t job = job_of(ticket[0], chunk_count);
     const uint place = RING_CHUNKS > 0 ? job.chunk % max((uint)RING_CHUNKS, 1U) : job.chunk;
 
     /* The last pass is done with the ring as soon as it has loaded. */

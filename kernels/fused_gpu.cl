@@ -74,7 +74,7 @@ INLINE void OF_STAGE(run_into_tile)(const call_t call, local cell_t *cells,
         for (uint round = 0; round < OF_STAGE(ROUNDS); round++) {
             OF_STAGE(clear)(values[round]);
         }
-    } else if (READS_MEMORY && INPUT_FORMAT == FORMAT_ADJACENT && !call.origin.is_aligned) {
+    } else if (READS_MEMORY && INPUT_FORMAT == FORMAT_ADJACENT && !has_aligned_pairs(call)) {
         OF_STAGE(gather_all)(call, cells, first_slot, false, values);
     } else {
         OF_STAGE(gather_all)(call, cells, first_slot, true, values);

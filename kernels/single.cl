@@ -4,18 +4,19 @@
  * range of tiles instead of one. With SKIPS_EMPTY_TILES a work-group may skip all its barriers,
  * which OpenCL allows but PoCL miscompiles.
  */
-KERNEL void tunefft_pass(PARAMETERS(0) const ulong first_tile)
+KERNEL void tunefft_pass(PARAMETERS(0))
 {
     local cell_t cells[TILE_CELLS];
     const call_t call = CALL(0);
+    const ulong first_tile = (ulong)numbers_0.s7;
     const size_t group = get_group_id(0);
     if (LOOPS_OVER_TILES) {
-        const ulong tiles = (slot_count_0 + SLOTS - 1) / SLOTS;
+        const ulong tiles = ((ulong)call.slot_end + SLOTS - 1) / SLOTS;
         const index_t end = (index_t)(tiles * (group + 1) / get_num_groups(0));
         for (index_t tile = (index_t)(tiles * group / get_num_groups(0)); tile < end; tile++) {
             run_tile_0(call, cells, tile * SLOTS);
         }
-    } else if (!SKIPS_EMPTY_TILES || slot_count_0 > 0) {
+    } else if (!SKIPS_EMPTY_TILES || call.slot_end > 0) {
         run_tile_0(call, cells, (index_t)(first_tile + group) * SLOTS);
     }
 }

@@ -12,6 +12,7 @@
  * Expects: LOOPS(LOOP), a list of LOOP(depth, length, input stride, output stride, weight) where a
  * length may use `batch`; LOOP_COUNT, SLOTS, SLOT_WIDTH, LANES; INPUT_LANE_STRIDE,
  * OUTPUT_LANE_STRIDE and LANE_WEIGHT, the steps from one lane to the next; index_t and offset_t;
+ * EVEN_STRIDES, if all strides on a side of FORMAT_ADJACENT are even;
  * MIRROR_AXES(AXIS), a list of AXIS(length) for all axes but the fastest, fastest first.
  */
 
@@ -39,6 +40,13 @@ INLINE void descend(cursor_t *cursor, const uint depth, const index_t length,
     }
 }
 
+INLINE bool has_aligned_pairs(const call_t call)
+{
+    const size_t input = INPUT_FORMAT == FORMAT_ADJACENT ? (size_t)call.origin.input_re : 0;
+    const size_t output = OUTPUT_FORMAT == FORMAT_ADJACENT ? (size_t)call.origin.output_re : 0;
+    return EVEN_STRIDES && (input | output) % sizeof(pair_t) == 0;
+}
+
 /* An empty slot gets the last transform once more. It may then load without a branch, which would
  * make every load wait for the one before. */
 INLINE site_t locate(const call_t call, const index_t first_slot, const uint slot)
@@ -53,6 +61,7 @@ INLINE site_t locate(const call_t call, const index_t first_slot, const uint slo
     site_t site = shifted(call.origin, cursor.input, cursor.output, cursor.position);
     site.lanes = cursor.lanes;
     site.slot = slot;
+    site.is_aligned = has_aligned_pairs(call);
     return site;
 }
 

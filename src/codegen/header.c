@@ -13,6 +13,7 @@ static void emit_types(tf_text *source, const tf_pass *pass)
     const char *scalar = is_f64 ? "double" : "float";
     const uint32_t lanes = pass->kernel.lanes;
     tf_emit_scalar_types(source, pass->shape.precision);
+    tf_text_add(source, "typedef %s4 quad_t;\n", scalar);
     if (lanes == 1) {
         tf_text_add(source, "typedef %s real_t;\n", scalar);
     } else {
@@ -40,9 +41,9 @@ static void emit_chain(tf_text *source, const tf_pass *passes)
         {"CHUNK_STEPS", first->chunk_steps}, {"LAG", first->lag_steps},
         {"RING_CHUNKS", first->ring_chunks}, {"FIRST_COUNTER", TF_FIRST_COUNTER}};
     tf_emit_defines(source, constants, TF_COUNT(constants));
-    tf_text_add(source, "#define PASSES(EACH)");
+    tf_text_add(source, "#define ALL_PARAMETERS");
     for (int i = 0; i < first->pass_count; i++) {
-        tf_text_add(source, " EACH(%d)", i);
+        tf_text_add(source, "%s PARAMETERS(%d)", i ? "," : "", i);
     }
     tf_text_add(source, "\n#define LINKS(EACH)");
     for (int i = 0; i < first->pass_count; i++) {
@@ -59,6 +60,7 @@ void tf_emit_launch_header(tf_text *source, const tf_pass *passes)
 {
     const tf_constant constants[] = {{"WORK_ITEMS", passes->kernel.work_items},
                                      {"MAX_REGISTERS", passes->max_registers},
+                                     {"HAS_PLANES", tf_launch_has_planes(passes)},
                                      {"LANES", passes->kernel.lanes},
                                      {"IS_F64", passes->shape.precision == TUNEFFT_F64},
                                      {"USES_PTX", passes->uses_ptx}};
@@ -148,6 +150,18 @@ static void emit_prefetch(tf_text *source, const tf_pass *pass, tf_end end)
                 !tf_shape_has_columns(shape, end));
 }
 
+static bool has_even_strides(const tf_shape *shape, tf_end end)
+{
+    bool even = true;
+    for (int i = 0; i < shape->rank; i++) {
+        even = even && shape->axes[i].strides[end] % 2 == 0;
+    }
+    for (int i = 0; i < shape->loop_count; i++) {
+        even = even && shape->loops[i].axis.strides[end] % 2 == 0;
+    }
+    return even || shape->sides[end].format != TF_ADJACENT;
+}
+
 static uint64_t real_length(const tf_shape *shape)
 {
     const uint64_t length = shape->axes[shape->rank - 1].length;
@@ -168,6 +182,7 @@ void tf_emit_pass_header(tf_text *source, const tf_pass *pass, int number)
         {"SKIPS_EMPTY_TILES", pass->skips_empty_tiles},
         {"PREFETCHES", (pass->kernel.flags & TF_PREFETCH) != 0},
         {"STAGE_COUNT", pass->stage_count},
+        {"EVEN_STRIDES", has_even_strides(shape, TF_INPUT) && has_even_strides(shape, TF_OUTPUT)},
         {"LOOP_COUNT", shape->loop_count},
         {"LANE_WEIGHT", (int64_t)tf_pass_lane_weight(pass)},
         {"POINT_WEIGHT", (int64_t)shape->point_weight},

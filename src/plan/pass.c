@@ -16,6 +16,16 @@ uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel)
     return kernel->flags & TF_POWERS ? (uint32_t)tf_log2(stage->radix - 1) + 1 : stage->radix - 1;
 }
 
+bool tf_launch_has_planes(const tf_pass *passes)
+{
+    bool has_planes = false;
+    for (int i = 0; i < passes->link.pass_count; i++) {
+        const tf_side *sides = passes[i].shape.sides;
+        has_planes = has_planes || sides[TF_INPUT].planar || sides[TF_OUTPUT].planar;
+    }
+    return has_planes;
+}
+
 const tf_stage *tf_pass_twisting_stage(const tf_pass *pass)
 {
     const tf_stage *stage = pass->stages;

@@ -138,6 +138,9 @@ uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel);
 /* How many points of one side follow each other in memory without a gap. */
 uint64_t tf_pass_run_points(const tf_pass *pass, tf_end end);
 
+/* Whether any pass of the launch that starts with this one has a planar side. */
+bool tf_launch_has_planes(const tf_pass *passes);
+
 /* The stage that twists, in a pass that has one. */
 const tf_stage *tf_pass_twisting_stage(const tf_pass *pass);
 

@@ -12,7 +12,7 @@ typedef struct tf_slice {
 } tf_slice;
 
 /* `index` is the launch's first pass. `round` and `first_tile` count the launches of one pass. */
-tunefft_status tf_set_launch_arguments(tf_executable *executable, int index,
+tunefft_status tf_set_launch_arguments(const tf_executable *executable, int index,
                                        const tf_launch *launch, const tf_slice *slice,
                                        uint32_t round, uint64_t first_tile);
 

@@ -6,23 +6,11 @@
 #include "plan/planner.h"
 #include "runtime/runtime.h"
 
-/* The arguments of a pass that are numbers: see kernels/call.cl. */
-typedef struct tf_pass_values {
-    cl_long offsets[4];
-    double sign;
-    double scale[2];
-    cl_ulong batch;
-    cl_ulong slot_count;
-    cl_uint is_aligned;
-    cl_uint round;
-} tf_pass_values;
-
 typedef struct tf_compiled_pass {
     char *source;
     char *summary;
     cl_kernel kernel;
     cl_mem tables;
-    tf_pass_values values; /* As the kernel has them now, or zeros. */
 } tf_compiled_pass;
 
 typedef struct tf_executable {
