@@ -154,36 +154,46 @@ tf_shape tf_route_job(const tf_route *route, int first, int count)
     return job_between(route, first, count, at_rest, &work_scalars);
 }
 
+/* With `copies`, a pass that only copies takes the spectrum to WORK or from there. */
+static bool add_step(const tf_route *route, int first, const tf_step *step, bool copies,
+                     tf_shapes *passes, uint64_t *work_scalars)
+{
+    const int count = tf_step_axis_count(step);
+    const tf_end spectrum = spectrum_end(&route->problem);
+    const bool copy_at_rest[2] = {spectrum == TF_OUTPUT, spectrum == TF_INPUT};
+    bool at_rest[2];
+    find_rests(&route->problem, first, count, at_rest);
+    at_rest[spectrum] = at_rest[spectrum] || copies;
+
+    const tf_shape job = job_between(route, first, count, at_rest, work_scalars);
+    const tf_shape copy = copies ? job_between(route, 0, 0, copy_at_rest, work_scalars) : job;
+    return (!copies || spectrum == TF_OUTPUT || tf_shapes_add(passes, &copy)) &&
+           tf_algorithms[step->algorithm]->add_passes(&job, step, passes) &&
+           (!copies || spectrum == TF_INPUT || tf_shapes_add(passes, &copy));
+}
+
 bool tf_route_step(const tf_route *route, int last, const tf_step *step, tf_shapes *passes,
                    uint64_t *work_scalars)
 {
-    const tf_problem *problem = &route->problem;
     const int count = tf_step_axis_count(step);
-    if (count > TF_MAX_FUSED_AXES || count > last + 1) {
+    const int start = passes->count;
+    if (count > TF_MAX_FUSED_AXES || count > last + 1 ||
+        !add_step(route, last + 1 - count, step, false, passes, work_scalars)) {
         return false;
     }
-    bool at_rest[2];
-    find_rests(problem, last + 1 - count, count, at_rest);
-
-    /* A lone step makes no detour unless it has passes that meet in TEMP. Otherwise a pass that
-     * only copies takes the spectrum the rest of the way. */
-    const bool uses_temp = step->algorithm != TF_DIRECT && step->count > 1;
-    const bool copies = route->needs_detour && count == problem->rank && !uses_temp;
-    const tf_end spectrum = spectrum_end(problem);
-    const bool copy_at_rest[2] = {spectrum == TF_OUTPUT, spectrum == TF_INPUT};
-    at_rest[spectrum] = at_rest[spectrum] || copies;
-
-    const tf_shape job = job_between(route, last + 1 - count, count, at_rest, work_scalars);
-    const tf_shape copy = copies ? job_between(route, 0, 0, copy_at_rest, work_scalars) : job;
-    const int start = passes->count;
-    const bool added = (!copies || spectrum == TF_OUTPUT || tf_shapes_add(passes, &copy)) &&
-                       tf_algorithms[step->algorithm]->add_passes(&job, step, passes) &&
-                       (!copies || spectrum == TF_INPUT || tf_shapes_add(passes, &copy));
+    /* A lone step makes its detour only if its first pass takes all the input to scratch. */
+    if (route->needs_detour && count == route->problem.rank &&
+        passes->shapes[start].sides[TF_OUTPUT].buffer != TF_BUFFER_TEMP) {
+        passes->count = start;
+        if (!add_step(route, 0, step, true, passes, work_scalars)) {
+            return false;
+        }
+    }
     for (int i = start; i < passes->count; i++) {
         passes->shapes[i].is_first = passes->shapes[i].is_first && i == start;
         passes->shapes[i].is_last = passes->shapes[i].is_last && i == passes->count - 1;
     }
-    return added;
+    return true;
 }
 
 tunefft_status tf_route_outline(const tf_route *route, const tf_outline *outline, tf_shapes *passes,

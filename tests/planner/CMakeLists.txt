@@ -1,13 +1,13 @@
 tunefft_add_suite(planner-lengths SOURCES lengths_test.c profiles.c main.c LIBRARIES tunefft_static)
 tunefft_add_suite(planner-device SOURCES device_test.c profiles.c main.c
                   LIBRARIES tunefft_test_support tunefft_static)
-tunefft_add_suite(planner-chains SOURCES chains_test.c main.c
+tunefft_add_suite(planner-recipes SOURCES recipes_test.c main.c
                   LIBRARIES tunefft_test_support tunefft_static)
-foreach(suite lengths device chains)
+foreach(suite lengths device recipes)
   target_include_directories(test-planner-${suite} PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
 endforeach()
 
-foreach(suite lengths chains)
+foreach(suite lengths recipes)
   tunefft_add_test(planner-${suite}-full COMMAND test-planner-${suite} LABELS full
                    ENVIRONMENT TUNEFFT_TEST_FULL=1 TIMEOUT 7200)
 endforeach()

@@ -1,0 +1,127 @@
+/* Any candidate of a search could win, on any layout. So this takes random problems, draws one of
+ * their candidates for a cramped device, chains its passes wherever the planner lets it, and checks
+ * the result on the real device. */
+#include "plan/candidates.h"
+#include "suite.h"
+#include "support/random.h"
+#include "support/verify.h"
+
+#include <stdlib.h>
+
+enum { USUAL_CASES = 24, FULL_CASES = 600, SEEDS_PER_CASE = 1000, OUTLINES = 12, KERNELS = 40 };
+
+/* A CPU with so little room that most problems take several passes. */
+static const tf_facts cramped = {.has_f64 = true,
+                                 .max_work_items = 32,
+                                 .local_bytes = 4 << 10,
+                                 .max_buffer_bytes = 1 << 30,
+                                 .memory_bytes = 1 << 30,
+                                 .is_cpu = true,
+                                 .units = 2,
+                                 .megahertz = 2000,
+                                 .warp_size = 8,
+                                 .vector_bytes = 16,
+                                 .unit_registers = 16,
+                                 .unit_bytes_per_cycle = 6};
+
+static void draw_kernels(const tf_request *request, random_stream *stream, tf_recipe *recipe)
+{
+    tf_schedule schedule;
+    tf_ranked_kernel ranked[KERNELS];
+    if (tf_plan(request, recipe, &schedule) != TUNEFFT_OK) {
+        return;
+    }
+    for (int i = 0, k = 0; i < schedule.pass_count; i++) {
+        const tf_shape *shape = &schedule.passes[i].shape;
+        if (!tf_shape_is_staged(shape)) {
+            const int count =
+                tf_rank_kernels(request, shape, TF_BREADTH_EXHAUSTIVE, ranked, KERNELS);
+            recipe->kernels[k++] = ranked[random_between(stream, 0, (uint64_t)count - 1)].kernel;
+        }
+    }
+    tf_schedule_free(&schedule);
+}
+
+static void chain_passes(const tf_request *request, tf_recipe *recipe)
+{
+    for (int i = 1; i < recipe->kernel_count; i++) {
+        tf_schedule schedule;
+        recipe->kernels[i].is_chained = true;
+        recipe->kernels[i].is_chained = tf_plan(request, recipe, &schedule) == TUNEFFT_OK;
+        tf_schedule_free(&schedule);
+    }
+}
+
+static tf_recipe draw_recipe(const transform_case *test, tunefft_family family)
+{
+    static tf_ranked_recipe ranked[OUTLINES];
+    tf_request request = {.facts = cramped, .family = family, .max_scratch_bytes = UINT64_MAX};
+    random_stream stream = {test->seed};
+    int count = 0;
+    ck_assert_int_eq(tf_problem_from_user(&test->problem, test->direction, &request.problem),
+                     TUNEFFT_OK);
+    ck_assert_int_eq(tf_rank_recipes(&request, TF_BREADTH_MEASURE, ranked, OUTLINES, &count),
+                     TUNEFFT_OK);
+    tf_recipe recipe = ranked[random_between(&stream, 0, (uint64_t)count - 1)].recipe;
+    draw_kernels(&request, &stream, &recipe);
+    chain_passes(&request, &recipe);
+    return recipe;
+}
+
+static bool has_several_chunks(const tunefft_problem *problem)
+{
+    uint64_t bytes = 0;
+    ck_assert_int_eq(tunefft_problem_get_bytes(problem, &bytes, NULL), TUNEFFT_OK);
+    return bytes > 128 << 10;
+}
+
+static void assert_right(transform_case *test, const char *recipe)
+{
+    tunefft_context *context = NULL;
+    test->options = (tunefft_plan_options){.recipe = recipe};
+    ck_assert_int_eq(tunefft_context_create(NULL, &context), TUNEFFT_OK);
+    const verdict result = verify_case(context, test);
+    ck_assert_msg(result.ok, "%s", result.message);
+    tunefft_context_destroy(context);
+}
+
+/* A third each: of the GPU family, of the CPU family, and of the CPU family with a chain. */
+START_TEST(random_candidates_are_right)
+{
+    transform_case test;
+    tf_recipe recipe;
+    int attempt = 0;
+    do {
+        ck_assert_int_lt(attempt, SEEDS_PER_CASE);
+        test = case_from_seed((uint64_t)_i * SEEDS_PER_CASE + (uint64_t)attempt++);
+        test.problem.struct_size = sizeof test.problem;
+        if (test.problem.directions == TUNEFFT_BOTH_DIRECTIONS) {
+            test.problem.directions = _i % 2 ? TUNEFFT_FORWARD : TUNEFFT_INVERSE;
+        }
+        test.direction = test.problem.directions;
+        recipe = draw_recipe(&test, _i % 3 == 0 ? TUNEFFT_FAMILY_GPU : TUNEFFT_FAMILY_CPU);
+    } while (_i % 3 == 2 && !(tf_recipe_has_chain(&recipe) && has_several_chunks(&test.problem)));
+
+    char *text = NULL;
+    ck_assert_int_eq(tf_recipe_to_text(&recipe, &text), TUNEFFT_OK);
+    assert_right(&test, text);
+    free(text);
+}
+END_TEST
+
+/* Its first pass tangles, and does not read all of the input before it writes. */
+START_TEST(a_paired_split_in_place_spares_input_that_lies_elsewhere)
+{
+    transform_case test = case_from_text("c2r-f32-96-b5-inplace");
+    test.problem.spectrum_distance = 49;
+    test.problem.signal_distance = 128;
+    assert_right(&test, "split:8x6 [cpu r1 v1 t1] [cpu r8 v1 t1] [cpu r6 v1 t1]");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    const int count = getenv("TUNEFFT_TEST_FULL") ? FULL_CASES : USUAL_CASES;
+    tcase_add_loop_test(tests, random_candidates_are_right, 0, count);
+    tcase_add_test(tests, a_paired_split_in_place_spares_input_that_lies_elsewhere);
+}
