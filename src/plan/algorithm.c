@@ -1,4 +1,4 @@
-/* The table of algorithms. */
+/* The table of algorithms, and what they share. */
 #include "plan/algorithm.h"
 
 #include "base/numbers.h"
@@ -20,4 +20,21 @@ uint64_t tf_step_product(const tf_step *step, int first, int end)
 int tf_step_axis_count(const tf_step *step)
 {
     return step->algorithm == TF_DIRECT ? step->count : 1;
+}
+
+bool tf_add_paired_passes(const tf_shape *job, const tf_step *step, tf_pass_adder add_complex,
+                          tf_shapes *passes)
+{
+    tf_shape halved = *job;
+    tf_shape_pair_reals(&halved);
+    tf_shape mixing = halved;
+    mixing.method = job->kind == TF_R2C ? TF_METHOD_UNTANGLE : TF_METHOD_TANGLE;
+    mixing.root_order = job->axes[0].length;
+    halved.kind = TF_C2C;
+    /* Whichever comes second works in place on the output. */
+    tf_shape *second = job->kind == TF_R2C ? &mixing : &halved;
+    tf_shape_take_side(second, TF_INPUT, second, TF_OUTPUT);
+    return job->kind == TF_R2C
+               ? add_complex(&halved, step, passes) && tf_shapes_add(passes, &mixing)
+               : tf_shapes_add(passes, &mixing) && add_complex(&halved, step, passes);
 }

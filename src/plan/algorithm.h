@@ -7,6 +7,10 @@
 /* The most steps that an algorithm may list, and the most choices that it can be asked for. */
 enum { TF_MAX_LISTED_STEPS = 80, TF_MAX_CHOICES = 6 };
 
+/* Appends the step's passes. The step may come from a user, so it returns false unless the step
+ * really computes the job. */
+typedef bool (*tf_pass_adder)(const tf_shape *job, const tf_step *step, tf_shapes *passes);
+
 typedef struct tf_algorithm {
     const char *name;
 
@@ -14,9 +18,7 @@ typedef struct tf_algorithm {
      * One pass holds at most `max_points`. `choices` says how many variants of a kind to offer. */
     int (*list_steps)(const tf_shape *job, uint64_t max_points, int choices, tf_step *steps);
 
-    /* Appends the step's passes. The step may come from a user, so it returns false unless the step
-     * really computes the job. */
-    bool (*add_passes)(const tf_shape *job, const tf_step *step, tf_shapes *passes);
+    tf_pass_adder add_passes;
 } tf_algorithm;
 
 extern const tf_algorithm tf_direct, tf_split, tf_bluestein, tf_rader, tf_staged;
@@ -28,5 +30,11 @@ uint64_t tf_step_product(const tf_step *step, int first, int end);
 
 /* How many axes the step transforms. */
 int tf_step_axis_count(const tf_step *step);
+
+/* Does a real job of even length as a complex one of half the length, and a pass that tangles
+ * before it or untangles after it. This is for algorithms of several passes, where no tile holds
+ * both a bin and its mirror image. */
+bool tf_add_paired_passes(const tf_shape *job, const tf_step *step, tf_pass_adder add_complex,
+                          tf_shapes *passes);
 
 #endif

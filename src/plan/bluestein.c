@@ -4,7 +4,9 @@
  * With one factor it is a single kernel. With more, the convolution is split as in split.c, but the
  * spectrum is left in scrambled order, which the inverse transform undoes. The innermost forward
  * pass, the product and the innermost inverse pass are then one kernel: three passes for two
- * factors. The padding is never read from the input or written to the output. */
+ * factors. The padding is never read from the input or written to the output.
+ *
+ * An even real length is a complex one of half the length, and needs only M >= N - 2. */
 #include "base/numbers.h"
 #include "plan/algorithm.h"
 #include "plan/factors.h"
@@ -75,7 +77,7 @@ static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_
     /* Several passes are the fallback, and can win where one pass only just fits. */
     beyond = 0;
     for (int i = 0; i < choices && least > max_points / 8; i++) {
-        const uint64_t padded = next_padded_length(min_padded_length(length), UINT64_MAX, &beyond);
+        const uint64_t padded = next_padded_length(least, UINT64_MAX, &beyond);
         count +=
             padded ? tf_balanced_splits(padded, max_points, choices > 1 ? 2 : 1, steps + count) : 0;
     }
@@ -132,18 +134,10 @@ static tf_shape middle_pass(const tf_shape *temp, const tf_step *step)
     return pass;
 }
 
-static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
+static bool add_several_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
 {
     const uint64_t padded = tf_step_product(step, 0, step->count);
     const uint64_t length = job->axes[0].length;
-    bool valid = padded <= tf_max(8 * length, TF_MAX_RADIX);
-    for (int i = 0; i < step->count; i++) {
-        valid = valid && step->lengths[i] >= 2;
-    }
-    if (!valid || step->count == 1) {
-        return valid && add_single_pass(job, padded, passes);
-    }
-
     tf_shape complex_job = *job;
     tf_shape_promote_reals(&complex_job);
     tf_shape temp = complex_job;
@@ -154,7 +148,7 @@ static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *pass
     passes->temp_scalars = tf_max(passes->temp_scalars, scalars);
 
     const int middle = step->count - 1;
-    valid = padded >= min_padded_length(length);
+    bool valid = padded >= min_padded_length(length);
     for (int i = 0; valid && i <= 2 * middle; i++) {
         const tf_shape pass =
             i == middle  ? middle_pass(&temp, step)
@@ -163,6 +157,20 @@ static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *pass
         valid = tf_shapes_add(passes, &pass);
     }
     return valid;
+}
+
+static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
+{
+    const uint64_t padded = tf_step_product(step, 0, step->count);
+    bool valid = padded <= tf_max(8 * job->axes[0].length, TF_MAX_RADIX);
+    for (int i = 0; i < step->count; i++) {
+        valid = valid && step->lengths[i] >= 2;
+    }
+    if (!valid || step->count == 1) {
+        return valid && add_single_pass(job, padded, passes);
+    }
+    return pairs_reals(job) ? tf_add_paired_passes(job, step, add_several_passes, passes)
+                            : add_several_passes(job, step, passes);
 }
 
 const tf_algorithm tf_bluestein = {"bluestein", list_steps, add_passes};

@@ -30,7 +30,24 @@ static const struct {
     /* Factors on that. */
     double cached;
     double prefetched;
-} fit = {0.45, 2.4, 0.45, 1.8, 5.6, 0.78, 5, 22, 7.4, 6.7, 11, 1.2, 0.075, 0.41, 0.54, 0.7};
+} fit = {
+    .cycles_per_instruction = 0.45,
+    .per_butterfly = 2.4,
+    .per_tile_access = 0.45,
+    .per_vector_access = 1.8,
+    .per_lane_access = 5.6,
+    .per_shuffle = 0.78,
+    .per_spill = 5,
+    .l2_speed = 22,
+    .l3_speed = 7.4,
+    .per_slot = 6.7,
+    .per_straggler = 11,
+    .memory = 1.2,
+    .short_runs = 0.075,
+    .aliased = 0.41,
+    .cached = 0.54,
+    .prefetched = 0.7,
+};
 
 /* The instructions that move one point of a slot between registers and device memory. */
 static double access_instructions(const tf_pass *pass, const tf_stage *stage, tf_end end)

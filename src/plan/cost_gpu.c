@@ -18,8 +18,7 @@ enum {
 
 /* Fitted to timed kernels. Arrays go by tf_end. */
 static const struct {
-    /* Issuing instructions: a factor on all, and the overheads of each value, butterfly and loop.
-     */
+    /* Instructions: a factor on all, and the overheads of each value, butterfly and loop. */
     double issue;
     double per_value;
     double per_butterfly;
@@ -48,8 +47,32 @@ static const struct {
     double memory_share;
     double issue_share;
     double access_share;
-} fit = {0.85, 0.4,  3.4, 11,   0.21, 6.6,  13, 2.5, {5.5, 1.8}, 8,    0.25, {0.043, 0.11},
-         0.73, 0.33, 17,  1300, 250,  3000, 53, 2.3, 180,        0.17, 0.24, 1.6};
+} fit = {
+    .issue = 0.85,
+    .per_value = 0.4,
+    .per_butterfly = 3.4,
+    .per_loop = 11,
+    .access = 0.21,
+    .table_apart = 6.6,
+    .scattered = 13,
+    .unpadded = 2.5,
+    .extra_lines = {5.5, 1.8},
+    .spill = 8,
+    .short_writes = 0.25,
+    .ragged = {0.043, 0.11},
+    .partial_writes = 0.73,
+    .cached = 0.33,
+    .cached_waste = 17,
+    .load_latency = 1300,
+    .tile_latency = 250,
+    .chain_latency = 3000,
+    .stage_latency = 53,
+    .instruction_latency = 2.3,
+    .table_latency = 180,
+    .memory_share = 0.17,
+    .issue_share = 0.24,
+    .access_share = 1.6,
+};
 
 /* What a unit's L1 cache has left when local memory is full. */
 static const double least_l1_bytes = 28e3;

@@ -124,27 +124,13 @@ static bool add_split(const tf_shape *job, const tf_step *step, tf_shapes *passe
     return valid;
 }
 
-static bool add_paired_split(const tf_shape *job, const tf_step *step, tf_shapes *passes)
-{
-    tf_shape halved = *job;
-    tf_shape_pair_reals(&halved);
-    tf_shape mixing = halved;
-    mixing.method = job->kind == TF_R2C ? TF_METHOD_UNTANGLE : TF_METHOD_TANGLE;
-    mixing.root_order = job->axes[0].length;
-    halved.kind = TF_C2C;
-    /* Whichever comes second works in place on the output. */
-    tf_shape *second = job->kind == TF_R2C ? &mixing : &halved;
-    tf_shape_take_side(second, TF_INPUT, second, TF_OUTPUT);
-    return job->kind == TF_R2C ? add_split(&halved, step, passes) && tf_shapes_add(passes, &mixing)
-                               : tf_shapes_add(passes, &mixing) && add_split(&halved, step, passes);
-}
-
 static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
 {
     const bool is_paired =
         job->kind != TF_C2C &&
         tf_multiply(2, tf_step_product(step, 0, step->count)) == job->axes[0].length;
-    return (is_paired ? add_paired_split : add_split)(job, step, passes);
+    return is_paired ? tf_add_paired_passes(job, step, add_split, passes)
+                     : add_split(job, step, passes);
 }
 
 const tf_algorithm tf_split = {"split", list_steps, add_passes};

@@ -233,6 +233,11 @@ const char *tf_pass_list_stages(tf_pass *pass)
                "least the vector width squared";
     }
 
+    if ((pass->kernel.flags & TF_RELAY_IN) && pass->kernel.lanes == 1 &&
+        shape->sides[TF_INPUT].bound) {
+        return "\"relay-in\" would read the padding of a convolution, which is not in memory";
+    }
+
     pass->stage_count = 0;
     add_opening(&state);
     tf_stage *first_butterflies = &pass->stages[pass->stage_count];

@@ -7,6 +7,7 @@
 #include "support/verify.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { USUAL_CASES = 24, FULL_CASES = 600, SEEDS_PER_CASE = 1000, OUTLINES = 12, KERNELS = 40 };
 
@@ -119,9 +120,27 @@ START_TEST(a_paired_split_in_place_spares_input_that_lies_elsewhere)
 }
 END_TEST
 
+/* 58 real points are 29 complex ones, whose convolution fits into 56. */
+START_TEST(an_even_real_convolution_has_half_the_length)
+{
+    transform_case test = case_from_text(_i == 0 ? "r2c-f32-58-b5" : "c2r-f32-58-b5-inplace");
+    assert_right(&test, "bluestein:8x7 [gpu r8 w8 t8] [gpu r7 w8 t8] [gpu r8 w8 t8]");
+}
+END_TEST
+
+START_TEST(no_recipe_reads_the_padding_of_a_convolution)
+{
+    const char *recipe = "bluestein:8x7 [gpu r8 w8 t8 relay-in] [gpu r7 w8 t8] [gpu r8 w8 t8]";
+    ck_assert_int_eq(tf_recipe_check("c2c-f32-29", recipe), TUNEFFT_ERROR_ARGUMENT);
+    ck_assert_ptr_nonnull(strstr(tunefft_last_error(), "padding"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     const int count = getenv("TUNEFFT_TEST_FULL") ? FULL_CASES : USUAL_CASES;
     tcase_add_loop_test(tests, random_candidates_are_right, 0, count);
     tcase_add_test(tests, a_paired_split_in_place_spares_input_that_lies_elsewhere);
+    tcase_add_loop_test(tests, an_even_real_convolution_has_half_the_length, 0, 2);
+    tcase_add_test(tests, no_recipe_reads_the_padding_of_a_convolution);
 }
