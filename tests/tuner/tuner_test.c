@@ -169,6 +169,50 @@ START_TEST(a_second_search_goes_on_where_the_first_stopped)
 }
 END_TEST
 
+START_TEST(a_problem_in_place_borrows_the_winner_out_of_place)
+{
+    run_search(&first, problem);
+    const transform_case test = case_from_text("c2c-f32-64-b256-inplace");
+    tunefft_plan *plan = must_plan(shared_context(), &test);
+    const tunefft_plan_info info = must_get_info(plan, TUNEFFT_FORWARD);
+    ck_assert_int_eq(info.origin, TUNEFFT_ORIGIN_STORE);
+    ck_assert_str_eq(info.recipe, first.result.recipe);
+    assert_passed(verify_plan(plan, shared_queue(), &test));
+    tunefft_plan_destroy(plan);
+}
+END_TEST
+
+static int note_chains(const tunefft_trial *trial, void *user_data)
+{
+    recipe_list *chains = user_data;
+    if (trial->outcome != TUNEFFT_TRIAL_STARTED && strstr(trial->recipe, " chained")) {
+        ck_assert_msg(trial->outcome == TUNEFFT_TRIAL_OK, "%s: %s", trial->recipe, trial->message);
+        ck_assert_int_eq(trial->pass, -1);
+        if (!list_has(chains, trial->recipe)) {
+            snprintf(chains->recipes[chains->count++], RECIPE_BYTES, "%s", trial->recipe);
+        }
+    }
+    return chains->count == 2;
+}
+
+/* The problem takes two passes on any device and exceeds its cache. Only CPUs are sure to chain. */
+START_TEST(a_search_tries_chains_as_a_whole)
+{
+    static recipe_list chains;
+    if (shared_device().type != CL_DEVICE_TYPE_CPU) {
+        return;
+    }
+    transform_case test = case_from_text("r2c-f32-64x63-b1024");
+    test.problem.struct_size = sizeof test.problem;
+    const tunefft_tune_options options = {.struct_size = sizeof options,
+                                          .effort = TUNEFFT_EXHAUSTIVE,
+                                          .on_trial = note_chains,
+                                          .user_data = &chains};
+    ASSERT_OK(tunefft_tune(shared_context(), &test.problem, &options, NULL));
+    ck_assert_int_eq(chains.count, 2);
+}
+END_TEST
+
 static const fault planning_faults[] = {FAULT_BUILD, FAULT_WORK_GROUP_SIZE, FAULT_RESOURCES};
 
 START_TEST(estimate_falls_back_from_a_recipe_that_fails)
@@ -200,6 +244,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_candidate_that_hangs_is_reported_and_then_avoided);
     tcase_add_test(tests, a_later_context_gets_the_winner_and_times_nothing);
     tcase_add_test(tests, a_second_search_goes_on_where_the_first_stopped);
+    tcase_add_test(tests, a_problem_in_place_borrows_the_winner_out_of_place);
+    tcase_add_test(tests, a_search_tries_chains_as_a_whole);
     tcase_add_loop_test(tests, estimate_falls_back_from_a_recipe_that_fails, 0,
                         COUNT(planning_faults));
     tcase_add_test(tests, estimate_falls_back_from_a_stored_winner_that_fails);
