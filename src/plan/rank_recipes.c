@@ -13,6 +13,9 @@
 
 enum { MAX_OPTIONS = 256, MAX_STEP_KERNELS = 2 * TF_MAX_FACTORS };
 
+/* On a CPU, tf_pass_fit() limits the GPU family by the stack long before local memory. */
+enum { MAX_POINTS_ON_A_STACK = 16384 };
+
 static const int choices_by_breadth[] = {1, 3, TF_MAX_CHOICES};
 
 /* A split should keep its scratch to the size of the data, but not at the staged family's speed. */
@@ -110,8 +113,11 @@ static uint64_t max_pass_points(const tf_request *request)
                            (2 * tf_scalar_bytes(request->problem.precision));
     const bool is_cpu_family =
         request->family ? request->family == TUNEFFT_FAMILY_CPU : facts->is_cpu;
-    return is_cpu_family ? cells / 2
-                         : tf_min(cells, (uint64_t)facts->max_work_items * TF_MAX_RADIX);
+    if (is_cpu_family) {
+        return cells / 2;
+    }
+    const uint64_t points = tf_min(cells, (uint64_t)facts->max_work_items * TF_MAX_RADIX);
+    return facts->is_cpu ? tf_min(points, MAX_POINTS_ON_A_STACK) : points;
 }
 
 static void add_options(survey *state, int from, int to, tf_breadth breadth)

@@ -79,6 +79,36 @@ START_TEST(plans_keep_to_a_limit_on_scratch)
 }
 END_TEST
 
+/* A CPU has other limits for each family: its caches for one, and its stack for the other. */
+START_TEST(a_cpu_has_valid_plans_of_both_families)
+{
+    const profile cpu = {"CPU",
+                         {.has_f64 = true,
+                          .max_work_items = 4096,
+                          .local_bytes = 2 << 20,
+                          .max_buffer_bytes = 1 << 30,
+                          .memory_bytes = 1 << 30,
+                          .is_cpu = true,
+                          .units = 2,
+                          .megahertz = 2000,
+                          .warp_size = 8,
+                          .vector_bytes = 64,
+                          .unit_registers = 32,
+                          .unit_local_bytes = 2 << 20,
+                          .f64_slowdown = 2,
+                          .unit_bytes_per_cycle = 6}};
+    const uint64_t step = is_full_run() ? 7 : 61;
+    for (uint64_t length = 1; length <= LONGEST; length += 1 + step * length / 4096) {
+        char problem[LABEL_BYTES];
+        snprintf(problem, sizeof problem, "%s-f64-%" PRIu64 "-b3", length % 3 ? "c2c" : "r2c",
+                 length);
+        tf_request request = request_for(&cpu, problem);
+        request.family = _i == 0 ? TUNEFFT_FAMILY_GPU : TUNEFFT_FAMILY_CPU;
+        free(must_plan_validly(&request, problem));
+    }
+}
+END_TEST
+
 START_TEST(f64_is_refused_without_fp64)
 {
     const tf_request request = request_for(&profiles[INTEL], "c2c-f64-64");
@@ -92,5 +122,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_length_has_a_valid_plan, 0, PROFILE_COUNT);
     tcase_add_loop_test(tests, long_lengths_have_valid_plans, 0, PROFILE_COUNT);
     tcase_add_loop_test(tests, plans_keep_to_a_limit_on_scratch, 0, PROFILE_COUNT);
+    tcase_add_loop_test(tests, a_cpu_has_valid_plans_of_both_families, 0, 2);
     tcase_add_test(tests, f64_is_refused_without_fp64);
 }
