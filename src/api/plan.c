@@ -213,6 +213,10 @@ tunefft_status tunefft_plan_get_pass(const tunefft_plan *plan, tunefft_direction
                        index, count - 1);
     }
     const tf_compiled_pass *pass = &found->executable->passes[index];
-    const tunefft_pass_info filled = {.summary = pass->summary, .source = pass->source};
+    const tf_compiled_pass *first_of_launch = pass;
+    while (!first_of_launch->source) {
+        first_of_launch--;
+    }
+    const tunefft_pass_info filled = {.summary = pass->summary, .source = first_of_launch->source};
     return tf_write_struct(info, "info", &filled, sizeof filled);
 }

@@ -8,7 +8,7 @@
 enum { GPU_CHUNK_BYTES = 512 << 10, CPU_CHUNK_BYTES = 64 << 10, MAX_CHUNK_BYTES = 1 << 30 };
 
 /* Each work-group has a place in the ring, which is only worth having if it is used many times. */
-enum { CPU_GROUPS_PER_UNIT = 4 };
+enum { CPU_RING_PLACES_PER_UNIT = 4 };
 
 static const tf_loop *outermost(const tf_shape *shape)
 {
@@ -72,7 +72,7 @@ uint64_t tf_chain_units(const tf_shape *const *shapes, int count)
 
 uint64_t tf_chain_unit_bytes(const tf_shape *first, uint64_t units)
 {
-    return unit_step(first, TF_OUTPUT, units) * tf_scalar_bytes(first->precision);
+    return units > 0 ? unit_step(first, TF_OUTPUT, units) * tf_scalar_bytes(first->precision) : 0;
 }
 
 /* Scratch is a ring if the data neither enters nor leaves the chain in it. */
@@ -138,7 +138,7 @@ static const char *link_chain(tf_pass *chain, int count, const tf_facts *facts)
         return "the device is not known to let work-groups wait for each other";
     }
     const uint64_t units = tf_chain_units(shapes, count);
-    const uint64_t unit_bytes = units > 0 ? tf_chain_unit_bytes(shapes[0], units) : 0;
+    const uint64_t unit_bytes = tf_chain_unit_bytes(shapes[0], units);
     if (unit_bytes == 0 || unit_bytes > MAX_CHUNK_BYTES) {
         return "the chained passes do not fall into the same chunks of at most 1 GiB";
     }
@@ -154,7 +154,7 @@ static const char *link_chain(tf_pass *chain, int count, const tf_facts *facts)
         ((uint64_t)chain[1].kernel.lag_mib << 20U) * link->chunk_steps / (chunk_units * unit_bytes);
     link->lag_steps = link->chunk_steps + (uint32_t)slack;
     if (kernel->family == TUNEFFT_FAMILY_CPU) {
-        link->ring_chunks = CPU_GROUPS_PER_UNIT * (uint32_t)tf_max(facts->units, 1);
+        link->ring_chunks = CPU_RING_PLACES_PER_UNIT * (uint32_t)tf_max(facts->units, 1);
     } else if (has_ring) {
         link->ring_chunks =
             (uint32_t)tf_divide_up((uint64_t)count * link->lag_steps, link->chunk_steps);

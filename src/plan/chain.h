@@ -10,7 +10,7 @@ enum { TF_MAX_CHAIN = 3, TF_FIRST_COUNTER = 32 };
  * one entry of the batch, and otherwise 0. */
 uint64_t tf_chain_units(const tf_shape *const *shapes, int count);
 
-/* The bytes of one unit between the first two passes. */
+/* The bytes of one unit between the first two passes, or 0 if there are no units. */
 uint64_t tf_chain_unit_bytes(const tf_shape *first, uint64_t units);
 
 /* Fills in the links of all passes whose kernels are chained. Returns why it cannot, or NULL. */

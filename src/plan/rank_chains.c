@@ -103,7 +103,7 @@ static bool is_worth_chaining(const linking *state)
     }
     const tf_facts *facts = &state->request->facts;
     const uint64_t units = tf_chain_units(shapes, state->length);
-    const uint64_t unit_bytes = units ? tf_chain_unit_bytes(shapes[0], units) : 0;
+    const uint64_t unit_bytes = tf_chain_unit_bytes(shapes[0], units);
     const uint64_t all_units = units * state->schedule->slice;
     return unit_bytes <= facts->chain_cache_bytes / (facts->is_cpu ? 1 : 5) &&
            unit_bytes * all_units > facts->chain_cache_bytes &&

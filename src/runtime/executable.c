@@ -37,15 +37,15 @@ static tunefft_status compile_passes(tf_executable *executable)
 {
     const tf_runtime *runtime = executable->runtime;
     TF_TRY(tf_recipe_to_text(&executable->schedule.recipe, &executable->recipe));
-    const tf_pass *first = executable->schedule.passes;
     for (int i = 0; i < executable->schedule.pass_count; i++) {
         const tf_pass *pass = &executable->schedule.passes[i];
-        first = pass->link.pass_count > 0 ? pass : first;
         tf_compiled_pass *compiled = &executable->passes[i];
         TF_TRY(summarise(pass, &compiled->summary));
-        TF_TRY(tf_generate_source(first, &compiled->source));
-        TF_TRY(tf_programs_get_kernel(runtime->programs, compiled->source, TF_KERNEL_NAME,
-                                      &compiled->kernel));
+        if (pass->link.pass_count > 0) {
+            TF_TRY(tf_generate_source(pass, &compiled->source));
+            TF_TRY(tf_programs_get_kernel(runtime->programs, compiled->source, TF_KERNEL_NAME,
+                                          &compiled->kernel));
+        }
         TF_TRY(upload_tables(runtime, pass, &compiled->tables));
     }
     return tf_launch_idle(executable);

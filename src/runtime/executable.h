@@ -7,10 +7,11 @@
 #include "runtime/runtime.h"
 
 typedef struct tf_compiled_pass {
-    char *source;
     char *summary;
-    cl_kernel kernel;
     cl_mem tables;
+    /* In a chain, only the first pass has these. */
+    char *source;
+    cl_kernel kernel;
 } tf_compiled_pass;
 
 typedef struct tf_executable {

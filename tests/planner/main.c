@@ -1,4 +1,4 @@
-/* The main() of both programs. The tests share one process, so that a driver starts only once. */
+/* The main() of these programs. The tests share one process, so that a driver starts only once. */
 #include "suite.h"
 
 #include <stdlib.h>
