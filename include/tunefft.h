@@ -132,7 +132,21 @@ TUNEFFT_API tunefft_status tunefft_context_get_device_info(const tunefft_context
 typedef enum tunefft_kind {
     TUNEFFT_COMPLEX = 0,
     /* A real signal. Its spectrum keeps n/2 + 1 values along the last transformed axis. */
-    TUNEFFT_REAL = 1
+    TUNEFFT_REAL = 1,
+    /* The rest take n reals to n reals along each axis. Cosine and sine transforms are defined as
+     * in FFTW and SciPy, and their inverses are SciPy's idct and idst. */
+    TUNEFFT_DCT1 = 2,
+    TUNEFFT_DCT2 = 3,
+    TUNEFFT_DCT3 = 4,
+    TUNEFFT_DCT4 = 5,
+    TUNEFFT_DST1 = 6,
+    TUNEFFT_DST2 = 7,
+    TUNEFFT_DST3 = 8,
+    TUNEFFT_DST4 = 9,
+    TUNEFFT_HARTLEY = 10, /* Re X[k] - Im X[k], where X is the signal's spectrum. */
+    /* Re X[k] at k for k <= n/2, and Im X[k] at n - k for 0 < k < n/2. Then its inverse. */
+    TUNEFFT_TO_HALFCOMPLEX = 11,
+    TUNEFFT_FROM_HALFCOMPLEX = 12
 } tunefft_kind;
 
 typedef enum tunefft_precision { TUNEFFT_F32 = 0, TUNEFFT_F64 = 1 } tunefft_precision;
@@ -154,11 +168,18 @@ typedef enum tunefft_format {
     TUNEFFT_PLANAR = 1       /* One array of real parts and one of imaginary parts. */
 } tunefft_format;
 
-/* Which direction is scaled. N is the product of the transformed lengths. */
+/* What a real number is in a buffer. */
+typedef enum tunefft_storage {
+    TUNEFFT_STORAGE_FULL = 0, /* As the precision says. */
+    TUNEFFT_STORAGE_F16 = 1   /* IEEE half precision, for problems in TUNEFFT_F32. */
+} tunefft_storage;
+
+/* Which direction is scaled. N is the product of the transformed lengths, where a length n counts
+ * as 2 (n - 1) in a DCT1, as 2 (n + 1) in a DST1, and as 2 n in the other DCTs and DSTs. */
 typedef enum tunefft_norm {
     TUNEFFT_NORM_BACKWARD = 0, /* The inverse, by 1/N. */
     TUNEFFT_NORM_FORWARD = 1,  /* The forward transform, by 1/N. */
-    TUNEFFT_NORM_ORTHO = 2,    /* Both, by 1/sqrt(N). */
+    TUNEFFT_NORM_ORTHO = 2,    /* Both, by 1/sqrt(N). It also makes DCTs and DSTs orthogonal. */
     TUNEFFT_NORM_NONE = 3
 } tunefft_norm;
 
@@ -192,10 +213,16 @@ typedef struct tunefft_problem {
     tunefft_norm norm;
     double forward_scale; /* If not zero, replaces the factor that `norm` gives. */
     double inverse_scale;
+
+    tunefft_storage signal_storage;
+    tunefft_storage spectrum_storage;
+    /* If `kind` takes reals to reals, an axis may have another such kind. Default: `kind`. */
+    tunefft_kind axis_kinds[TUNEFFT_MAX_RANK];
 } tunefft_problem;
 
 /* Reads KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as "c2c-f32-1024-b256" or "r2c-f64-96x96x96".
- * "r2c" and "c2r" are the two directions of a real problem. Without "-b", `batch` is left 0. */
+ * "r2c" and "c2r" are the two directions of a real problem. The other kinds are "dct1" to "dst4",
+ * "dht", "r2hc" and "hc2r". "f16" is f32 stored in half precision. Without "-b", `batch` is 0. */
 TUNEFFT_API tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem);
 
 /* Checks the problem and gives the bytes that each side spans (in each plane, if it is planar). In
@@ -228,6 +255,29 @@ typedef enum tunefft_family {
 /* The value of `max_scratch_bytes` that allows no scratch, since 0 means "default". */
 #define TUNEFFT_NO_SCRATCH 1
 
+/* Your OpenCL C, which loads each element of the input or stores each element of the output. It is
+ * called exactly once per element, in no particular order. With T the element's type (float,
+ * float2, double or double2), the function is one of
+ *
+ *     T    load (global const void *input, ulong index, global void *data);
+ *     void store(global void *output, ulong index, global void *data, T value);
+ *
+ * The pointers may have any type. `index` is where the element would lie in the buffer, by the
+ * strides and the offset. `data` comes from tunefft_enqueue_options, and `value` is already scaled.
+ * On a planar side the imaginary plane follows as the second parameter, and both planes need the
+ * same offset. Names that start with "tunefft_" are reserved. */
+typedef struct tunefft_callback {
+    size_t struct_size;
+    const char *source; /* Two callbacks may have the same. */
+    const char *name;   /* Of the function. Default: "load" or "store". */
+    /* If the function touches only element `index` of the buffer, the size of that element (in one
+     * plane). Without it the buffer's size is not checked, and working in place takes scratch. */
+    uint32_t element_bytes;
+    /* If not 0, the function has a last parameter `local void *memory` of this size, which the
+     * work-group shares. It is not cleared, and the function must not have a barrier. */
+    uint32_t local_bytes;
+} tunefft_callback;
+
 typedef struct tunefft_plan_options {
     size_t struct_size;
     tunefft_effort effort;
@@ -237,6 +287,10 @@ typedef struct tunefft_plan_options {
     uint64_t max_scratch_bytes;
     /* Use exactly this recipe, in the form of tunefft_plan_info, or fail. */
     const char *recipe;
+    /* They serve each direction of the plan, so a TUNEFFT_REAL problem must name one. If one does
+     * not compile, the message has the compiler's log with the line numbers of its source. */
+    const tunefft_callback *load;
+    const tunefft_callback *store;
 } tunefft_plan_options;
 
 typedef struct tunefft_plan tunefft_plan;
@@ -265,6 +319,7 @@ typedef struct tunefft_plan_info {
     uint64_t scratch_bytes;
     const char *problem; /* In canonical form, as the store knows it. */
     const char *recipe;
+    uint64_t filter_spectrum_bytes; /* Of a convolution: see tunefft_convolution.h. */
 } tunefft_plan_info;
 
 /* Describes one direction of the plan. The strings live as long as the plan. */
@@ -303,6 +358,9 @@ typedef struct tunefft_enqueue_options {
     /* At least `scratch_bytes`, and used by nothing else until the transform is done. Default: a
      * buffer that the context lends to this call alone. */
     cl_mem scratch;
+    /* For the plan's callbacks. They get a null pointer by default. */
+    cl_mem load_data;
+    cl_mem store_data;
 } tunefft_enqueue_options;
 
 /* Enqueues one transform. It neither blocks nor compiles, and does not flush the queue.
