@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from .markdown import bold_if, code, number, section, text
 from .ratios import divide, geometric_mean
-from .runs import COPY, STAGED, TUNED, Device, Run, label
+from .runs import COPY, FUSION, STAGED, TUNED, Device, Run, label
 
 RECORD_KEYS = {"platform": "Platform", "driver": "Driver", "host": "Host"}
 NAMED_GAPS = 3
@@ -68,7 +68,8 @@ def gaps_table(device: Device) -> str:
     for run in device.runs.values():
         gaps = defaultdict(list)
         for row in run.rows:
-            is_expected = row.library == STAGED and row.status == "unsupported"
+            may_refuse = row.library == STAGED or (run.name == FUSION and not row.is_ours)
+            is_expected = may_refuse and row.status == "unsupported"
             if row.status != "ok" and not is_expected:
                 gaps[row.library, row.status, row.is_ours].append(code(row.problem.name))
         for (library, status, is_ours), names in gaps.items():
@@ -76,6 +77,8 @@ def gaps_table(device: Device) -> str:
             problems = ", ".join(names[:NAMED_GAPS]) + more
             rows.append([text(run.name), text(label(library)), bold_if(is_ours, status), problems])
     lead = "These are in no ratio. Problems that the staged kernels do not serve are not listed."
+    if FUSION in device.runs:
+        lead += " Nor are those of the fusion suite that a peer is not set up for."
     return section("Rows without a time", lead, ("Suite", "Library", "Status", "Problems"), rows)
 
 

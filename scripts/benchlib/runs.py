@@ -5,7 +5,8 @@ from pathlib import Path
 
 from .rows import Problem, Row, read_rows, read_text
 
-SUITES = ("standard", "cpu", "random", "perffft")
+FUSION = "fusion"
+SUITES = ("standard", "cpu", "random", "perffft", FUSION)
 VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
 TUNED, MODEL, STAGED, COPY = "tunefft", "tunefft-model", "tunefft-staged", "copy"
 LABELS = {"vkfft": "VkFFT", "cufft": "cuFFT", "clfft": "clFFT", "fftw": "FFTW"}
@@ -81,8 +82,12 @@ class Device:
 
     @property
     def forward_runs(self) -> list[Run]:
-        """The suite that is meant for this type of device comes first."""
-        runs = [run for name, run in self.runs.items() if not name.endswith(tuple(VARIANTS))]
+        """Those of plain transforms. The suite for this type of device comes first."""
+        runs = [
+            run
+            for name, run in self.runs.items()
+            if name != FUSION and not name.endswith(tuple(VARIANTS))
+        ]
         return sorted(runs, key=lambda run: run.name != ("cpu" if self.is_cpu else "standard"))
 
 

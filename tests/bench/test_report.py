@@ -69,6 +69,30 @@ class ReportTest(ScriptCase):
         self.assertIn("| large, other lengths | 128 | 1 | **3.00** | 5.39 | 6.00 | 2.00 |", page)
         self.assertIn("differ from the paper's", page)
 
+    def test_fusion_ratios(self) -> None:
+        self.write_rows(
+            "card/fusion.csv",
+            *rows("conv-f32-4096", tunefft=10, tunefft_model=20, cufft=25, vkfft="failed"),
+            *rows("c2c-f32-1024", tunefft=10, tunefft_model=12),
+            *rows("power-f32-1024", tunefft=11.01, tunefft_model=9, clfft="unsupported"),
+            *rows("c2c-f16-1024", tunefft=5),
+            *rows("r2c-f32-1024", tunefft=10),
+            *rows("dct2-f32-1024", tunefft="wrong"),
+            row("dct3-f32-1024", "tunefft", 10).replace(",128,", ",64,"),
+        )
+        page = self.report()
+        for part in (
+            "| `conv-f32-4096` | cuFFT | 10.0 | 25.0 | speed-up | 2.50 | **1.25** | at least 2.30",
+            "| `conv-f32-4096` | VkFFT | 10.0 | failed | speed-up |  |  | at least 1.00 |",
+            "| `c2c-f32-1024` | 11.0 | 10.0 | time ratio | **1.101** | 0.75 | at most 1.10 |",
+            "| `c2c-f16-1024` | `c2c-f32-1024` | 5.0 | 10.0 | speed-up | 2.00 |  | at least 1.60 |",
+            "| `dct2-f32-1024` | `r2c-f32-1024` | **wrong** | 10.0 | time ratio |  |",
+            "| fusion | VkFFT | failed | `conv-f32-4096` |",
+        ):
+            self.assertIn(part, page)
+        for part in ("dct3", "clFFT | unsupported", "Speed-up over peers"):
+            self.assertNotIn(part, page)
+
     def test_partial_files(self) -> None:
         self.write_rows("a/random.csv", *rows(A, tunefft_model=10, vkfft=15))
         self.write_rows("b/standard.csv", *rows(A, tunefft="wrong", copy=5))
