@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/half.h"
 #include "support/reference.h"
 
 /* In bytes, a multiple of the alignment that any device asks of a sub-buffer. */
@@ -36,8 +37,10 @@ void arena_poison(arena *memory)
         const uint32_t payload = (uint32_t)i % 0x3fffffU + 1;
         const uint32_t narrow = 0x7fc00000U | payload;
         const uint64_t wide = 0x7ff8000000000000U | payload;
-        const void *poison = memory->scalar_bytes == sizeof wide ? (const void *)&wide : &narrow;
-        memcpy(memory->before + bytes(memory, i), poison, memory->scalar_bytes);
+        const uint16_t half = (uint16_t)(0x7e00U | payload % 0x1ffU);
+        const void *const poisons[] = {&half, &narrow, &wide};
+        memcpy(memory->before + bytes(memory, i), poisons[memory->scalar_bytes / 4],
+               memory->scalar_bytes);
     }
 }
 
@@ -45,6 +48,9 @@ double arena_set(arena *memory, int64_t position, double value)
 {
     if (memory->scalar_bytes == sizeof(double)) {
         return ((double *)memory->before)[position] = value;
+    }
+    if (memory->scalar_bytes == sizeof(uint16_t)) {
+        return half_to_double(((uint16_t *)memory->before)[position] = half_from_double(value));
     }
     return ((float *)memory->before)[position] = (float)value;
 }
@@ -74,6 +80,9 @@ double arena_get(const arena *memory, int64_t position)
 {
     if (memory->scalar_bytes == sizeof(double)) {
         return ((const double *)memory->after)[position];
+    }
+    if (memory->scalar_bytes == sizeof(uint16_t)) {
+        return half_to_double(((const uint16_t *)memory->after)[position]);
     }
     return ((const float *)memory->after)[position];
 }

@@ -11,7 +11,7 @@
 #include "tunefft.h"
 
 typedef struct arena {
-    size_t scalar_bytes; /* Set this, and leave the rest zero. */
+    size_t scalar_bytes; /* 2, 4 or 8. Set this, and leave the rest zero. */
     int64_t used;        /* The scalars between the guard zones. */
     unsigned char *before;
     unsigned char *after;

@@ -49,8 +49,9 @@ static void append_side(case_text *line, const char *name, uint32_t rank, const 
 static void append_problem(case_text *line, const tunefft_problem *problem)
 {
     static const char *const norms[] = {"backward", "forward", "ortho", "none"};
-    const bool real = problem->kind == TUNEFFT_REAL;
-    append_if(line, true, "%s-%s", real ? "real" : "c2c",
+    static const char *const kinds[] = {"c2c",  "real", "dct1", "dct2", "dct3", "dct4", "dst1",
+                                        "dst2", "dst3", "dst4", "dht",  "r2hc", "hc2r"};
+    append_if(line, true, "%s-%s", kinds[problem->kind],
               problem->precision == TUNEFFT_F64 ? "f64" : "f32");
     for (uint32_t axis = 0; axis < problem->rank; axis++) {
         append_if(line, true, "%c%" PRIu64, axis == 0 ? '-' : 'x', problem->shape[axis]);
@@ -58,13 +59,19 @@ static void append_problem(case_text *line, const tunefft_problem *problem)
     append_if(line, problem->batch != 0, "-b%" PRIu64, problem->batch);
     append_if(line, problem->placement == TUNEFFT_IN_PLACE, "-inplace");
     append_if(line, problem->axes != 0, " axes=0x%x", problem->axes);
+    for (uint32_t axis = 0; axis < problem->rank; axis++) {
+        const tunefft_kind kind = problem->axis_kinds[axis];
+        append_if(line, kind != 0, " axis_kinds[%" PRIu32 "]=%s", axis, kinds[kind]);
+    }
     append_if(line, problem->directions == TUNEFFT_FORWARD, " forward_only");
     append_if(line, problem->directions == TUNEFFT_INVERSE, " inverse_only");
     append_side(line, "signal", problem->rank, problem->signal_strides, problem->signal_distance);
     append_if(line, problem->signal_format == TUNEFFT_PLANAR, " signal_planar");
+    append_if(line, problem->signal_storage == TUNEFFT_STORAGE_F16, " signal_f16");
     append_side(line, "spectrum", problem->rank, problem->spectrum_strides,
                 problem->spectrum_distance);
     append_if(line, problem->spectrum_format == TUNEFFT_PLANAR, " spectrum_planar");
+    append_if(line, problem->spectrum_storage == TUNEFFT_STORAGE_F16, " spectrum_f16");
     append_if(line, problem->norm != TUNEFFT_NORM_BACKWARD, " norm=%s", norms[problem->norm]);
     append_if(line, problem->forward_scale != 0, " forward_scale=%g", problem->forward_scale);
     append_if(line, problem->inverse_scale != 0, " inverse_scale=%g", problem->inverse_scale);

@@ -8,6 +8,16 @@ bool axis_is_transformed(const tunefft_problem *problem, uint32_t axis)
     return problem->axes == 0 || ((problem->axes >> axis) & 1U) != 0;
 }
 
+bool is_real_to_real(const tunefft_problem *problem)
+{
+    return problem->kind != TUNEFFT_COMPLEX && problem->kind != TUNEFFT_REAL;
+}
+
+tunefft_kind kind_along(const tunefft_problem *problem, uint32_t axis)
+{
+    return problem->axis_kinds[axis] != 0 ? problem->axis_kinds[axis] : problem->kind;
+}
+
 uint32_t last_transformed_axis(const tunefft_problem *problem)
 {
     uint32_t axis = problem->rank - 1;
@@ -67,7 +77,8 @@ layout layout_of(const tunefft_problem *problem, side which, uint64_t batch)
 {
     const bool signal = which == SIDE_SIGNAL;
     const tunefft_format format = signal ? problem->signal_format : problem->spectrum_format;
-    layout shape = {.points = 1, .is_complex = !signal || problem->kind == TUNEFFT_COMPLEX};
+    layout shape = {.points = 1};
+    shape.is_complex = signal ? problem->kind == TUNEFFT_COMPLEX : !is_real_to_real(problem);
     shape.is_planar = shape.is_complex && format == TUNEFFT_PLANAR;
     shape.element_scalars = shape.is_complex && !shape.is_planar ? 2 : 1;
     shape.highest = shape.element_scalars - 1;

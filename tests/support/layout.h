@@ -28,6 +28,10 @@ typedef struct layout {
 /* Whether the problem transforms that axis. */
 bool axis_is_transformed(const tunefft_problem *problem, uint32_t axis);
 
+/* Whether the problem takes reals to reals, and its kind along one axis if so. */
+bool is_real_to_real(const tunefft_problem *problem);
+tunefft_kind kind_along(const tunefft_problem *problem, uint32_t axis);
+
 /* The axis that a real problem halves. */
 uint32_t last_transformed_axis(const tunefft_problem *problem);
 

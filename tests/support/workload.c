@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "support/half.h"
 #include "support/random.h"
 
 static const char *const arena_names[ARENAS] = {"signal", "spectrum", "signal's imaginary",
@@ -46,9 +47,6 @@ static void place_imag(workload *work, placed_side *placed, const layout *sharer
 static void place_sides(workload *work, placed_side *signal, placed_side *spectrum)
 {
     const transform_case *test = &work->test;
-    signal->shape = layout_of(&test->problem, SIDE_SIGNAL, test->batch);
-    spectrum->shape = layout_of(&test->problem, SIDE_SPECTRUM, test->batch);
-
     if (is_in_place(work)) {
         signal->real =
             claim(work, ARENA_SIGNAL, &spectrum->shape, &signal->shape, test->spectrum_offset);
@@ -143,14 +141,24 @@ static void set_arguments(workload *work)
     }
 }
 
-bool workload_create(workload *work, cl_command_queue queue, const transform_case *test,
-                     tunefft_direction direction, uint64_t scratch_bytes, verdict *result)
+static size_t scalar_bytes_of(const tunefft_problem *problem, tunefft_storage storage)
 {
-    const size_t scalar_bytes = test->problem.precision == TUNEFFT_F64 ? 8 : 4;
-    const bool forward = direction == TUNEFFT_FORWARD;
-    *work = (workload){.direction = direction, .test = *test};
+    if (storage == TUNEFFT_STORAGE_F16) {
+        return 2;
+    }
+    return problem->precision == TUNEFFT_F64 ? 8 : 4;
+}
+
+/* Completes a workload that has its direction, its case and its two layouts. */
+static bool create(workload *work, cl_command_queue queue, uint64_t scratch_bytes, verdict *result)
+{
+    const tunefft_problem *problem = &work->test.problem;
+    const size_t scalar_bytes = scalar_bytes_of(problem, TUNEFFT_STORAGE_FULL);
+    const bool forward = work->direction == TUNEFFT_FORWARD;
+    const tunefft_storage storages[ARENAS] = {problem->signal_storage, problem->spectrum_storage,
+                                              problem->signal_storage, problem->spectrum_storage};
     for (int i = 0; i < ARENAS; i++) {
-        work->arenas[i].scalar_bytes = scalar_bytes;
+        work->arenas[i].scalar_bytes = scalar_bytes_of(problem, storages[i]);
     }
     place_sides(work, forward ? &work->source : &work->target,
                 forward ? &work->target : &work->source);
@@ -166,6 +174,28 @@ bool workload_create(workload *work, cl_command_queue queue, const transform_cas
     }
     set_arguments(work);
     return true;
+}
+
+bool workload_create(workload *work, cl_command_queue queue, const transform_case *test,
+                     tunefft_direction direction, uint64_t scratch_bytes, verdict *result)
+{
+    const bool forward = direction == TUNEFFT_FORWARD;
+    const layout signal = layout_of(&test->problem, SIDE_SIGNAL, test->batch);
+    const layout spectrum = layout_of(&test->problem, SIDE_SPECTRUM, test->batch);
+    *work = (workload){.direction = direction, .test = *test};
+    work->source.shape = forward ? signal : spectrum;
+    work->target.shape = forward ? spectrum : signal;
+    return create(work, queue, scratch_bytes, result);
+}
+
+bool workload_create_between(workload *work, cl_command_queue queue, const transform_case *test,
+                             const layout *source, const layout *target, uint64_t scratch_bytes,
+                             verdict *result)
+{
+    *work = (workload){.direction = TUNEFFT_FORWARD, .test = *test};
+    work->source.shape = *source;
+    work->target.shape = *target;
+    return create(work, queue, scratch_bytes, result);
 }
 
 tunefft_status workload_enqueue(const workload *work, const tunefft_plan *plan,
@@ -200,23 +230,35 @@ static wide_complex load_output(const workload *work, uint64_t index)
     return value;
 }
 
-static void check_accuracy(const workload *work, verdict *result)
+/* Of the numbers that round to a stored half, the one nearest to the expected value. */
+static long double before_rounding(long double stored, long double expected)
 {
-    const transform_case *test = &work->test;
+    if (!isfinite(stored)) {
+        return stored;
+    }
+    const long double reach = ldexpl(0.5L, half_ulp_exponent((double)stored));
+    return fminl(fmaxl(expected, stored - reach), stored + reach);
+}
+
+static void check_accuracy(const workload *work, const wide_complex *expected, double bound,
+                           verdict *result)
+{
     const uint64_t points = work->target.shape.points;
-    const double bound = accuracy_bound(&test->problem);
-    wide_complex *expected =
-        reference_transform(&test->problem, work->direction, test->batch, work->values);
+    const bool is_half = work->arenas[work->target.real.arena].scalar_bytes == 2;
     wide_complex *actual = allocate(points, sizeof *actual);
     for (uint64_t transform = 0; transform < work->target.shape.transforms; transform++) {
         for (uint64_t i = 0; i < points; i++) {
             actual[i] = load_output(work, transform * points + i);
+            if (is_half) {
+                const wide_complex wanted = expected[transform * points + i];
+                actual[i].real = before_rounding(actual[i].real, wanted.real);
+                actual[i].imag = before_rounding(actual[i].imag, wanted.imag);
+            }
         }
         const double error = relative_error(actual, expected + transform * points, points);
         verdict_take_error(result, error, bound, transform);
     }
     free(actual);
-    free(expected);
 }
 
 static void excuse_side(workload *work, const placed_side *placed)
@@ -251,18 +293,29 @@ static bool check_no_change(const workload *work, verdict *result)
     return result->ok;
 }
 
-bool workload_check(workload *work, cl_command_queue queue, verdict *result)
+bool workload_compare(workload *work, cl_command_queue queue, const wide_complex *expected,
+                      double bound, verdict *result)
 {
     if (!download(work, queue, result)) {
         return false;
     }
-    check_accuracy(work, result);
+    check_accuracy(work, expected, bound, result);
     excuse_side(work, &work->target);
     if (is_in_place(work)) {
         excuse_side(work, &work->source);
     }
     excuse_scratch(&work->arenas[ARENA_SCRATCH]);
     return check_no_change(work, result);
+}
+
+bool workload_check(workload *work, cl_command_queue queue, verdict *result)
+{
+    const transform_case *test = &work->test;
+    wide_complex *expected =
+        reference_transform(&test->problem, work->direction, test->batch, work->values);
+    workload_compare(work, queue, expected, accuracy_bound(&test->problem), result);
+    free(expected);
+    return result->ok;
 }
 
 bool workload_check_untouched(workload *work, cl_command_queue queue, verdict *result)

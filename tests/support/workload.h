@@ -49,6 +49,12 @@ typedef struct workload {
 bool workload_create(workload *work, cl_command_queue queue, const transform_case *test,
                      tunefft_direction direction, uint64_t scratch_bytes, verdict *result);
 
+/* The same between any two layouts, forward, for work that is no transform. Of the case's problem
+ * only the precision, the storage and the placement count. */
+bool workload_create_between(workload *work, cl_command_queue queue, const transform_case *test,
+                             const layout *source, const layout *target, uint64_t scratch_bytes,
+                             verdict *result);
+
 /* tunefft_enqueue() with the workload's arguments. `wait` and `event` may be NULL. */
 tunefft_status workload_enqueue(const workload *work, const tunefft_plan *plan,
                                 cl_command_queue queue, cl_event wait, cl_event *event);
@@ -56,6 +62,11 @@ tunefft_status workload_enqueue(const workload *work, const tunefft_plan *plan,
 /* Reads the buffers and judges the output and everything around it. On an out-of-order queue, wait
  * for the transform first. */
 bool workload_check(workload *work, cl_command_queue queue, verdict *result);
+
+/* The same with the caller's expectation, in the order of layout_position(). Half storage may add
+ * half a unit in its last place to the error of each scalar. */
+bool workload_compare(workload *work, cl_command_queue queue, const wide_complex *expected,
+                      double bound, verdict *result);
 
 /* Reads the buffers and requires that no bit of them has changed. */
 bool workload_check_untouched(workload *work, cl_command_queue queue, verdict *result);
