@@ -7,6 +7,7 @@ KERNEL void tunefft_pass(ALL_PARAMETERS)
 {
     const ulong chunk_count = (ulong)numbers_0.s7;
     local cell_t cells[CHAIN_CELLS];
+    CALLBACK_MEMORY
     const size_t group = get_group_id(0);
     const index_t end = (index_t)(chunk_count * (group + 1) / get_num_groups(0));
     for (index_t chunk = (index_t)(chunk_count * group / get_num_groups(0)); chunk < end; chunk++) {

@@ -85,6 +85,7 @@ KERNEL void tunefft_pass(ALL_PARAMETERS, global uint *scratch, const ulong count
     global uint *counters = scratch + counter_offset;
     local cell_t cells[CHAIN_CELLS];
     local uint ticket[1];
+    CALLBACK_MEMORY
     if (get_local_id(0) == 0) {
         ticket[0] = chunk_count > 0 ? draw_ticket_and_wait(counters, chunk_count) : 0;
     }

@@ -2,7 +2,7 @@
  *
  * Expects: scalar_t (float or double), pair_t (two of them, as they lie in memory) and real_t. On
  * a GPU real_t is scalar_t. On a CPU it is a vector, and one complex_t holds LANES numbers that all
- * go through the same operations.
+ * go through the same operations. TABLE, the address space of tables.
  *
  * Only forward transforms are written out. An inverse one conjugates its input and its output.
  */
@@ -47,9 +47,9 @@ INLINE complex_t broadcast(const pair_t z)
 }
 
 /* The same from a table. A CPU can broadcast a scalar as it loads it, but not half of a pair. */
-INLINE complex_t broadcast_entry(global const pair_t *table, const index_t index)
+INLINE complex_t broadcast_entry(TABLE const pair_t *table, const index_t index)
 {
-    global const scalar_t *parts = (global const scalar_t *)(table + index);
+    TABLE const scalar_t *parts = (TABLE const scalar_t *)(table + index);
     return LANES > 1 ? make((real_t)parts[0], (real_t)parts[1]) : broadcast(table[index]);
 }
 

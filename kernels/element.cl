@@ -9,9 +9,8 @@
  *     n = p * POINT_WEIGHT + position.
  *
  * Expects, for INPUT and likewise for OUTPUT:
- *     INPUT_FORMAT
  *     INPUT_AXES(AXIS)  a list of AXIS(points inside, length, stride); the outermost has length 0
- *     INPUT_CACHING     see caching.cl
+ *     INPUT_JOINS       a point is two reals that move one by one, INPUT_JOIN_STEP apart
  *     INPUT_BOUND       if not 0, elements from this n on are padding. They are not written, and
  *                       the chirp of maps.cl does not ask for them.
  *     INPUT_FOLD        if not 0, the length of a real signal whose spectrum this is. Only its
@@ -43,32 +42,32 @@ INLINE index_t element_number(const site_t site, const point_t point)
     return (index_t)point * POINT_WEIGHT + site.position;
 }
 
+INLINE pair_t read_one(const site_t site, const offset_t first, const offset_t delta)
+{
+    return INPUT_VIEW ? read_view(site, site.input.number + first + delta)
+                      : read_stored(site, first, delta);
+}
+
+INLINE void write_one(const site_t site, const offset_t first, const offset_t delta, const pair_t z)
+{
+    if (OUTPUT_VIEW) {
+        write_view(site, site.output.number + first + delta, z);
+    } else {
+        write_stored(site, first, delta, z);
+    }
+}
+
 INLINE pair_t read_at(const site_t site, const offset_t first, const offset_t delta)
 {
-    global const scalar_t *re = site.input_re + first + delta;
-    if (INPUT_FORMAT == FORMAT_INTERLEAVED ||
-        (INPUT_FORMAT == FORMAT_ADJACENT && site.is_aligned)) {
-        return read_pair((global const pair_t *)re, INPUT_CACHING);
-    }
-    if (INPUT_FORMAT == FORMAT_REAL) {
-        return (pair_t)(*re, 0);
-    }
-    return (pair_t)(*re, INPUT_FORMAT == FORMAT_ADJACENT ? re[1] : (site.input_im + first)[delta]);
+    const pair_t z = read_one(site, first, delta);
+    return INPUT_JOINS ? (pair_t)(z.x, read_one(site, first, delta + INPUT_JOIN_STEP).x) : z;
 }
 
 INLINE void write_at(const site_t site, const offset_t first, const offset_t delta, const pair_t z)
 {
-    global scalar_t *re = site.output_re + first + delta;
-    if (OUTPUT_FORMAT == FORMAT_INTERLEAVED ||
-        (OUTPUT_FORMAT == FORMAT_ADJACENT && site.is_aligned)) {
-        write_pair((global pair_t *)re, z, OUTPUT_CACHING);
-        return;
-    }
-    *re = z.x;
-    if (OUTPUT_FORMAT == FORMAT_ADJACENT) {
-        re[1] = z.y;
-    } else if (OUTPUT_FORMAT == FORMAT_SEPARATE) {
-        (site.output_im + first)[delta] = z.y;
+    write_one(site, first, delta, z);
+    if (OUTPUT_JOINS) {
+        write_one(site, first, delta + OUTPUT_JOIN_STEP, (pair_t)(z.y, 0));
     }
 }
 

@@ -12,7 +12,7 @@
 typedef struct {
     site_t site;
     uint butterfly;
-    bool exists; /* If not, the rest describes the last task that does. */
+    bool exists; /* If not, the rest describes the last task that does, except in a snippet. */
 } OF_STAGE(task);
 
 INLINE OF_STAGE(task) OF_STAGE(find)(const call_t call, const index_t first_slot, const uint round)
@@ -21,7 +21,9 @@ INLINE OF_STAGE(task) OF_STAGE(find)(const call_t call, const index_t first_slot
     const uint item = (uint)get_local_id(0);
     const uint start = round * WORK_ITEMS;
     const bool is_full = TASKS % WORK_ITEMS == 0 || start + WORK_ITEMS <= TASKS;
-    const uint number = is_full ? start + item : min(start + item, (uint)TASKS - 1);
+    const uint number = is_full || INPUT_STORAGE == STORAGE_REGISTERS
+                            ? start + item
+                            : min(start + item, (uint)TASKS - 1);
 
     /* Where the sizes divide, rounds differ by constants. Compilers do not see that unaided. */
     uint run = TASKS > RUN_LENGTH ? number / RUN_LENGTH : 0;
@@ -49,14 +51,17 @@ INLINE void OF_STAGE(clear)(complex_t *values)
 }
 
 /* Loads from device memory have no conditions, so that all are under way before the first is
- * needed. No value stays undefined: it would occupy a register from the start of the kernel. */
+ * needed; only the user's code must not see one twice. No value stays undefined: it would occupy a
+ * register from the start of the kernel. */
 INLINE void OF_STAGE(gather_all)(const call_t call, local cell_t *cells, const index_t first_slot,
                                  const bool is_aligned, complex_t (*values)[HELD])
 {
     UNROLL
     for (uint round = 0; round < OF_STAGE(ROUNDS); round++) {
         const OF_STAGE(task) task = OF_STAGE(find)(call, first_slot, round);
-        if (READS_MEMORY || task.exists) {
+        const bool is_strict = READS_MEMORY && INPUT_STORAGE >= STORAGE_CALLBACK;
+        if (is_strict ? task.exists && (SLOTS == 1 || is_occupied(call, first_slot, task.site.slot))
+                      : READS_MEMORY || task.exists) {
             const site_t site = with_alignment(task.site, is_aligned);
             OF_STAGE(gather)(site, cells, task.butterfly, values[round]);
         } else {
@@ -85,7 +90,8 @@ INLINE void OF_STAGE(run_into_tile)(const call_t call, local cell_t *cells,
     UNROLL
     for (uint round = 0; round < OF_STAGE(ROUNDS); round++) {
         const OF_STAGE(task) task = OF_STAGE(find)(call, first_slot, round);
-        if (task.exists) {
+        /* A launch without data has no filter either. */
+        if (task.exists && (SKIPS_EMPTY_TILES || !HAS_USER_FILTER || call.slot_end > 0)) {
             OF_STAGE(transform)(task.site, cells, task.butterfly, values[round]);
             OF_STAGE(scatter)(task.site, cells, task.butterfly, values[round]);
         }

@@ -12,7 +12,7 @@ INLINE void store(const site_t site, const point_t first, const point_t delta, c
 }
 
 /* table[index] for lane 0; each further lane reads `step` entries on, but never past `last`. */
-INLINE complex_t look_up(global const pair_t *table, const index_t index, const index_t step,
+INLINE complex_t look_up(TABLE const pair_t *table, const index_t index, const index_t step,
                          const index_t last)
 {
     (void)step;

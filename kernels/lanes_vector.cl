@@ -1,7 +1,8 @@
 /* Moves a complex_t of LANES numbers between registers and memory, for CPUs. Where the lanes are
  * neighbours in memory they move as vectors, and otherwise one by one.
  *
- * Expects: LANE_ROOTS_TABLE, which holds for each point the real parts and then the imaginary parts
+ * Expects: INPUT_IS_PLAIN and OUTPUT_IS_PLAIN, for an ordinary array without a view;
+ * LANE_ROOTS_TABLE, which holds for each point the real parts and then the imaginary parts
  * of its lanes' twiddles.
  */
 
@@ -63,7 +64,7 @@ INLINE complex_t load(const site_t site, const point_t first, const point_t delt
 {
     const offset_t width = element_width(INPUT_FORMAT);
     const index_t n = element_number(site, first + delta);
-    const bool is_full = is_whole(site, first + delta, INPUT_BOUND);
+    const bool is_full = INPUT_IS_PLAIN && is_whole(site, first + delta, INPUT_BOUND);
     if (!INPUT_FOLD && INPUT_LANE_STRIDE == width && is_full) {
         return on_entry(site, load_together(site, input_offset(first) + input_offset(delta)));
     }
@@ -85,7 +86,7 @@ INLINE void store(const site_t site, const point_t first, const point_t delta, c
     const offset_t width = element_width(OUTPUT_FORMAT);
     const index_t n = element_number(site, first + delta);
     const index_t last = n + LANES - 1;
-    const bool is_full = is_whole(site, first + delta, OUTPUT_BOUND);
+    const bool is_full = OUTPUT_IS_PLAIN && is_whole(site, first + delta, OUTPUT_BOUND);
     /* See write_folded() for the positions that have twins. */
     const index_t phase = site.position % OUTPUT_FOLD_PERIOD;
     const bool folds_whole =

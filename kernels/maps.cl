@@ -5,8 +5,8 @@
  * pass of their own.
  *
  * Expects, of the stage: READS_MEMORY, WRITES_MEMORY, READ_LAYOUT, WRITE_LAYOUT, READ_MAP,
- * WRITE_MAP, POINTS, LENGTH and RADIX. Of the pass: REAL_LENGTH, CHIRP_LENGTH, SPARE_CELLS and the
- * places of the tables.
+ * WRITE_MAP, POINTS, LENGTH and RADIX. Of the pass: REAL_LENGTH, CHIRP_LENGTH, SPARE_CELLS,
+ * HAS_USER_FILTER, FILTER_STEP and the places of the tables.
  */
 
 INLINE complex_t OF_STAGE(fetch)(const site_t site, local cell_t *cells, const uint first,
@@ -24,6 +24,14 @@ INLINE void OF_STAGE(put)(const site_t site, local cell_t *cells, const uint fir
     } else {
         *cell_of(cells, WRITE_LAYOUT, site.slot, first, delta) = to_cell(z);
     }
+}
+
+/* A bin of the filter's spectrum. In a pass that convolves, `position` is where bin 0 lies. */
+INLINE complex_t OF_STAGE(filter)(const site_t site, const uint bin)
+{
+    const index_t index = site.position + (index_t)bin * FILTER_STEP;
+    return look_up(HAS_USER_FILTER ? site.filter : site.tables + FILTER_TABLE, index, LANE_WEIGHT,
+                   index + (index_t)(site.lanes - 1) * LANE_WEIGHT);
 }
 
 /* Odd real lengths, inverse. h = Re X + Im X is real, and if H is its forward transform, the signal
@@ -69,7 +77,7 @@ INLINE bool OF_STAGE(is_padding)(const site_t site, const uint first, const uint
 INLINE complex_t OF_STAGE(read_permuted)(const site_t site, local cell_t *cells, const uint first,
                                          const uint delta)
 {
-    global const uint *powers = (global const uint *)(site.tables + POWERS_TABLE);
+    TABLE const uint *powers = (TABLE const uint *)(site.tables + POWERS_TABLE);
     if (delta == 0 && first == 0) {
         cells[SPARE_CELLS + site.slot] = to_cell(OF_STAGE(fetch)(site, cells, 0, 0));
     }
@@ -78,7 +86,7 @@ INLINE complex_t OF_STAGE(read_permuted)(const site_t site, local cell_t *cells,
 
 INLINE complex_t OF_STAGE(read_unpermuted)(const site_t site, local cell_t *cells, const uint point)
 {
-    global const uint *logarithms = (global const uint *)(site.tables + LOGARITHMS_TABLE);
+    TABLE const uint *logarithms = (TABLE const uint *)(site.tables + LOGARITHMS_TABLE);
     return point == 0 ? from_cell(cells[SPARE_CELLS + site.slot])
                       : conjugate(OF_STAGE(fetch)(site, cells, logarithms[point], 0));
 }

@@ -1,10 +1,11 @@
 /* Template: the stage that tangles or untangles an even real length (see real.cl), in place of
- * stage.cl. It goes between rows of M complex bins and rows of M + 1.
+ * stage.cl. It goes between rows of M complex bins and rows of M + 1. In a convolution it does
+ * both, with the filter in between, and leaves conjugates as convolve() in stage.cl does.
  *
  * Task (row, k), for k <= M / 2, reads bin k of its row and bin M - k of the row's mirror image,
  * and writes the same two. In rows of M bins, bin M is bin 0.
  *
- * Expects: TANGLES, REAL_LENGTH, REAL_ROOTS_TABLE, and the constants of maps.cl.
+ * Expects: UNTANGLES, TANGLES, REAL_LENGTH, REAL_ROOTS_TABLE, and the constants of maps.cl.
  */
 
 enum { OF_STAGE(M) = REAL_LENGTH / 2 };
@@ -52,12 +53,12 @@ INLINE void OF_STAGE(symmetrise)(const site_t site, local cell_t *cells, const O
 INLINE void OF_STAGE(gather)(const site_t site, local cell_t *cells, const uint number,
                              complex_t *values)
 {
-    enum { M = OF_STAGE(M), ROW = M + TANGLES };
+    enum { M = OF_STAGE(M), ROW = M + !UNTANGLES };
     const OF_STAGE(pair) pair = OF_STAGE(place)(number);
-    const uint opposite = !TANGLES && pair.k == 0 ? 0 : M - pair.k;
+    const uint opposite = UNTANGLES && pair.k == 0 ? 0 : M - pair.k;
     values[0] = OF_STAGE(fetch)(site, cells, pair.row * ROW + pair.k, 0);
     values[1] = OF_STAGE(fetch)(site, cells, pair.mirror * ROW + opposite, 0);
-    if (TANGLES && !READS_MEMORY) {
+    if (!UNTANGLES && !READS_MEMORY) {
         OF_STAGE(symmetrise)(site, cells, pair, values);
     }
 }
@@ -71,10 +72,15 @@ INLINE void OF_STAGE(transform)(const site_t site, local cell_t *cells, const ui
     if (TANGLES && READS_MEMORY) {
         OF_STAGE(symmetrise)(site, cells, pair, values);
     }
+    if (UNTANGLES) {
+        untangle(values, w);
+    }
+    if (UNTANGLES && TANGLES) {
+        values[0] = conjugate(multiply(values[0], OF_STAGE(filter)(site, pair.k)));
+        values[1] = conjugate(multiply(values[1], OF_STAGE(filter)(site, OF_STAGE(M) - pair.k)));
+    }
     if (TANGLES) {
         tangle(values, w);
-    } else {
-        untangle(values, w);
     }
 }
 

@@ -7,6 +7,7 @@
 KERNEL void tunefft_pass(PARAMETERS(0))
 {
     local cell_t cells[TILE_CELLS];
+    CALLBACK_MEMORY
     const call_t call = CALL(0);
     const ulong first_tile = (ulong)numbers_0.s7;
     const size_t group = get_group_id(0);

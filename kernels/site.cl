@@ -7,12 +7,14 @@
  *     address     = SUM i * stride        (on each side, in scalars)
  *     position    = SUM i * weight
  *
- * Where a pass is one step of a longer transform, `position` says which part of it this is.
+ * Where a pass is one step of a longer transform, `position` says which part of it this is. Some
+ * loops are then digits of the index along that transform. On a side with a view, their strides add
+ * up to the element's number, and not to the address.
  *
- * Expects: LOOPS(LOOP), a list of LOOP(depth, length, input stride, output stride, weight) where a
- * length may use `batch`; LOOP_COUNT, SLOTS, SLOT_WIDTH, LANES; INPUT_LANE_STRIDE,
- * OUTPUT_LANE_STRIDE and LANE_WEIGHT, the steps from one lane to the next; index_t and offset_t;
- * EVEN_STRIDES, if all strides on a side of FORMAT_ADJACENT are even;
+ * Expects: LOOPS(LOOP), a list of LOOP(depth, length, input stride, output stride, weight, is
+ * digit) where a length may use `batch`; LANES_ARE_DIGITS; LOOP_COUNT, SLOTS, SLOT_WIDTH, LANES;
+ * INPUT_LANE_STRIDE, OUTPUT_LANE_STRIDE and LANE_WEIGHT, the steps from one lane to the next;
+ * index_t and offset_t; EVEN_STRIDES, if all strides on a side of FORMAT_ADJACENT are even;
  * MIRROR_AXES(AXIS), a list of AXIS(length) for all axes but the fastest, fastest first.
  */
 
@@ -20,20 +22,25 @@ typedef struct {
     index_t rest;
     offset_t input;
     offset_t output;
+    offset_t input_number;
+    offset_t output_number;
     index_t position;
     uint lanes;
 } cursor_t;
 
 /* Takes one loop's index off the slot number. */
 INLINE void descend(cursor_t *cursor, const uint depth, const index_t length,
-                    const offset_t input_stride, const offset_t output_stride, const index_t weight)
+                    const offset_t input_stride, const offset_t output_stride, const index_t weight,
+                    const bool is_digit)
 {
     const index_t width = depth == 0 ? SLOT_WIDTH : 1;
     const index_t count = (length + width - 1) / width;
     const index_t i = (depth == LOOP_COUNT - 1 ? cursor->rest : cursor->rest % count) * width;
     cursor->rest /= count;
-    cursor->input += (offset_t)i * input_stride;
-    cursor->output += (offset_t)i * output_stride;
+    *(INPUT_VIEW && is_digit ? &cursor->input_number : &cursor->input) +=
+        (offset_t)i * input_stride;
+    *(OUTPUT_VIEW && is_digit ? &cursor->output_number : &cursor->output) +=
+        (offset_t)i * output_stride;
     cursor->position += i * weight;
     if (width > 1 && length % width != 0) {
         cursor->lanes = (uint)min(length - i, width);
@@ -53,12 +60,14 @@ INLINE site_t locate(const call_t call, const index_t first_slot, const uint slo
 {
     const index_t batch = call.batch;
     const index_t number = SLOTS > 1 ? min(first_slot + slot, call.slot_end - 1) : first_slot;
-    cursor_t cursor = {number, 0, 0, 0, LANES};
-#define DESCEND(depth, length, input, output, weight)                                              \
-    descend(&cursor, depth, length, input, output, weight);
+    cursor_t cursor = {.rest = number, .lanes = LANES};
+#define DESCEND(depth, length, input, output, weight, is_digit)                                    \
+    descend(&cursor, depth, length, input, output, weight, is_digit);
     LOOPS(DESCEND)
 
     site_t site = shifted(call.origin, cursor.input, cursor.output, cursor.position);
+    site.input.number = cursor.input_number;
+    site.output.number = cursor.output_number;
     site.lanes = cursor.lanes;
     site.slot = slot;
     site.is_aligned = has_aligned_pairs(call);
@@ -66,9 +75,17 @@ INLINE site_t locate(const call_t call, const index_t first_slot, const uint slo
 }
 
 /* The site of the transform in one lane of a slot. */
-INLINE site_t lane_of(const site_t site, const uint lane)
+INLINE site_t lane_of(site_t site, const uint lane)
 {
-    return shifted(site, (long)lane * INPUT_LANE_STRIDE, (long)lane * OUTPUT_LANE_STRIDE,
+    enum {
+        INPUT_COUNTS = INPUT_VIEW && LANES_ARE_DIGITS,
+        OUTPUT_COUNTS = OUTPUT_VIEW && LANES_ARE_DIGITS
+    };
+    const long input = (long)lane * INPUT_LANE_STRIDE;
+    const long output = (long)lane * OUTPUT_LANE_STRIDE;
+    site.input.number += INPUT_COUNTS ? (offset_t)input : 0;
+    site.output.number += OUTPUT_COUNTS ? (offset_t)output : 0;
+    return shifted(site, INPUT_COUNTS ? 0 : input, OUTPUT_COUNTS ? 0 : output,
                    (index_t)lane * LANE_WEIGHT);
 }
 

@@ -15,7 +15,7 @@
  *     BUTTERFLIES       per transform
  *     TWIDDLES_TABLE, TWIDDLE_K_STEP, TWIDDLE_ROW_STEP, TWIDDLE_POWERS
  *     HALVED            the input is real and of odd length: see scatter
- *     CONVOLVES         see convolve, with FILTER_TABLE, FILTER_LENGTH and HOLDS_BACK_ZERO
+ *     CONVOLVES         see convolve, with HOLDS_BACK_ZERO
  *     TWISTS_BEFORE, TWISTS_AFTER     see twist, with STEP_ROOTS_TABLE and TABLED_POSITIONS
  */
 
@@ -57,7 +57,7 @@ INLINE void OF_STAGE(gather)(const site_t site, local cell_t *cells, const uint 
  * q = 1, 2, 4, ..., and the other twiddles are products of those. */
 INLINE void OF_STAGE(twiddle)(const site_t site, const uint k, complex_t *values)
 {
-    global const pair_t *table = site.tables + TWIDDLES_TABLE + (size_t)k * TWIDDLE_K_STEP;
+    TABLE const pair_t *table = site.tables + TWIDDLES_TABLE + (size_t)k * TWIDDLE_K_STEP;
     complex_t twiddles[RADIX];
     UNROLL
     for (uint q = 1; q < RADIX; q++) {
@@ -83,7 +83,7 @@ INLINE void OF_STAGE(twist)(const site_t site, const uint first, complex_t *valu
     UNROLL
     for (uint q = 0; q < RADIX; q++) {
         if (q > 0 && q == TOP_BIT(q)) {
-            global const pair_t *table = site.tables + STEP_ROOTS_TABLE + site.position;
+            TABLE const pair_t *table = site.tables + STEP_ROOTS_TABLE + site.position;
             power = TABLED_POSITIONS > 0
                         ? broadcast_entry(table, TOP_BIT_NUMBER(q) * TABLED_POSITIONS)
                         : long_root(site, site.position * (q * (LENGTH / RADIX)));
@@ -107,9 +107,7 @@ INLINE void OF_STAGE(convolve)(const site_t site, local cell_t *cells, const uin
     const complex_t sum = values[0];
     UNROLL
     for (uint q = 0; q < RADIX; q++) {
-        const index_t bin = site.position * LENGTH + first + q * (LENGTH / RADIX);
-        const complex_t filter =
-            look_up(site.tables + FILTER_TABLE, bin, LANE_WEIGHT * LENGTH, FILTER_LENGTH - 1);
+        const complex_t filter = OF_STAGE(filter)(site, first + q * (LENGTH / RADIX));
         values[q] = conjugate(multiply(values[q], filter));
     }
     if (HOLDS_BACK_ZERO && first == 0) {

@@ -28,7 +28,7 @@ INLINE void bit_reversal_step(const call_t call, const site_t site, const point_
     const point_t partner = reversed(n);
     if (n <= partner) {
         const complex_t a = load(site, n, 0);
-        const complex_t b = load(site, partner, 0);
+        const complex_t b = n == partner ? a : load(site, partner, 0);
         store(site, n, 0, b);
         store(site, partner, 0, a);
     }
@@ -65,7 +65,8 @@ INLINE void untangle_step(const call_t call, const site_t site, const point_t k)
 INLINE void tangle_step(const call_t call, const site_t site, const point_t k)
 {
     (void)call;
-    complex_t bins[2] = {load(site, k, 0), load(site, LENGTH - k, 0)};
+    complex_t bins[2] = {load(site, k, 0)};
+    bins[1] = 2 * k == LENGTH ? bins[0] : load(site, LENGTH - k, 0);
     if (k == 0) {
         bins[0] = real_part(bins[0]);
         bins[1] = real_part(bins[1]);

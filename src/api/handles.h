@@ -23,6 +23,10 @@ struct tunefft_plan {
     uint64_t batch; /* The user's. The canonical problem's is a multiple of it. */
     tf_plan_direction forward;
     tf_plan_direction inverse;
+    /* In a convolution, the plan that computes the filter's spectrum. */
+    tunefft_plan *filter;
+    uint64_t filter_taps;           /* Of all filters together, */
+    uint64_t filter_spectrum_bytes; /* and so is this. */
 };
 
 #define TF_REQUIRE(pointer)                                                                        \
@@ -42,9 +46,48 @@ tunefft_status tf_write_struct(void *user, const char *name, const void *filled,
 tunefft_status tf_get_direction(const tunefft_plan *plan, tunefft_direction direction,
                                 const tf_plan_direction **found);
 
-/* One direction of a problem on the context's device, with no limit on family or scratch. */
-tunefft_status tf_make_request(tunefft_context *context, const tunefft_problem *problem,
-                               tunefft_direction direction, tf_request *request);
+/* Checks the options of a plan, and makes one that has no direction yet. */
+tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_options *user,
+                             uint64_t batch, tunefft_plan_options *options, tunefft_plan **plan);
+
+/* Gives a request, whose problem is filled in, the device and the options. Then checks it. */
+tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_options *options,
+                                   tf_request *request);
+
+/* Chooses a recipe and compiles it. */
+tunefft_status tf_plan_build(tunefft_context *context, const tf_request *request,
+                             const tunefft_plan_options *options, tf_plan_direction *direction);
+
+/* Checks the callbacks of the options, and enters them into the request. */
+tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request *request);
+
+/* The same request without callbacks, which is what a search can run. */
+tf_request tf_without_callbacks(const tf_request *request);
+
+/* After a failed build: if a callback fails alone too, that becomes the message. */
+void tf_blame_callbacks(tunefft_context *context, const tf_request *request);
+
+bool tf_is_identifier(const char *text);
+
+/* What all enqueueing functions are given. */
+typedef struct tf_call {
+    cl_command_queue queue;
+    cl_mem input;
+    cl_mem output;
+    cl_mem spectrum; /* Of a convolution's filter. */
+    const tunefft_enqueue_options *options;
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event;
+} tf_call;
+
+/* Checks the call against the plan, and enqueues it. */
+tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
+                          const tf_call *call);
+
+/* Checks the buffers of tunefft_enqueue_filter(). */
+tunefft_status tf_check_filter(const tunefft_plan *plan, cl_mem filter, uint64_t offset,
+                               cl_mem spectrum);
 
 /* Checks the options of a search and fills in their defaults. */
 tunefft_status tf_complete_tune_options(tunefft_tune_options *options);

@@ -6,12 +6,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-tunefft_status tf_make_request(tunefft_context *context, const tunefft_problem *problem,
-                               tunefft_direction direction, tf_request *request)
+tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_options *options,
+                                   tf_request *request)
 {
-    *request =
-        (tf_request){.facts = tf_tuner_facts(&context->tuner), .max_scratch_bytes = TF_TOO_LARGE};
-    TF_TRY(tf_problem_from_user(problem, direction, &request->problem));
+    request->facts = tf_tuner_facts(&context->tuner);
+    request->family = options->family;
+    request->max_scratch_bytes = options->max_scratch_bytes
+                                     ? options->max_scratch_bytes & ~(uint64_t)TUNEFFT_NO_SCRATCH
+                                     : TF_TOO_LARGE;
+    TF_TRY(tf_add_callbacks(options, request));
     return tf_check_request(request);
 }
 
@@ -20,7 +23,7 @@ static double scale_of(const tunefft_problem *user, const tf_problem *problem,
 {
     const bool inverse = direction == TUNEFFT_INVERSE;
     const double given = inverse ? user->inverse_scale : user->forward_scale;
-    const long double points = (long double)tf_problem_points(problem);
+    const long double points = (long double)tf_problem_logical_points(problem);
     if (given != 0) {
         return given;
     }
@@ -40,7 +43,8 @@ static tunefft_status build_recipe(tunefft_context *context, const tf_request *r
     return tf_executable_create(&context->runtime, request, &recipe, &direction->executable);
 }
 
-/* The winner comes straight from the search, since the store may not have been able to keep it. */
+/* The winner comes straight from the search, since the store may not have been able to keep it. A
+ * search does not run callbacks, whose data it lacks, so its winner may not suit them. */
 static tunefft_status build_searched(tunefft_context *context, tf_request *request,
                                      const tunefft_plan_options *options,
                                      tf_plan_direction *direction)
@@ -49,27 +53,33 @@ static tunefft_status build_searched(tunefft_context *context, tf_request *reque
                                    .family = options->family,
                                    .budget_seconds = options->budget_seconds};
     tunefft_tune_result result;
+    const tf_request plain = tf_without_callbacks(request);
+    const uint32_t known_bytes = tf_tuner_facts(&context->tuner).local_bytes;
     TF_TRY(tf_complete_tune_options(&search));
-    TF_TRY(tf_tuner_search(&context->tuner, request, &search, &result));
-    request->facts = tf_tuner_facts(&context->tuner);
+    TF_TRY(tf_tuner_search(&context->tuner, &plain, &search, &result));
+    request->facts.local_bytes += tf_tuner_facts(&context->tuner).local_bytes - known_bytes;
     direction->origin = TUNEFFT_ORIGIN_STORE;
-    return build_recipe(context, request, result.recipe, direction);
+    const tunefft_status status = build_recipe(context, request, result.recipe, direction);
+    return status == TUNEFFT_OK || (!options->load && !options->store)
+               ? status
+               : tf_tuner_choose(&context->tuner, request, false, &direction->executable,
+                                 &direction->origin);
 }
 
-static tunefft_status build_direction(tunefft_context *context, tf_request *request,
+static tunefft_status build_direction(tunefft_context *context, tf_request request,
                                       const tunefft_plan_options *options,
                                       tf_plan_direction *direction)
 {
     if (options->recipe) {
         direction->origin = TUNEFFT_ORIGIN_CALLER;
-        return build_recipe(context, request, options->recipe, direction);
+        return build_recipe(context, &request, options->recipe, direction);
     }
     const bool searches =
         options->effort == TUNEFFT_MEASURE || options->effort == TUNEFFT_EXHAUSTIVE;
     const tf_search_depth wanted =
         options->effort == TUNEFFT_MEASURE ? TF_SEARCH_MEASURED : TF_SEARCH_EXHAUSTED;
-    if (searches && tf_tuner_depth(&context->tuner, request) < wanted) {
-        const tunefft_status status = build_searched(context, request, options, direction);
+    if (searches && tf_tuner_depth(&context->tuner, &request) < wanted) {
+        const tunefft_status status = build_searched(context, &request, options, direction);
         /* The search needs buffers of its own. Without room for them, the transform can still run.
          */
         if (status != TUNEFFT_ERROR_MEMORY) {
@@ -78,8 +88,19 @@ static tunefft_status build_direction(tunefft_context *context, tf_request *requ
         tf_log_line(&context->runtime.log, "%s: cannot tune: %s", direction->key,
                     tunefft_last_error());
     }
-    return tf_tuner_choose(&context->tuner, request, options->effort == TUNEFFT_MODEL_ONLY,
+    return tf_tuner_choose(&context->tuner, &request, options->effort == TUNEFFT_MODEL_ONLY,
                            &direction->executable, &direction->origin);
+}
+
+tunefft_status tf_plan_build(tunefft_context *context, const tf_request *request,
+                             const tunefft_plan_options *options, tf_plan_direction *direction)
+{
+    TF_TRY(tf_tuner_key(&request->problem, &direction->key));
+    const tunefft_status status = build_direction(context, *request, options, direction);
+    if (status == TUNEFFT_ERROR_BUILD) {
+        tf_blame_callbacks(context, request);
+    }
+    return status;
 }
 
 static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *problem,
@@ -87,42 +108,54 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
 {
     static const tunefft_direction directions[] = {TUNEFFT_FORWARD, TUNEFFT_INVERSE};
     tf_plan_direction *targets[] = {&plan->forward, &plan->inverse};
-    tf_request requests[2];
+    const bool wanted[] = {problem->directions != TUNEFFT_INVERSE,
+                           problem->directions != TUNEFFT_FORWARD};
+    if (problem->kind == TUNEFFT_REAL && problem->directions == TUNEFFT_BOTH_DIRECTIONS &&
+        (options->load || options->store)) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
+                       "directions must name one in a real problem with a callback, since the "
+                       "callback's type depends on it");
+    }
+    tf_request requests[2] = {0};
     /* Both directions are checked before either is compiled. */
     for (int i = 0; i < 2; i++) {
-        if (problem->directions != directions[1 - i]) {
-            TF_TRY(tf_make_request(plan->context, problem, directions[i], &requests[i]));
-            TF_TRY(tf_tuner_key(&requests[i].problem, &targets[i]->key));
-            requests[i].family = options->family;
-            if (options->max_scratch_bytes != 0) {
-                requests[i].max_scratch_bytes =
-                    options->max_scratch_bytes & ~(uint64_t)TUNEFFT_NO_SCRATCH;
-            }
+        if (wanted[i]) {
+            TF_TRY(tf_problem_from_user(problem, directions[i], &requests[i].problem));
+            TF_TRY(tf_complete_request(plan->context, options, &requests[i]));
             targets[i]->scale = scale_of(problem, &requests[i].problem, directions[i]);
         }
     }
-    if (plan->forward.key) {
-        TF_TRY(build_direction(plan->context, &requests[0], options, &plan->forward));
+    if (wanted[0]) {
+        TF_TRY(tf_plan_build(plan->context, &requests[0], options, &plan->forward));
     }
-    if (plan->forward.key && plan->inverse.key &&
-        tf_problem_equals(&requests[0].problem, &requests[1].problem)) {
+    if (wanted[0] && wanted[1] && tf_problem_equals(&requests[0].problem, &requests[1].problem)) {
         plan->inverse.executable = plan->forward.executable;
         plan->inverse.origin = plan->forward.origin;
-    } else if (plan->inverse.key) {
-        TF_TRY(build_direction(plan->context, &requests[1], options, &plan->inverse));
+        return tf_tuner_key(&requests[1].problem, &plan->inverse.key);
     }
-    return TUNEFFT_OK;
+    return wanted[1] ? tf_plan_build(plan->context, &requests[1], options, &plan->inverse)
+                     : TUNEFFT_OK;
 }
 
-static tunefft_status check_options(const tunefft_plan_options *options)
+tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_options *user,
+                             uint64_t batch, tunefft_plan_options *options, tunefft_plan **plan)
 {
+    TF_TRY(tf_read_struct(user, "options", options, sizeof *options));
     if ((unsigned)options->effort > TUNEFFT_MODEL_ONLY) {
         return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "effort is %u; its values are 0 to 3",
                        options->effort);
     }
     tunefft_tune_options search = {.family = options->family,
                                    .budget_seconds = options->budget_seconds};
-    return tf_complete_tune_options(&search);
+    TF_TRY(tf_complete_tune_options(&search));
+    *plan = calloc(1, sizeof **plan);
+    if (!*plan) {
+        return TF_OUT_OF_MEMORY();
+    }
+    atomic_fetch_add(&context->references, 1);
+    (*plan)->context = context;
+    (*plan)->batch = tf_max(batch, 1);
+    return TUNEFFT_OK;
 }
 
 tunefft_status tunefft_plan_create(tunefft_context *context, const tunefft_problem *problem,
@@ -135,23 +168,13 @@ tunefft_status tunefft_plan_create(tunefft_context *context, const tunefft_probl
     tunefft_problem user;
     tunefft_plan_options settings;
     TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
-    TF_TRY(tf_read_struct(options, "options", &settings, sizeof settings));
-    TF_TRY(check_options(&settings));
-
-    tunefft_plan *made = calloc(1, sizeof *made);
-    if (!made) {
-        return TF_OUT_OF_MEMORY();
-    }
-    atomic_fetch_add(&context->references, 1);
-    made->context = context;
-    made->batch = tf_max(user.batch, 1);
-    const tunefft_status status = build_plan(made, &user, &settings);
+    TF_TRY(tf_plan_begin(context, options, user.batch, &settings, plan));
+    const tunefft_status status = build_plan(*plan, &user, &settings);
     if (status != TUNEFFT_OK) {
-        tunefft_plan_destroy(made);
-        return status;
+        tunefft_plan_destroy(*plan);
+        *plan = NULL;
     }
-    *plan = made;
-    return TUNEFFT_OK;
+    return status;
 }
 
 tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
@@ -161,6 +184,7 @@ tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
             tf_executable_destroy(plan->inverse.executable);
         }
         tf_executable_destroy(plan->forward.executable);
+        tunefft_plan_destroy(plan->filter);
         free(plan->forward.key);
         free(plan->inverse.key);
         tunefft_context_destroy(plan->context);
@@ -197,7 +221,8 @@ tunefft_status tunefft_plan_get_info(const tunefft_plan *plan, tunefft_direction
                                       .pass_count = (uint32_t)schedule->pass_count,
                                       .scratch_bytes = schedule->scratch_bytes,
                                       .problem = found->key,
-                                      .recipe = found->executable->recipe};
+                                      .recipe = found->executable->recipe,
+                                      .filter_spectrum_bytes = plan->filter_spectrum_bytes};
     return tf_write_struct(info, "info", &filled, sizeof filled);
 }
 

@@ -44,7 +44,9 @@ static tunefft_status read_request(tunefft_context *context, const tunefft_probl
     TF_REQUIRE(problem);
     tunefft_problem user;
     TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
-    return tf_make_request(context, &user, user.directions, request);
+    *request = (tf_request){0};
+    TF_TRY(tf_problem_from_user(&user, user.directions, &request->problem));
+    return tf_complete_request(context, &(tunefft_plan_options){0}, request);
 }
 
 tunefft_status tunefft_tune(tunefft_context *context, const tunefft_problem *problem,

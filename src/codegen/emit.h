@@ -2,7 +2,7 @@
 #ifndef TF_CODEGEN_EMIT_H
 #define TF_CODEGEN_EMIT_H
 
-#include "plan/pass.h"
+#include "plan/planner.h"
 
 typedef struct tf_constant {
     const char *name;
@@ -27,5 +27,21 @@ void tf_emit_launch_header(tf_text *source, const tf_pass *passes);
 
 /* The constants of one pass. */
 void tf_emit_pass_header(tf_text *source, const tf_pass *pass, int number);
+
+/* Those of its two sides, which are a part of that. */
+void tf_emit_sides(tf_text *source, const tf_pass *pass);
+
+/* All of a launch's source but its kernel function. `callbacks` go by tf_end. */
+void tf_emit_launch(tf_text *source, const tf_pass *passes, const tf_callback *callbacks);
+
+/* The macros through which kernels/storage.cl calls the launch's callbacks, if it has any. */
+void tf_emit_callback_calls(tf_text *source, const tf_pass *passes, const tf_callback *callbacks);
+
+/* The user's source, and the names that those macros expect. */
+void tf_emit_callback_sources(tf_text *source, const tf_pass *passes, const tf_callback *callbacks);
+
+/* Appends `text` with `prefix` before each of its own names, and without comments or line markers,
+ * so that it can share a program with the user's code. `text` is used up. */
+void tf_emit_with_prefix(tf_text *source, tf_text *text, const char *prefix);
 
 #endif

@@ -83,7 +83,8 @@ static void emit_stage(tf_text *source, const tf_pass *pass, int index, int numb
         {"READ_MAP", stage->maps[TF_INPUT]},
         {"WRITE_MAP", stage->maps[TF_OUTPUT]},
         {"RUN", (int64_t)tf_pass_run_points(pass, index == 0 ? TF_INPUT : TF_OUTPUT)},
-        {"TANGLES", stage->pairs == TF_C2R},
+        {"UNTANGLES", stage->pairs == TF_R2C || stage->pairs == TF_R2R},
+        {"TANGLES", stage->pairs == TF_C2R || stage->pairs == TF_R2R},
         {"HALVED", stage->halved},
         {"CONVOLVES", stage->convolves},
         {"TWISTS_BEFORE", stage->twist == TF_TWIST_BEFORE},
@@ -136,6 +137,8 @@ static void emit_pass(tf_text *source, const tf_pass *pass, int number, int firs
     const size_t end = source->length;
 
     tf_emit_file(source, "site.cl");
+    tf_emit_file(source, "storage.cl");
+    tf_emit_file(source, "views.cl");
     tf_emit_file(source, "element.cl");
     tf_emit_file(source, pass->kernel.lanes == 1 ? "lanes_scalar.cl" : "lanes_vector.cl");
     tf_emit_file(source, "roots.cl");
@@ -151,28 +154,40 @@ static void emit_pass(tf_text *source, const tf_pass *pass, int number, int firs
     }
 }
 
-tunefft_status tf_generate_source(const tf_pass *passes, char **source)
+void tf_emit_launch(tf_text *source, const tf_pass *passes, const tf_callback *callbacks)
 {
     static const char *const common[] = {"complex.cl", "real.cl", "call.cl", "caching.cl",
                                          "tile.cl"};
-    const bool is_chain = passes->link.pass_count > 1;
-    tf_text text = {0};
-    tf_emit_launch_header(&text, passes);
+    tf_emit_launch_header(source, passes);
+    tf_emit_callback_calls(source, passes, callbacks);
     for (int i = 0; i < TF_COUNT(common); i++) {
-        tf_emit_file(&text, common[i]);
+        tf_emit_file(source, common[i]);
     }
     if (passes->kernel.lanes > 1) {
-        tf_emit_file(&text, "vectors.cl");
+        tf_emit_file(source, "vectors.cl");
     }
-    if (is_chain) {
-        tf_emit_file(&text, "chain.cl");
+    if (passes->link.pass_count > 1) {
+        tf_emit_file(source, "chain.cl");
     }
-    emit_dfts(&text, passes);
+    emit_dfts(source, passes);
     for (int i = 0, stages = 0; i < passes->link.pass_count; stages += passes[i++].stage_count) {
-        emit_pass(&text, &passes[i], i, stages);
+        emit_pass(source, &passes[i], i, stages);
     }
+}
+
+tunefft_status tf_generate_source(const tf_pass *passes, const tf_callback *callbacks,
+                                  char **source)
+{
     const bool is_gpu = passes->kernel.family == TUNEFFT_FAMILY_GPU;
     const char *chain = is_gpu ? "chain_gpu.cl" : "chain_cpu.cl";
-    tf_emit_file(&text, is_chain ? chain : "single.cl");
-    return tf_text_finish(&text, source);
+    tf_text ours = {0};
+    tf_emit_launch(&ours, passes, callbacks);
+    tf_emit_file(&ours, passes->link.pass_count > 1 ? chain : "single.cl");
+    if (!tf_launch_get_traits(passes).has_callback) {
+        return tf_text_finish(&ours, source);
+    }
+    tf_text all = {0};
+    tf_emit_callback_sources(&all, passes, callbacks);
+    tf_emit_with_prefix(&all, &ours, TF_RESERVED_PREFIX);
+    return tf_text_finish(&all, source);
 }

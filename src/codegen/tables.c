@@ -5,6 +5,7 @@
 #include "base/roots.h"
 #include "codegen/codegen.h"
 #include "plan/factors.h"
+#include "plan/views.h"
 
 #include <stdlib.h>
 
@@ -63,6 +64,12 @@ static tf_root entry(const tf_pass *pass, tf_table table, uint64_t k)
     }
     case TF_TABLE_REAL_ROOTS:
         return tf_root_of_unity(k, 2 * shape->axes[shape->rank - 1].length);
+    case TF_TABLE_INPUT_ROOTS:
+    case TF_TABLE_OUTPUT_ROOTS: {
+        const tf_end end = table == TF_TABLE_INPUT_ROOTS ? TF_INPUT : TF_OUTPUT;
+        const tf_view_roots roots = tf_view_get_roots(&shape->sides[end].view, end);
+        return tf_root_of_unity(k * roots.step + roots.start, roots.order);
+    }
     default:
         return tf_chirp(k, shape->chirp_length);
     }
@@ -109,8 +116,7 @@ static tunefft_status make_rader_filter(const block *tables, tf_complex *filter)
     return tf_host_fft(filter, 1, length, 1);
 }
 
-/* Where the convolution takes several passes, row r of the middle one holds bins r, r + rows, ...
- */
+/* In the order of src/plan/convolve.c. */
 static tunefft_status fill_filter(const block *tables)
 {
     const tf_shape *shape = &tables->pass->shape;
@@ -135,8 +141,9 @@ static tunefft_status fill_filter(const block *tables)
 
 tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *bytes)
 {
-    static const tf_table simple[] = {TF_TABLE_FINE_ROOTS, TF_TABLE_COARSE_ROOTS,
-                                      TF_TABLE_STEP_ROOTS, TF_TABLE_REAL_ROOTS, TF_TABLE_CHIRP};
+    static const tf_table simple[] = {
+        TF_TABLE_FINE_ROOTS, TF_TABLE_COARSE_ROOTS, TF_TABLE_STEP_ROOTS,  TF_TABLE_REAL_ROOTS,
+        TF_TABLE_CHIRP,      TF_TABLE_INPUT_ROOTS,  TF_TABLE_OUTPUT_ROOTS};
     *bytes = 2 * tf_max(pass->table_length, 1) * tf_scalar_bytes(pass->shape.precision);
     const block filled = {pass, calloc(*bytes, 1)};
     if (!filled.data) {

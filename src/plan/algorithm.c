@@ -5,7 +5,7 @@
 
 const tf_algorithm *const tf_algorithms[TF_ALGORITHM_COUNT] = {
     [TF_DIRECT] = &tf_direct, [TF_SPLIT] = &tf_split,   [TF_BLUESTEIN] = &tf_bluestein,
-    [TF_RADER] = &tf_rader,   [TF_STAGED] = &tf_staged,
+    [TF_RADER] = &tf_rader,   [TF_STAGED] = &tf_staged, [TF_CONVOLVE] = &tf_convolve,
 };
 
 uint64_t tf_step_product(const tf_step *step, int first, int end)
@@ -22,9 +22,21 @@ int tf_step_axis_count(const tf_step *step)
     return step->algorithm == TF_DIRECT ? step->count : 1;
 }
 
+bool tf_step_has_factors(const tf_step *step, int count)
+{
+    bool has_factors = step->count >= count;
+    for (int i = 0; i < step->count; i++) {
+        has_factors = has_factors && step->lengths[i] >= 2;
+    }
+    return has_factors;
+}
+
 bool tf_add_paired_passes(const tf_shape *job, const tf_step *step, tf_pass_adder add_complex,
                           tf_shapes *passes)
 {
+    if (!tf_shape_can_work_in_output(job)) {
+        return false;
+    }
     tf_shape halved = *job;
     tf_shape_pair_reals(&halved);
     tf_shape mixing = halved;

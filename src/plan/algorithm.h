@@ -21,9 +21,15 @@ typedef struct tf_algorithm {
     tf_pass_adder add_passes;
 } tf_algorithm;
 
-extern const tf_algorithm tf_direct, tf_split, tf_bluestein, tf_rader, tf_staged;
+extern const tf_algorithm tf_direct, tf_split, tf_bluestein, tf_rader, tf_staged, tf_convolve;
 
 extern const tf_algorithm *const tf_algorithms[TF_ALGORITHM_COUNT];
+
+/* A job is either a transform or a convolution, and each algorithm knows only one of the two. */
+static inline bool tf_algorithm_takes(tf_algorithm_id algorithm, const tf_shape *job)
+{
+    return (algorithm == TF_CONVOLVE) == (job->method == TF_METHOD_CONVOLVE);
+}
 
 /* The product of a step's lengths from `first` up to, but without, `end`. */
 uint64_t tf_step_product(const tf_step *step, int first, int end);
@@ -33,8 +39,15 @@ int tf_step_axis_count(const tf_step *step);
 
 /* Does a real job of even length as a complex one of half the length, and a pass that tangles
  * before it or untangles after it. This is for algorithms of several passes, where no tile holds
- * both a bin and its mirror image. */
+ * both a bin and its mirror image. False if they cannot meet in the output. */
 bool tf_add_paired_passes(const tf_shape *job, const tf_step *step, tf_pass_adder add_complex,
                           tf_shapes *passes);
+
+/* Convolves a complex job in several passes, over the length that the step's factors multiply to.
+ * If the job has a `chirp_length`, the first and the last pass chirp. */
+bool tf_add_convolution_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes);
+
+/* Whether the step has at least this many factors, and none is 1. */
+bool tf_step_has_factors(const tf_step *step, int count);
 
 #endif

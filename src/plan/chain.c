@@ -20,12 +20,17 @@ static uint64_t unit_step(const tf_shape *shape, tf_end end, uint64_t units)
 {
     const tf_side *side = &shape->sides[end];
     const tf_axis *outer = &outermost(shape)->axis;
-    bool ascends = !side->planar && side->imag_shift >= 0 && side->fold_stride >= 0;
+    const tf_view *view = &side->view;
+    bool ascends = side->storage == TF_STORAGE_FULL && !side->planar && side->imag_shift >= 0 &&
+                   side->fold_stride >= 0 && view->stride >= 0;
     int64_t reach = side->format == TF_SEPARATE ? side->imag_shift + 1 : tf_side_width(side);
 
-    /* With a fold or a bound, the element's number says where it ends, and not its digits. */
-    const bool by_number = side->fold || side->bound;
-    if (side->fold) {
+    /* With a view, a fold or a bound, the element's number says where it ends, not its digits. */
+    const bool by_number = view->kind || side->fold || side->bound;
+    if (view->kind) {
+        reach =
+            (side->format == TF_INTERLEAVED ? 2 : 1) + (int64_t)(view->length - 1) * view->stride;
+    } else if (side->fold) {
         reach += (int64_t)(side->fold / 2) * side->fold_stride;
     } else if (side->bound) {
         reach += (int64_t)(side->bound - 1) *
@@ -40,7 +45,7 @@ static uint64_t unit_step(const tf_shape *shape, tf_end end, uint64_t units)
         const tf_loop *loop = &shape->loops[i];
         const uint64_t length = loop->axis.length / (loop->per_batch ? units : 1);
         ascends = ascends && loop->axis.strides[end] >= 0;
-        reach += by_number && loop->weight ? 0 : (int64_t)(length - 1) * loop->axis.strides[end];
+        reach += by_number && loop->is_digit ? 0 : (int64_t)(length - 1) * loop->axis.strides[end];
     }
     const int64_t step = (int64_t)(outer->length / units) * outer->strides[end];
     return ascends && reach <= step ? (uint64_t)step : 0;

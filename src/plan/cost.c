@@ -29,7 +29,7 @@ tf_work tf_stage_work(const tf_stage *stage, const tf_kernel *kernel)
         work.table_loads += tf_log2(stage->radix) + 2;
     }
     if (stage->pairs != TF_C2C) {
-        work = (tf_work){24, 1};
+        work = stage->pairs == TF_R2R ? (tf_work){48, 3} : (tf_work){24, 1};
     }
     if (stage->convolves) {
         work.arithmetic += stage->operations + 4 * radix;
@@ -47,8 +47,9 @@ tf_work tf_stage_work(const tf_stage *stage, const tf_kernel *kernel)
 
 double tf_element_bytes(const tf_shape *shape, tf_end end)
 {
-    return (double)tf_scalar_bytes(shape->precision) *
-           (shape->sides[end].format == TF_REAL ? 1 : 2);
+    const tf_side *side = &shape->sides[end];
+    return (side->storage == TF_STORAGE_F16 ? 2 : (double)tf_scalar_bytes(shape->precision)) *
+           (side->format == TF_REAL ? 1 : 2);
 }
 
 double tf_transform_bytes(const tf_shape *shape, tf_end end)

@@ -63,7 +63,7 @@ static double access_instructions(const tf_pass *pass, const tf_stage *stage, tf
     }
     const tf_axis *across =
         pass->slot_width > 1 ? &pass->shape.loops[0].axis : &pass->shape.axes[0];
-    const bool together = across->strides[end] == tf_side_width(side);
+    const bool together = across->strides[end] == tf_side_width(side) && tf_side_is_plain(side);
     return together || lanes == 1 ? fit.per_vector_access : one_by_one;
 }
 
@@ -77,7 +77,7 @@ static double butterfly_cycles(const tf_pass *pass, const tf_facts *facts, int i
     if (stage->runner == TF_RUN_CPU_SPREAD) {
         instructions += 6 + (2.5 + 2 * fit.per_shuffle) * log2(lanes);
     }
-    if (stage->convolves && tf_pass_lane_weight(pass) != 0) {
+    if (stage->convolves && tf_pass_lane_weight(pass) > 1) {
         instructions += stage->radix * lanes * fit.per_lane_access;
     }
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {

@@ -5,17 +5,6 @@
 
 #include <math.h>
 
-bool tf_is_smooth(uint64_t n, uint32_t limit)
-{
-    n >>= (unsigned)__builtin_ctzll(n);
-    for (uint32_t p = 3; p <= limit && n > 1; p += 2) {
-        while (n % p == 0) {
-            n /= p;
-        }
-    }
-    return n == 1;
-}
-
 uint64_t tf_smallest_factor(uint64_t n)
 {
     for (uint64_t p = 2; p * p <= n; p++) {

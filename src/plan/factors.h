@@ -2,15 +2,11 @@
 #ifndef TF_PLAN_FACTORS_H
 #define TF_PLAN_FACTORS_H
 
+#include "base/smooth.h"
 #include "plan/recipe.h"
-
-#include <stdbool.h>
 
 /* The largest prime that has a butterfly of its own. */
 enum { TF_MAX_PRIME_RADIX = 61 };
-
-/* Whether no prime factor is above `limit`. */
-bool tf_is_smooth(uint64_t n, uint32_t limit);
 
 /* The smallest prime factor of n > 1. */
 uint64_t tf_smallest_factor(uint64_t n);

@@ -11,6 +11,7 @@ typedef struct tf_facts {
     bool has_f64;
     uint32_t max_work_items;
     uint32_t local_bytes;
+    uint64_t constant_bytes;
     uint64_t max_buffer_bytes;
     uint64_t memory_bytes;
     /* A work-group that has started keeps running while another waits for it. */

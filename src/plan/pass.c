@@ -2,6 +2,7 @@
 #include "plan/pass.h"
 
 #include "base/numbers.h"
+#include "plan/views.h"
 
 enum { STAGED_WORK_ITEMS = 256, TABLE_ALIGNMENT = 16, MAX_TABLED_POSITIONS = 8192 };
 
@@ -16,14 +17,18 @@ uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel)
     return kernel->flags & TF_POWERS ? (uint32_t)tf_log2(stage->radix - 1) + 1 : stage->radix - 1;
 }
 
-bool tf_launch_has_planes(const tf_pass *passes)
+tf_launch_traits tf_launch_get_traits(const tf_pass *passes)
 {
-    bool has_planes = false;
+    tf_launch_traits traits = {0};
     for (int i = 0; i < passes->link.pass_count; i++) {
-        const tf_side *sides = passes[i].shape.sides;
-        has_planes = has_planes || sides[TF_INPUT].planar || sides[TF_OUTPUT].planar;
+        const tf_shape *shape = &passes[i].shape;
+        traits.has_filter |= shape->filter.points > 0;
+        for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+            traits.has_planes |= shape->sides[end].planar;
+            traits.has_callback |= shape->sides[end].storage == TF_STORAGE_CALLBACK;
+        }
     }
-    return has_planes;
+    return traits;
 }
 
 const tf_stage *tf_pass_twisting_stage(const tf_pass *pass)
@@ -77,6 +82,17 @@ static uint64_t cpu_stack_bytes(const tf_pass *pass)
     return bytes;
 }
 
+/* In a snippet, work-item i may touch only the points i, i + work_items, ... of either side. */
+static bool keeps_to_own_registers(const tf_pass *pass)
+{
+    bool keeps = pass->slots == 1;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        const tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
+        keeps = keeps && (stage->radix == 1 || stage->butterflies % pass->kernel.work_items == 0);
+    }
+    return keeps;
+}
+
 const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
 {
     const tf_kernel *kernel = &pass->kernel;
@@ -89,6 +105,10 @@ const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
     }
     if (kernel->work_items > facts->max_work_items) {
         return "its work-group is larger than the device allows";
+    }
+    if (pass->shape.sides[TF_INPUT].storage == TF_STORAGE_REGISTERS &&
+        !keeps_to_own_registers(pass)) {
+        return "a work-item would touch the registers of another";
     }
 
     /* A CPU's stages take turns at two halves of the tile. */
@@ -163,7 +183,10 @@ static void place_tables(tf_pass *pass)
         lengths[TF_TABLE_CHIRP] = shape->chirp_length;
     }
     if (shape->method == TF_METHOD_BLUESTEIN || shape->method == TF_METHOD_CONVOLVE) {
-        lengths[TF_TABLE_FILTER] = shape->padded_length;
+        lengths[TF_TABLE_FILTER] = shape->padded_length; /* 0 with the user's filter. */
+    }
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        lengths[TF_TABLE_INPUT_ROOTS + end] = tf_view_get_roots(&shape->sides[end].view, end).count;
     }
     if (shape->method == TF_METHOD_RADER) {
         lengths[TF_TABLE_FILTER] = length - 1;
@@ -191,8 +214,13 @@ static bool needs_wide_indices(const tf_pass *pass)
     const uint64_t tile_tasks = tf_max(pass->kernel.work_items, pass->kernel.transforms_per_group);
     uint64_t largest = tf_shape_slot_count(shape, 1, shape->batch) * tf_max(pass->tasks, 1);
     largest = tf_max(largest + tile_tasks, tf_max(shape->root_order, shape->padded_length));
+    if (shape->loops[shape->loop_count - 1].weight > 0) {
+        largest = tf_max(largest, tf_multiply(shape->filter.points, shape->batch + tile_tasks));
+    }
+    largest = tf_max(largest, shape->filter.points);
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        uint64_t reach = 1;
+        const tf_view *view = &shape->sides[end].view;
+        uint64_t reach = tf_add(1, tf_multiply(2 * view->length, (uint64_t)view->step));
         for (int i = 0; i < shape->rank; i++) {
             const uint64_t steps = tf_shape_side_length(shape, i, end) - 1;
             reach = tf_add(reach, tf_multiply(steps, tf_magnitude(shape->axes[i].strides[end])));

@@ -46,7 +46,7 @@ typedef struct tf_stage {
     tf_map maps[2];      /* By tf_end. */
     tf_twist twist;
     bool halved;
-    tf_kind pairs; /* Unless TF_C2C, it is kernels/real_stage.cl instead. */
+    tf_kind pairs; /* Unless TF_C2C, it is kernels/real_stage.cl instead. TF_R2R filters. */
     bool convolves;
     bool slots_first;
     tf_layout layout; /* Of what it writes to the tile. */
@@ -64,6 +64,8 @@ typedef enum tf_table {
     TF_TABLE_FILTER,
     TF_TABLE_POWERS,
     TF_TABLE_LOGARITHMS,
+    TF_TABLE_INPUT_ROOTS, /* Of a view. */
+    TF_TABLE_OUTPUT_ROOTS,
     TF_TABLE_COUNT
 } tf_table;
 
@@ -116,6 +118,9 @@ typedef struct tf_pass {
  * size nor the transforms per group. Returns why the two do not go together, or NULL. */
 const char *tf_pass_list_stages(tf_pass *pass);
 
+/* Whether the first stage would read some elements of a strict input twice, or out of order. */
+bool tf_shape_needs_relay_in(const tf_shape *shape);
+
 /* After that, sizes the tile, without padding. Returns why the device cannot hold it, or NULL. */
 const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts);
 
@@ -138,8 +143,15 @@ uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel);
 /* How many points of one side follow each other in memory without a gap. */
 uint64_t tf_pass_run_points(const tf_pass *pass, tf_end end);
 
-/* Whether any pass of the launch that starts with this one has a planar side. */
-bool tf_launch_has_planes(const tf_pass *passes);
+/* What any pass of a launch has, so that all have the kernel arguments for it. */
+typedef struct tf_launch_traits {
+    bool has_planes;
+    bool has_filter;
+    bool has_callback;
+} tf_launch_traits;
+
+/* Of the launch that starts with this pass. */
+tf_launch_traits tf_launch_get_traits(const tf_pass *passes);
 
 /* The stage that twists, in a pass that has one. */
 const tf_stage *tf_pass_twisting_stage(const tf_pass *pass);

@@ -32,6 +32,12 @@ tunefft_status tf_check_request(const tf_request *request)
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                        "precision is f64, but the device has no fp64 (cl_khr_fp64)");
     }
+    if (problem->filtering != TF_NO_FILTER && problem->in_place &&
+        !tf_problem_has_equal_scalars(problem)) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
+                       "placement is in place, so a convolution's input and output need the same "
+                       "storage, or the same element_bytes in their callbacks");
+    }
     if (occupied_bytes(problem) > facts->memory_bytes) {
         return TF_FAIL(TUNEFFT_ERROR_MEMORY,
                        "shape, strides and batch need %" PRIu64
@@ -184,6 +190,23 @@ tunefft_status tf_plan(const tf_request *request, const tf_recipe *recipe, tf_sc
         tf_schedule_free(schedule);
     }
     return status;
+}
+
+tf_filter_order tf_schedule_filter_order(const tf_problem *problem, const tf_schedule *schedule)
+{
+    const tf_pass *pass = schedule->passes;
+    while (pass->shape.filter.points == 0) {
+        pass++;
+    }
+    const tf_shape *shape = &pass->shape;
+    const bool has_pairs = shape->method == TF_METHOD_CONVOLVE_PAIRS;
+    const uint64_t row_length = shape->axes[0].length + has_pairs;
+    return (tf_filter_order){.is_halved =
+                                 has_pairs || (problem->kind == TF_R2R && problem->rank > 1),
+                             .rows = shape->filter.points / shape->filter.step / row_length,
+                             .row_length = row_length,
+                             .step = shape->filter.step,
+                             .points = shape->filter.points};
 }
 
 void tf_schedule_free(tf_schedule *schedule)

@@ -4,12 +4,21 @@
 
 #include "plan/pass.h"
 
+/* A tunefft_callback, with its defaults filled in. The strings are the user's. */
+typedef struct tf_callback {
+    const char *source; /* NULL if the side has none. */
+    const char *name;
+    uint32_t local_bytes;
+} tf_callback;
+
 /* What a plan is made for. */
 typedef struct tf_request {
     tf_problem problem;
     tf_facts facts;
     tunefft_family family;
     uint64_t max_scratch_bytes; /* TF_TOO_LARGE if the caller has set no limit. */
+    tf_callback callbacks[2];   /* By tf_end. The facts leave out their local memory. */
+    uint32_t work_items;        /* If not 0, the only work-group size that will do. */
 } tf_request;
 
 typedef struct tf_schedule {
@@ -34,6 +43,18 @@ uint64_t tf_scratch_limit(const tf_request *request);
 
 /* On success, release the schedule with tf_schedule_free(). */
 tunefft_status tf_plan(const tf_request *request, const tf_recipe *recipe, tf_schedule *schedule);
+
+/* How a convolution wants its filter's spectrum: packed in row-major order, but with bin k of the
+ * slowest axis at (k mod rows) * row_length + k / rows. */
+typedef struct tf_filter_order {
+    bool is_halved; /* As the spectrum of a real transform. */
+    uint64_t rows;
+    uint64_t row_length;
+    uint64_t step;   /* From one bin of that axis to the next. */
+    uint64_t points; /* Of one filter. */
+} tf_filter_order;
+
+tf_filter_order tf_schedule_filter_order(const tf_problem *problem, const tf_schedule *schedule);
 
 void tf_schedule_free(tf_schedule *schedule);
 

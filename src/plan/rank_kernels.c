@@ -16,12 +16,18 @@ static const int sets_per_axis_by_breadth[] = {2, 3, 4};
 
 typedef struct ranking {
     const tf_facts *facts;
+    uint32_t work_items; /* The request's. */
     tf_breadth breadth;
     tf_pass pass; /* Its kernel is the one being put together. */
     tf_ranked_kernel *ranked;
     int count;
     int room;
 } ranking;
+
+static bool is_snippet(const tf_pass *pass)
+{
+    return pass->shape.sides[TF_INPUT].storage == TF_STORAGE_REGISTERS;
+}
 
 static void keep(ranking *state)
 {
@@ -56,6 +62,11 @@ static void submit(ranking *state)
 static void try_work_items(ranking *state)
 {
     tf_pass *pass = &state->pass;
+    if (state->work_items > 0) {
+        pass->kernel.work_items = state->work_items;
+        submit(state);
+        return;
+    }
     const uint32_t warp = state->facts->warp_size;
     const uint64_t limit = tf_min(state->facts->max_work_items, MAX_USEFUL_WORK_ITEMS);
     uint64_t tried = 0; /* One bit for each number of warps. */
@@ -90,7 +101,8 @@ static void try_tiles(ranking *state)
     const bool columns = tf_shape_has_columns(&pass->shape, TF_INPUT) ||
                          tf_shape_has_columns(&pass->shape, TF_OUTPUT);
     const uint32_t width = kernel->flags & TF_SPREAD ? 1 : kernel->lanes;
-    const uint64_t available = tf_shape_slot_count(&pass->shape, width, pass->shape.batch);
+    const uint64_t available =
+        is_snippet(pass) ? 1 : tf_shape_slot_count(&pass->shape, width, pass->shape.batch);
     const uint64_t points = pass->stages[pass->stage_count / 2].points;
     const uint64_t few = tf_min(FEW_POINTS, tf_min(state->facts->max_work_items, available / 2));
     for (int i = 0; i < TF_COUNT(slot_counts); i++) {
@@ -123,9 +135,10 @@ static unsigned useful_relays(const ranking *state)
         const tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
         const bool rows = !tf_shape_has_columns(&pass->shape, end);
         const bool is_piecemeal = stage->held > 1 && tf_stage_run_bytes(pass, end) < 256;
-        const bool useful =
-            is_gpu ? rows && is_piecemeal
-                   : kernel->lanes > 1 && (rows || state->breadth == TF_BREADTH_EXHAUSTIVE);
+        const bool useful = is_gpu
+                                ? (rows && is_piecemeal) || is_snippet(pass)
+                                : kernel->lanes > 1 && tf_side_is_plain(&pass->shape.sides[end]) &&
+                                      (rows || state->breadth == TF_BREADTH_EXHAUSTIVE);
         relays |= useful ? (end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT) : 0;
     }
     return relays;
@@ -161,6 +174,7 @@ static void try_flags(ranking *state)
     if (state->breadth == TF_BREADTH_EXHAUSTIVE && is_gpu && state->pass.stage_count > 1) {
         optional |= TF_PAD;
     }
+    optional &= ~outer;
     /* Every subset of the optional flags. */
     for (unsigned toggled = optional;; toggled = (toggled - 1) & optional) {
         kernel->flags = (outer | usual) ^ toggled;
@@ -225,6 +239,7 @@ static void try_radices(ranking *state, int axis, int used)
 
 static void try_kind(ranking *state, tunefft_family family, uint32_t lanes, unsigned flags)
 {
+    flags |= tf_shape_needs_relay_in(&state->pass.shape) ? TF_RELAY_IN : 0;
     state->pass.kernel =
         (tf_kernel){.family = family, .work_items = 1, .lanes = lanes, .flags = flags};
     try_radices(state, 0, 0);
@@ -234,7 +249,9 @@ int tf_rank_kernels(const tf_request *request, const tf_shape *shape, tf_breadth
                     tf_ranked_kernel *ranked, int room)
 {
     const tf_facts *facts = &request->facts;
-    ranking state = {facts, breadth, {.shape = *shape, .link.pass_count = 1}, ranked, 0, room};
+    ranking state = {
+        facts, request->work_items, breadth, {.shape = *shape, .link.pass_count = 1}, ranked, 0,
+        room};
     const tunefft_family native = facts->is_cpu ? TUNEFFT_FAMILY_CPU : TUNEFFT_FAMILY_GPU;
     const tunefft_family family = request->family ? request->family : native;
     if (family == TUNEFFT_FAMILY_GPU) {

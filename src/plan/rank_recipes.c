@@ -124,11 +124,11 @@ static void add_options(survey *state, int from, int to, tf_breadth breadth)
 {
     const tunefft_family family = state->request->family;
     const tf_shape job = tf_route_job(&state->route, to, from - to);
-    const int limit =
-        MAX_OPTIONS * (state->route.problem.rank - from + 1) / state->route.problem.rank;
+    const int limit = MAX_OPTIONS * (state->route.rank - from + 1) / state->route.rank;
     for (int algorithm = TF_ALGORITHM_COUNT - 1; algorithm >= 0; algorithm--) {
-        if (family != TUNEFFT_FAMILY_ANY &&
-            (algorithm == TF_STAGED) != (family == TUNEFFT_FAMILY_STAGED)) {
+        if (!tf_algorithm_takes((tf_algorithm_id)algorithm, &job) ||
+            (family != TUNEFFT_FAMILY_ANY &&
+             (algorithm == TF_STAGED) != (family == TUNEFFT_FAMILY_STAGED))) {
             continue;
         }
         tf_step steps[TF_MAX_LISTED_STEPS];
@@ -146,7 +146,7 @@ static void add_options(survey *state, int from, int to, tf_breadth breadth)
 /* The options are in falling order of `from`. */
 static void find_cheapest_ways(survey *state)
 {
-    const int rank = state->route.problem.rank;
+    const int rank = state->route.rank;
     for (int axes = 0; axes <= rank; axes++) {
         state->cost_before[axes] = axes == rank ? 0 : INFINITY;
         state->cost_after[axes] = axes == 0 ? 0 : INFINITY;
@@ -177,11 +177,12 @@ static bool assemble(const survey *state, const option *chosen, tf_recipe *recip
         by_start[o->from] = o;
     }
     *recipe = (tf_recipe){0};
-    for (int i = 0; i < problem->rank; i++) {
-        if (by_start[problem->rank - i]) {
-            recipe->outline.steps[recipe->outline.count++] = by_start[problem->rank - i]->step;
+    const int rank = state->route.rank;
+    for (int i = 0; i < rank; i++) {
+        if (by_start[rank - i]) {
+            recipe->outline.steps[recipe->outline.count++] = by_start[rank - i]->step;
         }
-        const option *running = by_start[problem->kind == TF_C2R ? i + 1 : problem->rank - i];
+        const option *running = by_start[problem->kind == TF_C2R ? i + 1 : rank - i];
         for (int k = 0; running && k < running->kernel_count; k++) {
             if (recipe->kernel_count == TF_MAX_PASSES) {
                 return false;
@@ -216,7 +217,7 @@ static int collect(const survey *state, tf_ranked_recipe *ranked, int room)
         /* An option that the cheapest way on from its start would take anyway yields nothing new,
          * except at the very start. */
         const bool repeats =
-            chosen->from < state->route.problem.rank && state->after[chosen->from] == chosen;
+            chosen->from < state->route.rank && state->after[chosen->from] == chosen;
         tf_ranked_recipe entry = {.cost_us = cost_us};
         if (repeats || isinf(cost_us) || !assemble(state, chosen, &entry.recipe)) {
             continue;
@@ -238,9 +239,9 @@ static tunefft_status explain_failure(const survey *state)
                        tf_scratch_limit(request));
     }
     if (request->family == TUNEFFT_FAMILY_STAGED) {
-        return TF_FAIL(
-            TUNEFFT_ERROR_UNSUPPORTED,
-            "family is staged, which needs each transformed length to be a power of two");
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                       "family is staged, which has no convolution and needs each transformed "
+                       "length to be a power of two");
     }
     return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                    "shape: no kernel of the family fits the device's %" PRIu32
@@ -258,8 +259,9 @@ tunefft_status tf_rank_recipes(const tf_request *request, tf_breadth breadth,
     state->request = request;
     state->route = tf_route_for(&request->problem);
     state->least_scratch_bytes = TF_TOO_LARGE;
-    for (int from = request->problem.rank; from > 0; from--) {
-        for (int to = from > TF_MAX_FUSED_AXES ? from - TF_MAX_FUSED_AXES : 0; to < from; to++) {
+    const int most = state->route.max_fused_axes;
+    for (int from = state->route.rank; from > 0; from--) {
+        for (int to = from > most ? from - most : 0; to < from; to++) {
             add_options(state, from, to, breadth);
         }
     }

@@ -23,6 +23,7 @@ typedef enum tf_algorithm_id {
     TF_BLUESTEIN,
     TF_RADER,
     TF_STAGED,
+    TF_CONVOLVE,
     TF_ALGORITHM_COUNT
 } tf_algorithm_id;
 

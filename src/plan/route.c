@@ -5,11 +5,14 @@
  *     real inverse                 last axis last      input -> WORK -> ... -> output
  *
  * A real output has no room for the complex data in between, and the input must stay as it is,
- * unless the transform is in place. */
+ * unless the transform is in place. Nor can data rest in half precision or behind a callback.
+ * legs.c has the way of a convolution. */
 #include "plan/route.h"
 
 #include "base/numbers.h"
 #include "plan/algorithm.h"
+#include "plan/legs.h"
+#include "plan/views.h"
 
 static tf_end spectrum_end(const tf_problem *problem)
 {
@@ -25,7 +28,7 @@ static bool sides_coincide(const tf_problem *problem)
 {
     for (int axis = 0; axis < problem->axis_count; axis++) {
         const tf_axis *a = &problem->axes[axis];
-        const bool halved = problem->kind != TF_C2C && axis == problem->rank - 1;
+        const bool halved = tf_kind_is_halved(problem->kind) && axis == problem->rank - 1;
         const bool same = halved ? a->strides[TF_INPUT] == 1 && a->strides[TF_OUTPUT] == 1
                                  : stride_scalars(problem, axis, TF_INPUT) ==
                                        stride_scalars(problem, axis, TF_OUTPUT);
@@ -63,8 +66,15 @@ static bool entries_are_apart(const tf_problem *problem)
 
 tf_route tf_route_for(const tf_problem *problem)
 {
-    const bool needs_detour = problem->in_place && !sides_coincide(problem);
-    return (tf_route){*problem, needs_detour, !needs_detour || entries_are_apart(problem)};
+    const bool has_equal_scalars = tf_problem_has_equal_scalars(problem);
+    const bool needs_detour = problem->in_place && !(has_equal_scalars && sides_coincide(problem));
+    const bool convolves = problem->filtering != TF_NO_FILTER;
+    return (tf_route){
+        .problem = *problem,
+        .rank = convolves ? tf_leg_count(problem) : problem->rank,
+        .max_fused_axes = convolves || problem->kind == TF_R2R ? 1 : TF_MAX_FUSED_AXES,
+        .needs_detour = needs_detour,
+        .can_slice = !needs_detour || (has_equal_scalars && entries_are_apart(problem))};
 }
 
 /* The whole problem as a shape from input to output that transforms nothing: loop i is axis i, with
@@ -80,6 +90,7 @@ static tf_shape whole_shape(const tf_problem *problem)
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         tf_side *side = &shape.sides[end];
         side->buffer = end == TF_OUTPUT || problem->in_place ? TF_BUFFER_OUTPUT : TF_BUFFER_INPUT;
+        side->storage = problem->storage[end];
         side->planar = problem->planar[end];
         side->format = side->planar ? TF_SEPARATE : TF_INTERLEAVED;
         if (tf_end_is_real(problem->kind, end)) {
@@ -101,7 +112,8 @@ static uint64_t move_to_rest(const tf_route *route, tf_shape *shape, tf_end end)
     const tf_problem *problem = &route->problem;
     const tf_shape whole = whole_shape(problem);
     tf_shape_take_side(shape, end, &whole, spectrum_end(problem));
-    if (route->needs_detour || (problem->kind == TF_C2R && !problem->in_place)) {
+    if (route->needs_detour || (problem->kind == TF_C2R && !problem->in_place) ||
+        !tf_side_is_plain(&shape->sides[end])) {
         return tf_shape_move_to_scratch(shape, end, TF_BUFFER_WORK, 1);
     }
     return 0;
@@ -110,15 +122,14 @@ static uint64_t move_to_rest(const tf_route *route, tf_shape *shape, tf_end end)
 /* Makes loops `first` to `first + count - 1` of a whole shape its transformed axes. */
 static void choose_axes(const tf_problem *problem, tf_shape *shape, int first, int count)
 {
-    shape->kind = first + count == problem->rank ? problem->kind : TF_C2C;
-    shape->rank = count;
-    for (int i = 0; i < count; i++) {
-        shape->axes[i] = shape->loops[first + i].axis;
-        shape->axes[i].length = problem->axes[first + i].length;
+    for (int axis = first; axis < first + count; axis++) {
+        shape->loops[axis].axis.length = problem->axes[axis].length;
     }
-    shape->loop_count -= count;
-    for (int i = first; i < shape->loop_count; i++) {
-        shape->loops[i] = shape->loops[i + count];
+    tf_shape_choose_axes(shape, first, count);
+    if (problem->kind == TF_R2R) {
+        tf_view_real_to_real(shape, problem->axis_kinds[first], problem->is_orthogonal);
+    } else if (first + count == problem->rank) {
+        shape->kind = problem->kind;
     }
 }
 
@@ -139,55 +150,84 @@ static tf_shape job_between(const tf_route *route, int first, int count, const b
     return job;
 }
 
-static void find_rests(const tf_problem *problem, int first, int count, bool *at_rest)
+/* No copy, or a pass that only copies: from the input to WORK, or from there to the output. */
+typedef enum copying { COPY_NOTHING, COPY_INPUT, COPY_OUTPUT } copying;
+
+static tf_shape job_for(const tf_route *route, int first, int count, copying copies,
+                        uint64_t *work_scalars)
 {
+    const tf_problem *problem = &route->problem;
+    if (problem->filtering != TF_NO_FILTER) {
+        const tf_shape whole = whole_shape(problem);
+        return tf_leg_job(problem, &whole, first, work_scalars);
+    }
     const tf_end spectrum = spectrum_end(problem);
-    at_rest[spectrum] = first > 0;
-    at_rest[tf_other_end(spectrum)] = first + count < problem->rank;
+    bool at_rest[2] = {copies == COPY_INPUT, copies == COPY_OUTPUT};
+    at_rest[spectrum] |= first > 0;
+    at_rest[tf_other_end(spectrum)] |= first + count < problem->rank;
+    return job_between(route, first, count, at_rest, work_scalars);
 }
 
 tf_shape tf_route_job(const tf_route *route, int first, int count)
 {
-    bool at_rest[2];
     uint64_t work_scalars = 0;
-    find_rests(&route->problem, first, count, at_rest);
-    return job_between(route, first, count, at_rest, &work_scalars);
+    return job_for(route, first, count, COPY_NOTHING, &work_scalars);
 }
 
-/* With `copies`, a pass that only copies takes the spectrum to WORK or from there. */
-static bool add_step(const tf_route *route, int first, const tf_step *step, bool copies,
+static bool add_copy(const tf_route *route, copying copies, tf_shapes *passes,
+                     uint64_t *work_scalars)
+{
+    const bool at_rest[2] = {copies == COPY_OUTPUT, copies == COPY_INPUT};
+    const tf_shape copy = job_between(route, 0, 0, at_rest, work_scalars);
+    return tf_shapes_add(passes, &copy);
+}
+
+static bool add_step(const tf_route *route, int first, const tf_step *step, copying copies,
                      tf_shapes *passes, uint64_t *work_scalars)
 {
-    const int count = tf_step_axis_count(step);
-    const tf_end spectrum = spectrum_end(&route->problem);
-    const bool copy_at_rest[2] = {spectrum == TF_OUTPUT, spectrum == TF_INPUT};
-    bool at_rest[2];
-    find_rests(&route->problem, first, count, at_rest);
-    at_rest[spectrum] = at_rest[spectrum] || copies;
-
-    const tf_shape job = job_between(route, first, count, at_rest, work_scalars);
-    const tf_shape copy = copies ? job_between(route, 0, 0, copy_at_rest, work_scalars) : job;
-    return (!copies || spectrum == TF_OUTPUT || tf_shapes_add(passes, &copy)) &&
+    const tf_shape job = job_for(route, first, tf_step_axis_count(step), copies, work_scalars);
+    return tf_algorithm_takes(step->algorithm, &job) &&
+           (copies != COPY_INPUT || add_copy(route, copies, passes, work_scalars)) &&
            tf_algorithms[step->algorithm]->add_passes(&job, step, passes) &&
-           (!copies || spectrum == TF_INPUT || tf_shapes_add(passes, &copy));
+           (copies != COPY_OUTPUT || add_copy(route, copies, passes, work_scalars));
+}
+
+/* Which copy a step needs, judging by the first pass that it has without one. */
+static copying needed_copy(const tf_route *route, int count, const tf_shape *first_pass)
+{
+    const tf_side *input = &first_pass->sides[TF_INPUT];
+    if (tf_side_is_strict(input) && (input->fold || tf_view_repeats(&input->view))) {
+        return COPY_INPUT;
+    }
+    /* A lone step makes its detour only if its first pass takes all the input to scratch. */
+    if (route->needs_detour && count == route->rank &&
+        first_pass->sides[TF_OUTPUT].buffer != TF_BUFFER_TEMP) {
+        return spectrum_end(&route->problem) == TF_INPUT ? COPY_INPUT : COPY_OUTPUT;
+    }
+    return COPY_NOTHING;
 }
 
 bool tf_route_step(const tf_route *route, int last, const tf_step *step, tf_shapes *passes,
                    uint64_t *work_scalars)
 {
     const int count = tf_step_axis_count(step);
+    const int first = last + 1 - count;
     const int start = passes->count;
-    if (count > TF_MAX_FUSED_AXES || count > last + 1 ||
-        !add_step(route, last + 1 - count, step, false, passes, work_scalars)) {
+    if (count > route->max_fused_axes || first < 0 ||
+        !add_step(route, first, step, COPY_NOTHING, passes, work_scalars)) {
         return false;
     }
-    /* A lone step makes its detour only if its first pass takes all the input to scratch. */
-    if (route->needs_detour && count == route->problem.rank &&
-        passes->shapes[start].sides[TF_OUTPUT].buffer != TF_BUFFER_TEMP) {
+    const copying copies = needed_copy(route, count, &passes->shapes[start]);
+    if (copies != COPY_NOTHING) {
         passes->count = start;
-        if (!add_step(route, 0, step, true, passes, work_scalars)) {
+        /* A convolution has no place of rest to copy to. */
+        if (route->problem.filtering != TF_NO_FILTER ||
+            !add_step(route, first, step, copies, passes, work_scalars)) {
             return false;
         }
+    }
+    if (route->problem.storage[TF_INPUT] == TF_STORAGE_REGISTERS && passes->count > 1) {
+        return false;
     }
     for (int i = start; i < passes->count; i++) {
         passes->shapes[i].is_first = passes->shapes[i].is_first && i == start;
@@ -200,7 +240,7 @@ tunefft_status tf_route_outline(const tf_route *route, const tf_outline *outline
                                 uint64_t *work_scalars)
 {
     int last_axes[TUNEFFT_MAX_RANK] = {0};
-    int axes_left = route->problem.rank;
+    int axes_left = route->rank;
     for (int i = 0; i < outline->count; i++) {
         last_axes[i] = axes_left - 1;
         axes_left -= tf_step_axis_count(&outline->steps[i]);
@@ -208,7 +248,7 @@ tunefft_status tf_route_outline(const tf_route *route, const tf_outline *outline
     if (axes_left != 0) {
         return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
                        "recipe: its steps cover %d axes, not the problem's %d",
-                       route->problem.rank - axes_left, route->problem.rank);
+                       route->rank - axes_left, route->rank);
     }
 
     passes->count = 0;

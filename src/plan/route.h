@@ -6,6 +6,9 @@
 
 typedef struct tf_route {
     tf_problem problem;
+    /* What the steps of an outline cover: the transformed axes, or the legs of a convolution. */
+    int rank;
+    int max_fused_axes;
     /* In place, but with the two sides laid out differently, so that a transform's output would
      * overwrite the input of another. The data then goes through scratch. */
     bool needs_detour;

@@ -46,17 +46,19 @@ uint64_t tf_shape_move_to_scratch(tf_shape *shape, tf_end end, tf_buffer buffer,
             insert_by_stride(sorted, count++, &shape->loops[i].axis, end);
         }
     }
-    uint64_t scalars = 2;
+    const bool is_real = buffer == TF_BUFFER_WORK && shape->sides[end].format == TF_REAL;
+    uint64_t scalars = is_real ? 1 : 2;
     for (int i = 0; i < count; i++) {
         sorted[i]->strides[end] = (int64_t)scalars;
         scalars *= sorted[i] == &shape->axes[0] ? length : sorted[i]->length;
     }
+    scalars += scalars % 2; /* Complex numbers may follow. */
     for (int i = 0; i < shape->loop_count; i++) {
         if (shape->loops[i].per_batch) {
             shape->loops[i].axis.strides[end] = (int64_t)scalars;
         }
     }
-    shape->sides[end] = (tf_side){.buffer = buffer, .format = TF_INTERLEAVED};
+    shape->sides[end] = (tf_side){.buffer = buffer, .format = is_real ? TF_REAL : TF_INTERLEAVED};
     return scalars;
 }
 
@@ -71,8 +73,10 @@ static tf_axis digit_of(const tf_axis *axis, uint64_t length, uint64_t input_ste
 void tf_shape_add_digit(tf_shape *shape, uint64_t length, uint64_t input_step, uint64_t output_step,
                         uint64_t weight)
 {
-    shape->loops[shape->loop_count++] = (tf_loop){
-        .axis = digit_of(&shape->axes[0], length, input_step, output_step), .weight = weight};
+    shape->loops[shape->loop_count++] =
+        (tf_loop){.axis = digit_of(&shape->axes[0], length, input_step, output_step),
+                  .weight = weight,
+                  .is_digit = true};
 }
 
 void tf_shape_narrow_axis(tf_shape *shape, uint64_t length, uint64_t input_step,
@@ -83,12 +87,29 @@ void tf_shape_narrow_axis(tf_shape *shape, uint64_t length, uint64_t input_step,
 
 void tf_shape_pair_reals(tf_shape *shape)
 {
-    const tf_end real = shape->kind == TF_R2C ? TF_INPUT : TF_OUTPUT;
     tf_axis *axis = &shape->axes[shape->rank - 1];
-    shape->sides[real].format = axis->strides[real] == 1 ? TF_ADJACENT : TF_SEPARATE;
-    shape->sides[real].imag_shift = axis->strides[real];
-    axis->strides[real] *= 2;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        tf_side *side = &shape->sides[end];
+        if (side->format == TF_REAL) {
+            side->format = axis->strides[end] == 1 ? TF_ADJACENT : TF_SEPARATE;
+            side->is_paired = true;
+            side->imag_shift = axis->strides[end];
+            axis->strides[end] *= 2;
+        }
+    }
     axis->length /= 2;
+}
+
+void tf_shape_choose_axes(tf_shape *shape, int first, int count)
+{
+    shape->rank = count;
+    for (int i = 0; i < count; i++) {
+        shape->axes[i] = shape->loops[first + i].axis;
+    }
+    shape->loop_count -= count;
+    for (int i = first; i < shape->loop_count; i++) {
+        shape->loops[i] = shape->loops[i + count];
+    }
 }
 
 void tf_shape_promote_reals(tf_shape *shape)
@@ -109,10 +130,12 @@ static uint64_t shortest_stride(const tf_loop *loop)
                   tf_magnitude(loop->axis.strides[TF_OUTPUT]));
 }
 
-static bool continues(const tf_loop *inner, const tf_loop *outer)
+static bool continues(const tf_shape *shape, const tf_loop *inner, const tf_loop *outer)
 {
     const tf_axis *in = &inner->axis;
-    return !inner->per_batch && outer->weight == inner->weight * in->length &&
+    const bool has_view = shape->sides[TF_INPUT].view.kind || shape->sides[TF_OUTPUT].view.kind;
+    return !inner->per_batch && (!has_view || inner->is_digit == outer->is_digit) &&
+           outer->weight == inner->weight * in->length &&
            outer->axis.strides[TF_INPUT] == in->strides[TF_INPUT] * (int64_t)in->length &&
            outer->axis.strides[TF_OUTPUT] == in->strides[TF_OUTPUT] * (int64_t)in->length;
 }
@@ -133,7 +156,7 @@ static void tidy_loops(tf_shape *shape)
     }
     shape->loop_count = 0;
     for (int i = 0; i < count; i++) {
-        if (i > 0 && continues(&shape->loops[shape->loop_count - 1], &sorted[i])) {
+        if (i > 0 && continues(shape, &shape->loops[shape->loop_count - 1], &sorted[i])) {
             shape->loops[shape->loop_count - 1].axis.length *= sorted[i].axis.length;
             shape->loops[shape->loop_count - 1].per_batch = sorted[i].per_batch;
         } else {

@@ -20,32 +20,71 @@ typedef enum tf_buffer {
 /* As in kernels/call.cl. kernels/element.cl explains the other fields of a side. */
 typedef enum tf_format { TF_INTERLEAVED, TF_ADJACENT, TF_SEPARATE, TF_REAL } tf_format;
 
+/* As in kernels/call.cl. kernels/views.cl explains them. */
+typedef enum tf_view_kind {
+    TF_VIEW_NONE,
+    TF_VIEW_PADDED,
+    TF_VIEW_TYPE_1,
+    TF_VIEW_TYPE_2,
+    TF_VIEW_TYPE_3,
+    TF_VIEW_TYPE_4,
+    TF_VIEW_HARTLEY,
+    TF_VIEW_TO_HALFCOMPLEX,
+    TF_VIEW_FROM_HALFCOMPLEX
+} tf_view_kind;
+
+/* The elements that a job transforms along its one axis may be made up from those in memory. The
+ * shape's strides along that axis are then nominal: they count the made-up elements, `step` each.
+ */
+typedef struct tf_view {
+    tf_view_kind kind;
+    bool is_sine;
+    bool is_orthogonal;
+    uint64_t length; /* In memory. */
+    int64_t stride;  /* Likewise. */
+    int64_t step;
+} tf_view;
+
 typedef struct tf_side {
     tf_buffer buffer;
     tf_format format;
     bool planar;        /* TF_SEPARATE: the imaginary parts are in the caller's second plane, */
     int64_t imag_shift; /* or else this many scalars after the real parts. */
+    bool is_paired;     /* Its complex numbers are pairs of real elements. */
     uint64_t bound;
     uint64_t fold;
     uint64_t fold_period;
     int64_t fold_stride;
+    tf_storage storage;
+    tf_view view;
 } tf_side;
+
+/* Where a convolution finds the spectrum of the user's filter, in complex numbers: the `weight` of
+ * each loop and the `step` of the axis are its strides. */
+typedef struct tf_filter {
+    uint64_t points; /* Of one filter. 0 if the pass has none. */
+    uint64_t step;
+} tf_filter;
 
 /* An axis that the pass repeats over: see kernels/site.cl. */
 typedef struct tf_loop {
     tf_axis axis;
     uint64_t weight;
     bool per_batch; /* The length is multiplied by the batch of the launch. */
+    bool is_digit;  /* Of the index along the job's axis. */
 } tf_loop;
 
 typedef enum tf_method {
     TF_METHOD_DFT,
     TF_METHOD_RADER,
     TF_METHOD_BLUESTEIN,
-    /* The first, middle and last pass of a Bluestein transform that takes several. */
+    /* The first and last pass of a Bluestein transform that takes several. */
     TF_METHOD_CHIRP_IN,
-    TF_METHOD_CONVOLVE,
     TF_METHOD_CHIRP_OUT,
+    /* A transform, the product with a filter's spectrum, and a second transform, which leaves the
+     * conjugates of the result. Then the same for reals that are read and written in pairs. */
+    TF_METHOD_CONVOLVE,
+    TF_METHOD_CONVOLVE_PAIRS,
     /* The staged family. */
     TF_METHOD_BIT_REVERSAL,
     TF_METHOD_BUTTERFLY,
@@ -74,6 +113,7 @@ typedef struct tf_shape {
     uint64_t point_weight;
     uint64_t chirp_length;
     uint64_t padded_length;
+    tf_filter filter;
 
     bool is_first; /* It conjugates its input in an inverse transform. */
     bool is_last;  /* It scales its output. */
@@ -102,6 +142,27 @@ static inline int64_t tf_side_width(const tf_side *side)
     return side->format == TF_INTERLEAVED || side->format == TF_ADJACENT ? 2 : 1;
 }
 
+/* Whether the side is an ordinary array, in which data may also rest between passes. */
+static inline bool tf_side_is_plain(const tf_side *side)
+{
+    return side->storage == TF_STORAGE_FULL && side->view.kind == TF_VIEW_NONE;
+}
+
+/* Whether each of its elements must be touched exactly once. */
+static inline bool tf_side_is_strict(const tf_side *side)
+{
+    return side->storage >= TF_STORAGE_CALLBACK;
+}
+
+/* Whether a job's passes can meet in its output, where the first moves each element into the place
+ * of those that it comes from. In place, a view would have it overwrite others. */
+static inline bool tf_shape_can_work_in_output(const tf_shape *job)
+{
+    const tf_side *input = &job->sides[TF_INPUT];
+    return tf_side_is_plain(&job->sides[TF_OUTPUT]) &&
+           (input->view.kind == TF_VIEW_NONE || input->buffer != job->sides[TF_OUTPUT].buffer);
+}
+
 static inline uint64_t tf_loop_length(const tf_loop *loop, uint64_t batch)
 {
     return loop->axis.length * (loop->per_batch ? batch : 1);
@@ -115,9 +176,9 @@ void tf_shape_take_side(tf_shape *shape, tf_end end, const tf_shape *from, tf_en
 /* Swaps input and output, and what goes with them. */
 void tf_shape_reverse(tf_shape *shape);
 
-/* Replaces one side by packed complex data in scratch, in which the first axis has `length` points.
- * The axes keep their order in memory, but the batch becomes the slowest. Returns the scalars that
- * one entry of the batch takes. */
+/* Replaces one side by packed data in scratch, in which the first axis has `length` points. The
+ * axes keep their order in memory, but the batch becomes the slowest. Returns the scalars that one
+ * entry of the batch takes. The data is complex, except that a real side stays real in WORK. */
 uint64_t tf_shape_move_to_scratch(tf_shape *shape, tf_end end, tf_buffer buffer, uint64_t length);
 
 /* Adds a loop over one digit of the first axis's index, worth `input_step` and `output_step`
@@ -127,8 +188,11 @@ void tf_shape_add_digit(tf_shape *shape, uint64_t length, uint64_t input_step, u
 void tf_shape_narrow_axis(tf_shape *shape, uint64_t length, uint64_t input_step,
                           uint64_t output_step);
 
-/* Treats a real side of even length as half as many complex numbers: see kernels/real.cl. */
+/* Treats each real side, of even length, as half as many complex numbers: see kernels/real.cl. */
 void tf_shape_pair_reals(tf_shape *shape);
+
+/* Makes loops `first` to `first + count - 1` the transformed axes. */
+void tf_shape_choose_axes(tf_shape *shape, int first, int count);
 
 /* Turns a real job into a complex one that reads or writes only half of the spectrum. */
 void tf_shape_promote_reals(tf_shape *shape);
@@ -138,7 +202,7 @@ bool tf_shapes_add(tf_shapes *shapes, const tf_shape *shape);
 
 /* ---- For everyone else ---- */
 
-/* Whether the real side is read or written in pairs, so that the pass must tangle or untangle. */
+/* Whether a real side is read or written in pairs, so that the pass must tangle or untangle. */
 bool tf_shape_is_paired(const tf_shape *shape);
 
 /* The length that the butterflies of an axis must add up to. */

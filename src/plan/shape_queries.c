@@ -7,7 +7,8 @@
 bool tf_shape_is_paired(const tf_shape *shape)
 {
     const tf_end real = shape->kind == TF_R2C ? TF_INPUT : TF_OUTPUT;
-    return shape->kind != TF_C2C && shape->sides[real].format != TF_REAL;
+    return shape->method == TF_METHOD_CONVOLVE_PAIRS ||
+           (shape->kind != TF_C2C && shape->sides[real].format != TF_REAL);
 }
 
 uint64_t tf_shape_fft_length(const tf_shape *shape, int axis)
@@ -57,7 +58,15 @@ static void describe_side(const tf_shape *shape, tf_end end, tf_text *text)
 {
     static const char *const formats[] = {"complex", "paired", "split", "real"};
     const tf_side *side = &shape->sides[end];
-    tf_text_add(text, "%s", formats[side->format]);
+    static const char *const storages[] = {"", " in f16", " by a callback", " in registers"};
+    static const char *const views[] = {"",        "padded",         "type 1",
+                                        "type 2",  "type 3",         "type 4",
+                                        "Hartley", "to halfcomplex", "from halfcomplex"};
+    tf_text_add(text, "%s%s", formats[side->format], storages[side->storage]);
+    if (side->view.kind != TF_VIEW_NONE) {
+        tf_text_add(text, " (%s%s of %" PRIu64 ")", side->view.is_sine ? "sine " : "",
+                    views[side->view.kind], side->view.length);
+    }
     if (side->bound || side->fold) {
         tf_text_add(text, " %s %" PRIu64, side->fold ? "folded at" : "up to",
                     side->bound + side->fold);
@@ -73,9 +82,9 @@ static void describe_side(const tf_shape *shape, tf_end end, tf_text *text)
 
 void tf_shape_describe(const tf_shape *shape, tf_text *text)
 {
-    static const char *const methods[] = {"dft",      "rader",     "bluestein",    "chirp-in",
-                                          "convolve", "chirp-out", "bit_reversal", "butterfly",
-                                          "scale",    "untangle",  "tangle"};
+    static const char *const methods[] = {"dft",       "rader",    "bluestein",      "chirp-in",
+                                          "chirp-out", "convolve", "convolve-pairs", "bit_reversal",
+                                          "butterfly", "scale",    "untangle",       "tangle"};
     static const char *const twists[] = {"", " after a twist", " before a twist"};
     tf_text_add(text, "%s %s", shape->precision == TUNEFFT_F64 ? "f64" : "f32",
                 methods[shape->method]);
@@ -84,6 +93,10 @@ void tf_shape_describe(const tf_shape *shape, tf_text *text)
     }
     if (shape->method == TF_METHOD_BLUESTEIN) {
         tf_text_add(text, " in %" PRIu64, shape->padded_length);
+    }
+    if (shape->filter.points > 0) {
+        const bool has_own = shape->loops[shape->loop_count - 1].weight > 0;
+        tf_text_add(text, " with %s", has_own ? "its own filter" : "one filter");
     }
     tf_text_add(text, "%s over", twists[shape->twist]);
     for (int i = 0; i < shape->loop_count; i++) {

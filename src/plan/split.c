@@ -91,10 +91,8 @@ static tf_shape later_pass(const tf_shape *job, const tf_shape *middle, const tf
 
 static bool add_split(const tf_shape *job, const tf_step *step, tf_shapes *passes)
 {
-    bool valid = step->count >= 2 && tf_step_product(step, 0, step->count) == job->axes[0].length;
-    for (int i = 0; i < step->count; i++) {
-        valid = valid && step->lengths[i] >= 2;
-    }
+    bool valid = tf_step_has_factors(step, 2) &&
+                 tf_step_product(step, 0, step->count) == job->axes[0].length;
     if (!valid) {
         return false;
     }
@@ -106,7 +104,8 @@ static bool add_split(const tf_shape *job, const tf_step *step, tf_shapes *passe
     }
     /* The passes meet in the output if it has room and does not hold the input. */
     tf_shape middle = forward;
-    if (job->kind != TF_C2C || job->sides[TF_INPUT].buffer == job->sides[TF_OUTPUT].buffer) {
+    if (job->kind != TF_C2C || job->sides[TF_INPUT].buffer == job->sides[TF_OUTPUT].buffer ||
+        !tf_side_is_plain(&job->sides[TF_OUTPUT])) {
         const uint64_t scalars = tf_shape_move_to_scratch(&middle, TF_OUTPUT, TF_BUFFER_TEMP,
                                                           middle_step(job, step, step->count));
         passes->temp_scalars = tf_max(passes->temp_scalars, scalars);

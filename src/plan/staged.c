@@ -1,5 +1,7 @@
 /* "staged:LENGTH": a power of two by the kernels of kernels/staged.cl. It is slow, but needs no
- * scratch and no local memory. The first pass moves the data to the output; the rest stay there. */
+ * scratch and no local memory. The first pass moves the data to the output; the rest stay there.
+ * Only if the output cannot hold it do they work in scratch, from which the last one moves the
+ * data. */
 #include "base/numbers.h"
 #include "plan/algorithm.h"
 
@@ -34,6 +36,14 @@ static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *pass
         tf_shape_pair_reals(&pass);
     }
 
+    const tf_shape target = pass;
+    const bool in_output = tf_shape_can_work_in_output(job);
+    if (!in_output) {
+        const uint64_t points = pass.axes[0].length + (paired && job->kind == TF_R2C);
+        const uint64_t scalars = tf_shape_move_to_scratch(&pass, TF_OUTPUT, TF_BUFFER_TEMP, points);
+        passes->temp_scalars = tf_max(passes->temp_scalars, scalars);
+    }
+
     bool added = true;
     if (paired && job->kind == TF_C2R) {
         added = add(passes, &pass, TF_METHOD_TANGLE, length);
@@ -47,7 +57,8 @@ static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *pass
         added = added && add(passes, &pass, TF_METHOD_UNTANGLE, length);
         pass.axes[0].length++;
     }
-    return added && (!job->is_last || add(passes, &pass, TF_METHOD_SCALE, 0));
+    tf_shape_take_side(&pass, TF_OUTPUT, &target, TF_OUTPUT);
+    return added && ((in_output && !job->is_last) || add(passes, &pass, TF_METHOD_SCALE, 0));
 }
 
 const tf_algorithm tf_staged = {"staged", list_steps, add_passes};

@@ -49,13 +49,13 @@ static tf_stage *add_move(builder *state, uint64_t points)
 }
 
 /* `points` is what the stage writes. */
-static void add_real_stage(builder *state, uint64_t points)
+static void add_real_stage(builder *state, tf_kind kind, uint64_t points)
 {
     const tf_shape *shape = &state->pass->shape;
     const uint32_t half = (uint32_t)shape->axes[shape->rank - 1].length;
     tf_stage *stage = add_move(state, points);
-    stage->pairs = shape->kind;
-    stage->butterflies = stage->points / (half + (shape->kind == TF_R2C)) * (half / 2 + 1);
+    stage->pairs = kind;
+    stage->butterflies = stage->points / (half + (kind == TF_R2C)) * (half / 2 + 1);
     stage->held = 2;
 }
 
@@ -86,15 +86,21 @@ static void add_transform(builder *state, const axis_radices *axes, int rank)
     add_butterflies(state, &axes[0], 1, axes[0].count);
 }
 
-/* The second transform of a convolution has the radices in reverse, as it starts with the last. */
+/* The second transform of a convolution has the radices in reverse, as it starts with the last.
+ * Pairs of reals need a stage in between, since their bins mix with their mirror images. */
 static void add_convolution(builder *state, const axis_radices *axis)
 {
     axis_radices back = *axis;
     for (int i = 0; i < axis->count; i++) {
         back.radices[i] = axis->radices[axis->count - 1 - i];
     }
-    state->pass->stages[state->pass->stage_count - 1].convolves = true;
-    add_butterflies(state, &back, 1, back.count);
+    const bool has_pairs = state->pass->shape.method == TF_METHOD_CONVOLVE_PAIRS;
+    if (has_pairs) {
+        add_real_stage(state, TF_R2R, state->points);
+    } else {
+        state->pass->stages[state->pass->stage_count - 1].convolves = true;
+    }
+    add_butterflies(state, &back, has_pairs ? 0 : 1, back.count);
 }
 
 /* Deals the radices out to the axes. Returns the points of a transform, or 0 if they do not fit. */
@@ -137,7 +143,7 @@ static void add_opening(builder *state)
     if (shape->kind == TF_C2R && state->halved) {
         state->pending = TF_MAP_HARTLEY;
     } else if (shape->kind == TF_C2R) {
-        add_real_stage(state, tf_shape_side_points(shape, TF_OUTPUT));
+        add_real_stage(state, shape->kind, tf_shape_side_points(shape, TF_OUTPUT));
     }
     const bool chirps = shape->method == TF_METHOD_BLUESTEIN || shape->method == TF_METHOD_CHIRP_IN;
     if (chirps || shape->method == TF_METHOD_RADER) {
@@ -159,7 +165,7 @@ static void add_closing(builder *state)
         last->maps[TF_OUTPUT] = TF_MAP_HARTLEY;
     }
     if (shape->kind == TF_R2C && !state->halved) {
-        add_real_stage(state, tf_shape_side_points(shape, TF_OUTPUT));
+        add_real_stage(state, shape->kind, tf_shape_side_points(shape, TF_OUTPUT));
     }
     if (pass->kernel.flags & TF_RELAY_OUT) {
         add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
@@ -188,8 +194,8 @@ static bool relays_rows(const tf_pass *pass, tf_end end)
     const tf_side *side = &pass->shape.sides[end];
     const unsigned relay = end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT;
     return pass->kernel.lanes > 1 && (pass->kernel.flags & relay) && side->format != TF_SEPARATE &&
-           !side->fold && (!side->bound || pass->shape.point_weight == 1) &&
-           tf_pass_run_points(pass, end) > 1;
+           tf_side_is_plain(side) && !side->fold &&
+           (!side->bound || pass->shape.point_weight == 1) && tf_pass_run_points(pass, end) > 1;
 }
 
 static void orient_stages(tf_pass *pass)
@@ -213,9 +219,19 @@ static void orient_stages(tf_pass *pass)
 static bool can_spread(const tf_pass *pass, uint32_t points)
 {
     const tf_shape *shape = &pass->shape;
-    return pass->kernel.lanes > 1 && points >= pass->kernel.lanes && shape->rank == 1 &&
+    const uint32_t lanes = pass->kernel.lanes;
+    const bool stores_twice = points % lanes != 0;
+    return lanes > 1 && points >= lanes &&
+           !(stores_twice && tf_side_is_strict(&shape->sides[TF_OUTPUT])) && shape->rank == 1 &&
            shape->kind == TF_C2C && shape->method == TF_METHOD_DFT &&
            shape->twist == TF_TWIST_NONE && !(pass->kernel.flags & (TF_RELAY_IN | TF_RELAY_OUT));
+}
+
+bool tf_shape_needs_relay_in(const tf_shape *shape)
+{
+    const tf_side *input = &shape->sides[TF_INPUT];
+    return (tf_side_is_strict(input) && shape->kind == TF_C2R) ||
+           (input->storage == TF_STORAGE_REGISTERS && shape->method == TF_METHOD_RADER);
 }
 
 const char *tf_pass_list_stages(tf_pass *pass)
@@ -230,9 +246,11 @@ const char *tf_pass_list_stages(tf_pass *pass)
     }
     if ((pass->kernel.flags & TF_SPREAD) && !can_spread(pass, state.points)) {
         return "\"spread\" needs a plain complex pass of one axis, no relay, and a length of at "
-               "least the vector width squared";
+               "least the vector width squared, or before a callback a multiple of that";
     }
-
+    if (tf_shape_needs_relay_in(shape) && !(pass->kernel.flags & TF_RELAY_IN)) {
+        return "without \"relay-in\" it would call the callback twice for some elements";
+    }
     if ((pass->kernel.flags & TF_RELAY_IN) && pass->kernel.lanes == 1 &&
         shape->sides[TF_INPUT].bound) {
         return "\"relay-in\" would read the padding of a convolution, which is not in memory";
@@ -243,7 +261,7 @@ const char *tf_pass_list_stages(tf_pass *pass)
     tf_stage *first_butterflies = &pass->stages[pass->stage_count];
     add_transform(&state, axes, shape->rank);
     if (shape->method == TF_METHOD_RADER || shape->method == TF_METHOD_BLUESTEIN ||
-        shape->method == TF_METHOD_CONVOLVE) {
+        shape->method == TF_METHOD_CONVOLVE || shape->method == TF_METHOD_CONVOLVE_PAIRS) {
         add_convolution(&state, &axes[0]);
     }
     tf_stage *last_butterflies = &pass->stages[pass->stage_count - 1];

@@ -1,21 +1,21 @@
 /* From the user's description to a canonical problem: checks, default strides, and one order for
  * the axes. */
 #include "base/numbers.h"
-#include "problem/problem.h"
+#include "problem/checks.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
-#define REFUSE(...) TF_FAIL(TUNEFFT_ERROR_ARGUMENT, __VA_ARGS__)
+static bool is_real_to_real(tunefft_kind kind)
+{
+    return kind >= TUNEFFT_DCT1 && kind <= TUNEFFT_FROM_HALFCOMPLEX;
+}
 
 static tunefft_status check_choices(const tunefft_problem *user)
 {
-    const struct {
-        const char *name;
-        unsigned value;
-        unsigned last;
-    } choices[] = {
-        {"kind", user->kind, TUNEFFT_REAL},
+    const tf_choice choices[] = {
+        {"kind", user->kind, TUNEFFT_FROM_HALFCOMPLEX},
         {"precision", user->precision, TUNEFFT_F64},
         {"placement", user->placement, TUNEFFT_IN_PLACE},
         {"directions", user->directions, TUNEFFT_INVERSE},
@@ -23,43 +23,22 @@ static tunefft_status check_choices(const tunefft_problem *user)
         {"spectrum_format", user->spectrum_format, TUNEFFT_PLANAR},
         {"norm", user->norm, TUNEFFT_NORM_NONE},
     };
-    for (int i = 0; i < TF_COUNT(choices); i++) {
-        if (choices[i].value > choices[i].last) {
-            return REFUSE("%s is %u; its values are 0 to %u", choices[i].name, choices[i].value,
-                          choices[i].last);
-        }
-    }
+    TF_TRY(tf_check_choices(choices, TF_COUNT(choices)));
+    TF_TRY(tf_check_storage("signal", user->signal_storage, user->precision));
+    TF_TRY(tf_check_storage("spectrum", user->spectrum_storage, user->precision));
     if (!isfinite(user->forward_scale) || !isfinite(user->inverse_scale)) {
-        return REFUSE("%s is not a finite number",
-                      isfinite(user->forward_scale) ? "inverse_scale" : "forward_scale");
+        return TF_REFUSE("%s is not a finite number",
+                         isfinite(user->forward_scale) ? "inverse_scale" : "forward_scale");
     }
-    if (user->kind == TUNEFFT_REAL && user->signal_format == TUNEFFT_PLANAR) {
-        return REFUSE("signal_format is planar, but a real signal has no imaginary plane");
+    if (user->kind != TUNEFFT_COMPLEX && user->signal_format == TUNEFFT_PLANAR) {
+        return TF_REFUSE("signal_format is planar, but a real signal has no imaginary plane");
+    }
+    if (is_real_to_real(user->kind) && user->spectrum_format == TUNEFFT_PLANAR) {
+        return TF_REFUSE("spectrum_format is planar, but a real spectrum has no imaginary plane");
     }
     if (user->placement == TUNEFFT_IN_PLACE && user->signal_format != user->spectrum_format) {
-        return REFUSE("spectrum_format must equal signal_format in place, where both sides use the "
-                      "same buffers");
-    }
-    return TUNEFFT_OK;
-}
-
-static tunefft_status check_shape(const tunefft_problem *user)
-{
-    if (user->rank < 1 || user->rank > TUNEFFT_MAX_RANK) {
-        return REFUSE("rank is %" PRIu32 "; it must be 1 to %d", user->rank, TUNEFFT_MAX_RANK);
-    }
-    if (user->axes >> user->rank != 0) {
-        return REFUSE("axes names axis %d, but rank is %" PRIu32, tf_log2(user->axes), user->rank);
-    }
-    uint64_t elements = tf_max(user->batch, 1);
-    for (uint32_t axis = 0; axis < user->rank; axis++) {
-        if (user->shape[axis] == 0) {
-            return REFUSE("shape[%" PRIu32 "] is 0; a length must be at least 1", axis);
-        }
-        elements = tf_multiply(elements, user->shape[axis]);
-    }
-    if (elements > TF_MAX_ELEMENTS) {
-        return REFUSE("shape and batch overflow the limit of 2^48 elements");
+        return TF_REFUSE("spectrum_format must equal signal_format in place, where both sides use "
+                         "the same buffers");
     }
     return TUNEFFT_OK;
 }
@@ -69,33 +48,62 @@ static uint32_t transformed_axes(const tunefft_problem *user)
     return user->axes ? user->axes : (1U << user->rank) - 1;
 }
 
-/* Writes one side's strides, and after them its distance, into `axes`. */
+static tunefft_kind kind_of_axis(const tunefft_problem *user, uint32_t axis)
+{
+    return user->axis_kinds[axis] ? user->axis_kinds[axis] : user->kind;
+}
+
+static tunefft_kind inverse_of(tunefft_kind kind)
+{
+    static const tunefft_kind pairs[][2] = {{TUNEFFT_DCT2, TUNEFFT_DCT3},
+                                            {TUNEFFT_DST2, TUNEFFT_DST3},
+                                            {TUNEFFT_TO_HALFCOMPLEX, TUNEFFT_FROM_HALFCOMPLEX}};
+    for (int i = 0; i < TF_COUNT(pairs); i++) {
+        if (kind == pairs[i][0] || kind == pairs[i][1]) {
+            return pairs[i][kind == pairs[i][0]];
+        }
+    }
+    return kind;
+}
+
+static tunefft_status check_shape(const tunefft_problem *user)
+{
+    if (user->rank < 1 || user->rank > TUNEFFT_MAX_RANK) {
+        return TF_REFUSE("rank is %" PRIu32 "; it must be 1 to %d", user->rank, TUNEFFT_MAX_RANK);
+    }
+    if (user->axes >> user->rank != 0) {
+        return TF_REFUSE("axes names axis %d, but rank is %" PRIu32, tf_log2(user->axes),
+                         user->rank);
+    }
+    for (uint32_t axis = 0; axis < user->rank; axis++) {
+        const tunefft_kind own = user->axis_kinds[axis];
+        if (own && !(is_real_to_real(own) && is_real_to_real(user->kind))) {
+            return TF_REFUSE("axis_kinds[%" PRIu32 "] is %u, but both it and kind must take reals "
+                             "to reals",
+                             axis, own);
+        }
+        if (kind_of_axis(user, axis) == TUNEFFT_DCT1 && user->shape[axis] == 1 &&
+            (transformed_axes(user) >> axis & 1U)) {
+            return TF_REFUSE("shape[%" PRIu32 "] is 1, but a DCT1 needs at least 2 points", axis);
+        }
+    }
+    return tf_check_lengths(user->shape, user->rank, user->batch);
+}
+
 static tunefft_status resolve_strides(const tunefft_problem *user, bool is_signal, tf_end end,
                                       tf_axis *axes)
 {
-    const int64_t *given = is_signal ? user->signal_strides : user->spectrum_strides;
-    const int64_t distance = is_signal ? user->signal_distance : user->spectrum_distance;
-    const int halved = user->kind == TUNEFFT_REAL ? tf_log2(transformed_axes(user)) : -1;
-    bool packed = true;
-    for (uint32_t axis = 0; axis < user->rank; axis++) {
-        packed = packed && given[axis] == 0;
+    uint64_t lengths[TUNEFFT_MAX_RANK];
+    memcpy(lengths, user->shape, sizeof lengths);
+    if (user->kind == TUNEFFT_REAL && (!is_signal || user->placement == TUNEFFT_IN_PLACE)) {
+        uint64_t *halved = &lengths[tf_log2(transformed_axes(user))];
+        *halved = (*halved / 2 + 1) * (is_signal ? 2 : 1);
     }
-
-    uint64_t extent = 1;
-    for (int axis = (int)user->rank - 1; axis >= 0; axis--) {
-        uint64_t length = user->shape[axis];
-        if (axis == halved && (!is_signal || user->placement == TUNEFFT_IN_PLACE)) {
-            length = (length / 2 + 1) * (is_signal ? 2 : 1);
-        }
-        axes[axis].strides[end] = packed ? (int64_t)extent : given[axis];
-        extent = tf_max(extent, tf_multiply(length, tf_magnitude(axes[axis].strides[end])));
-    }
-    if (extent > 4 * TF_MAX_ELEMENTS || tf_magnitude(distance) > 4 * TF_MAX_ELEMENTS) {
-        const char *side = is_signal ? "signal" : "spectrum";
-        return REFUSE("%s_strides and %s_distance overflow the limit of 2^48 elements", side, side);
-    }
-    axes[user->rank].strides[end] = distance ? distance : (int64_t)extent;
-    return TUNEFFT_OK;
+    const tf_user_layout signal = {"signal", user->rank, lengths, user->signal_strides,
+                                   user->signal_distance};
+    const tf_user_layout spectrum = {"spectrum", user->rank, lengths, user->spectrum_strides,
+                                     user->spectrum_distance};
+    return tf_resolve_strides(is_signal ? &signal : &spectrum, end, axes);
 }
 
 static uint64_t sort_key(const tf_axis *axis, tf_end end)
@@ -135,7 +143,7 @@ static tf_axis unit_batch(const tf_problem *problem)
             batch.strides[end] = (int64_t)tf_max((uint64_t)batch.strides[end], extent);
         }
     }
-    if (problem->in_place && problem->kind != TF_C2C) {
+    if (problem->in_place && tf_kind_is_halved(problem->kind)) {
         const tf_end real = problem->kind == TF_R2C ? TF_INPUT : TF_OUTPUT;
         batch.strides[real] = 2 * batch.strides[!real];
     }
@@ -169,18 +177,23 @@ static void add_batch_axes(tf_problem *problem, tf_axis *loose, int count, tf_ax
     problem->axes[problem->axis_count++] = batch;
 }
 
-static void arrange_axes(const tunefft_problem *user, const tf_axis *axes, tf_problem *problem)
+static void arrange_axes(const tunefft_problem *user, bool inverse, const tf_axis *axes,
+                         tf_problem *problem)
 {
     const uint32_t transformed = transformed_axes(user);
-    const bool real = problem->kind != TF_C2C;
+    const bool real = tf_kind_is_halved(problem->kind);
     tf_axis loose[TF_MAX_AXES];
     int loose_count = 0;
     for (uint32_t axis = 0; axis < user->rank; axis++) {
         const bool is_halved = real && (int)axis == tf_log2(transformed);
-        if (axes[axis].length == 1 && !is_halved) {
+        const bool is_transformed = transformed >> axis & 1U;
+        if (is_transformed && problem->kind == TF_R2R) {
+            const tunefft_kind kind = kind_of_axis(user, axis);
+            problem->axis_kinds[problem->rank] = inverse ? inverse_of(kind) : kind;
+        } else if (axes[axis].length == 1 && !is_halved) {
             continue;
         }
-        if (transformed >> axis & 1U) {
+        if (is_transformed) {
             problem->axes[problem->rank++] = axes[axis];
         } else {
             loose[loose_count++] = axes[axis];
@@ -189,8 +202,10 @@ static void arrange_axes(const tunefft_problem *user, const tf_axis *axes, tf_pr
     if (problem->rank == 0) {
         problem->axes[problem->rank++] = (tf_axis){1, {1, 1}};
     }
-    sort_axes(problem->axes, problem->rank - real, problem->kind == TF_C2R ? TF_INPUT : TF_OUTPUT,
-              false);
+    if (problem->kind != TF_R2R) {
+        sort_axes(problem->axes, problem->rank - real,
+                  problem->kind == TF_C2R ? TF_INPUT : TF_OUTPUT, false);
+    }
     problem->axis_count = problem->rank;
     add_batch_axes(problem, loose, loose_count, axes[user->rank]);
 }
@@ -215,20 +230,18 @@ tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_directi
         (tf_problem){.precision = user->precision, .in_place = user->placement == TUNEFFT_IN_PLACE};
     if (user->kind == TUNEFFT_REAL) {
         problem->kind = signal == TF_INPUT ? TF_R2C : TF_C2R;
+    } else if (is_real_to_real(user->kind)) {
+        problem->kind = TF_R2R;
+        problem->is_orthogonal = user->norm == TUNEFFT_NORM_ORTHO;
     }
     problem->planar[signal] = user->signal_format == TUNEFFT_PLANAR;
     problem->planar[spectrum] = user->spectrum_format == TUNEFFT_PLANAR;
-    arrange_axes(user, axes, problem);
+    problem->storage[signal] = (tf_storage)user->signal_storage;
+    problem->storage[spectrum] = (tf_storage)user->spectrum_storage;
+    arrange_axes(user, direction == TUNEFFT_INVERSE, axes, problem);
 
-    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        const tf_reach reach = tf_problem_reach(problem, end);
-        if (tf_add(reach.below, reach.above) > TF_MAX_ELEMENTS) {
-            const char *side = end == signal ? "signal" : "spectrum";
-            return REFUSE("%s_strides, %s_distance and batch overflow the limit of 2^48 elements",
-                          side, side);
-        }
-    }
-    return tf_problem_check_overlap(problem, signal == TF_OUTPUT
-                                                 ? "signal_strides and signal_distance"
-                                                 : "spectrum_strides and spectrum_distance");
+    const char *names[2];
+    names[signal] = "signal";
+    names[spectrum] = "spectrum";
+    return tf_check_layouts(problem, names);
 }

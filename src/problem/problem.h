@@ -4,6 +4,7 @@
 #define TF_PROBLEM_PROBLEM_H
 
 #include "base/text.h"
+#include "tunefft_convolution.h"
 
 /* The shape's axes and the batch. */
 enum { TF_MAX_AXES = TUNEFFT_MAX_RANK + 1 };
@@ -11,7 +12,7 @@ enum { TF_MAX_AXES = TUNEFFT_MAX_RANK + 1 };
 /* The most elements that a problem, or the span of one of its sides, can have. */
 #define TF_MAX_ELEMENTS ((uint64_t)1 << 48U)
 
-typedef enum tf_kind { TF_C2C, TF_R2C, TF_C2R } tf_kind;
+typedef enum tf_kind { TF_C2C, TF_R2C, TF_C2R, TF_R2R } tf_kind;
 
 typedef enum tf_end { TF_INPUT, TF_OUTPUT } tf_end;
 
@@ -19,6 +20,16 @@ typedef struct tf_axis {
     uint64_t length;    /* On the real side, if the axis is halved. */
     int64_t strides[2]; /* By tf_end. */
 } tf_axis;
+
+/* How a side's elements are reached. As in kernels/call.cl. */
+typedef enum tf_storage {
+    TF_STORAGE_FULL,
+    TF_STORAGE_F16,
+    TF_STORAGE_CALLBACK,
+    TF_STORAGE_REGISTERS /* Those of the user's kernel, in a snippet. */
+} tf_storage;
+
+typedef enum tf_filtering { TF_NO_FILTER, TF_ONE_FILTER, TF_FILTER_PER_ENTRY } tf_filtering;
 
 typedef struct tf_problem {
     tf_kind kind;
@@ -32,11 +43,36 @@ typedef struct tf_problem {
     int rank;
     int axis_count;
     tf_axis axes[TF_MAX_AXES];
+
+    tf_storage storage[2];              /* By tf_end. */
+    uint32_t callback_element_bytes[2]; /* Likewise. 0 if it is not known. */
+
+    /* A transform of kind TF_R2R keeps all its axes, in the user's order. */
+    tunefft_kind axis_kinds[TUNEFFT_MAX_RANK];
+    bool is_orthogonal;
+
+    /* With a filter, the problem is a circular convolution over its axes, of kind TF_C2C or TF_R2R.
+     * The input is zero, and the output is dropped, beyond these lengths, by axis and tf_end. */
+    tf_filtering filtering;
+    uint64_t data_lengths[TUNEFFT_MAX_CONVOLUTION_RANK][2];
 } tf_problem;
+
+/* Where the taps of the user's filter belong in that circular convolution: see kernels/filter.cl.
+ */
+typedef struct tf_taps {
+    tunefft_operation operation;
+    bool is_circular;
+    uint64_t lengths[TUNEFFT_MAX_CONVOLUTION_RANK];
+    uint64_t shifts[TUNEFFT_MAX_CONVOLUTION_RANK];
+} tf_taps;
 
 /* Validates the user's description and brings one direction of it into canonical form. */
 tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_direction direction,
                                     tf_problem *problem);
+
+/* The same for a convolution. `output_shape` gets the lengths of all the user's axes. */
+tunefft_status tf_problem_from_convolution(const tunefft_convolution *user, tf_problem *problem,
+                                           tf_taps *taps, uint64_t *output_shape);
 
 /* Refuses a layout in which two output elements share an address. */
 tunefft_status tf_problem_check_overlap(const tf_problem *problem, const char *strides_name);
@@ -55,7 +91,12 @@ static inline size_t tf_scalar_bytes(tunefft_precision precision)
 
 static inline bool tf_end_is_real(tf_kind kind, tf_end end)
 {
-    return kind == (end == TF_INPUT ? TF_R2C : TF_C2R);
+    return kind == TF_R2R || kind == (end == TF_INPUT ? TF_R2C : TF_C2R);
+}
+
+static inline bool tf_kind_is_halved(tf_kind kind)
+{
+    return kind == TF_R2C || kind == TF_C2R;
 }
 
 static inline uint64_t tf_problem_batch(const tf_problem *problem)
@@ -66,13 +107,25 @@ static inline uint64_t tf_problem_batch(const tf_problem *problem)
 /* Scalars per element in one buffer of that side: 2 if it is interleaved, else 1. */
 int tf_problem_width(const tf_problem *problem, tf_end end);
 
+/* The bytes of an element in one buffer of that side, or 0 if only a callback knows. */
+uint64_t tf_problem_element_bytes(const tf_problem *problem, tf_end end);
+
+/* Whether a number has the same size on both sides, so that they can take each other's places. */
+bool tf_problem_has_equal_scalars(const tf_problem *problem);
+
 /* An axis's length on one side. */
 uint64_t tf_problem_length(const tf_problem *problem, int axis, tf_end end);
 
 /* The points of one transform. */
 uint64_t tf_problem_points(const tf_problem *problem);
 
-/* The bytes of one side's elements, in all planes and without gaps. */
+/* The length of the Fourier transform that a real-to-real one of this length is a part of. */
+uint64_t tf_logical_length(tunefft_kind kind, uint64_t length);
+
+/* The product of those over the transformed axes: the N of the normalisation. */
+uint64_t tf_problem_logical_points(const tf_problem *problem);
+
+/* The bytes of one side's elements, in all planes, without gaps and in full precision. */
 uint64_t tf_problem_data_bytes(const tf_problem *problem, tf_end end);
 
 /* How far one side reaches below and above the element whose indices are all zero, in elements. */
@@ -83,15 +136,17 @@ typedef struct tf_reach {
 
 tf_reach tf_problem_reach(const tf_problem *problem, tf_end end);
 
-/* The bytes from one side's lowest element to the end of its highest, in one plane. */
+/* The bytes from one side's lowest element to the end of its highest, in one plane. 0 if only
+ * a callback knows. */
 uint64_t tf_problem_span_bytes(const tf_problem *problem, tf_end end);
 
 /* Problems of one class are so alike in size that they share a recipe. Each class is a factor of 4
  * in bytes, from under 64 KiB to 64 MiB and more. */
 int tf_problem_batch_class(const tf_problem *problem);
 
-/* The text form, which leaves out the batch: "c2c-f32-64x64". A layout that is not the default one
- * follows as "@LENGTH:INPUT_STRIDE:OUTPUT_STRIDE/...", with "b" for the batch's length. */
+/* The text form, which leaves out the batch and callbacks: "c2c-f32-64x64". A layout that is not
+ * the default one follows as "@LENGTH:INPUT_STRIDE:OUTPUT_STRIDE/...", with "b" for the batch's
+ * length. docs/store.md has the whole form. */
 void tf_problem_write_key(const tf_problem *problem, tf_text *text);
 
 /* The reverse, for a batch of 1. It passes over the endings of the tuner's keys. */

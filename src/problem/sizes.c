@@ -2,15 +2,38 @@
 #include "base/numbers.h"
 #include "problem/problem.h"
 
+#include <string.h>
+
 int tf_problem_width(const tf_problem *problem, tf_end end)
 {
     return tf_end_is_real(problem->kind, end) || problem->planar[end] ? 1 : 2;
 }
 
+uint64_t tf_problem_element_bytes(const tf_problem *problem, tf_end end)
+{
+    if (problem->storage[end] == TF_STORAGE_CALLBACK) {
+        return problem->callback_element_bytes[end];
+    }
+    const uint64_t scalar_bytes =
+        problem->storage[end] == TF_STORAGE_F16 ? 2 : tf_scalar_bytes(problem->precision);
+    return scalar_bytes * (uint64_t)tf_problem_width(problem, end);
+}
+
+bool tf_problem_has_equal_scalars(const tf_problem *problem)
+{
+    const uint64_t input = tf_problem_element_bytes(problem, TF_INPUT);
+    const uint64_t output = tf_problem_element_bytes(problem, TF_OUTPUT);
+    return input > 0 && input * (uint64_t)tf_problem_width(problem, TF_OUTPUT) ==
+                            output * (uint64_t)tf_problem_width(problem, TF_INPUT);
+}
+
 uint64_t tf_problem_length(const tf_problem *problem, int axis, tf_end end)
 {
-    const bool halved =
-        problem->kind != TF_C2C && axis == problem->rank - 1 && !tf_end_is_real(problem->kind, end);
+    if (problem->filtering != TF_NO_FILTER && axis < problem->rank) {
+        return problem->data_lengths[axis][end];
+    }
+    const bool halved = tf_kind_is_halved(problem->kind) && axis == problem->rank - 1 &&
+                        !tf_end_is_real(problem->kind, end);
     const uint64_t length = problem->axes[axis].length;
     return halved ? length / 2 + 1 : length;
 }
@@ -20,6 +43,24 @@ uint64_t tf_problem_points(const tf_problem *problem)
     uint64_t points = 1;
     for (int axis = 0; axis < problem->rank; axis++) {
         points = tf_multiply(points, problem->axes[axis].length);
+    }
+    return points;
+}
+
+uint64_t tf_logical_length(tunefft_kind kind, uint64_t length)
+{
+    if (kind == TUNEFFT_DCT1 || kind == TUNEFFT_DST1) {
+        return kind == TUNEFFT_DCT1 ? 2 * (length - 1) : 2 * (length + 1);
+    }
+    return kind >= TUNEFFT_DCT1 && kind <= TUNEFFT_DST4 ? 2 * length : length;
+}
+
+uint64_t tf_problem_logical_points(const tf_problem *problem)
+{
+    uint64_t points = 1;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        points = tf_multiply(
+            points, tf_logical_length(problem->axis_kinds[axis], problem->axes[axis].length));
     }
     return points;
 }
@@ -48,9 +89,8 @@ tf_reach tf_problem_reach(const tf_problem *problem, tf_end end)
 uint64_t tf_problem_span_bytes(const tf_problem *problem, tf_end end)
 {
     const tf_reach reach = tf_problem_reach(problem, end);
-    const uint64_t element_bytes =
-        tf_scalar_bytes(problem->precision) * (uint64_t)tf_problem_width(problem, end);
-    return tf_multiply(tf_add(tf_add(reach.below, reach.above), 1), element_bytes);
+    return tf_multiply(tf_add(tf_add(reach.below, reach.above), 1),
+                       tf_problem_element_bytes(problem, end));
 }
 
 int tf_problem_batch_class(const tf_problem *problem)
@@ -63,14 +103,11 @@ int tf_problem_batch_class(const tf_problem *problem)
 
 bool tf_problem_equals(const tf_problem *a, const tf_problem *b)
 {
-    bool equal = a->kind == b->kind && a->precision == b->precision && a->in_place == b->in_place &&
-                 a->planar[TF_INPUT] == b->planar[TF_INPUT] &&
-                 a->planar[TF_OUTPUT] == b->planar[TF_OUTPUT] && a->rank == b->rank &&
-                 a->axis_count == b->axis_count;
-    for (int i = 0; equal && i < a->axis_count; i++) {
-        equal = a->axes[i].length == b->axes[i].length &&
-                a->axes[i].strides[TF_INPUT] == b->axes[i].strides[TF_INPUT] &&
-                a->axes[i].strides[TF_OUTPUT] == b->axes[i].strides[TF_OUTPUT];
-    }
-    return equal;
+#define SAME(field) (memcmp(a->field, b->field, sizeof a->field) == 0)
+    return a->kind == b->kind && a->precision == b->precision && a->in_place == b->in_place &&
+           a->rank == b->rank && a->axis_count == b->axis_count &&
+           a->is_orthogonal == b->is_orthogonal && a->filtering == b->filtering && SAME(planar) &&
+           SAME(storage) && SAME(callback_element_bytes) && SAME(axis_kinds) &&
+           SAME(data_lengths) &&
+           memcmp(a->axes, b->axes, (size_t)a->axis_count * sizeof a->axes[0]) == 0;
 }

@@ -5,12 +5,19 @@
 #include "plan/chain.h"
 #include "runtime/opencl.h"
 
-enum { MAX_ARGUMENTS_PER_PASS = 7 };
+enum { MAX_ARGUMENTS_PER_PASS = 10 };
 
-/* An inverse conjugates on the way in and on the way out; a real output is its own conjugate. */
+/* An inverse conjugates on the way in and on the way out; a real output is its own conjugate. A
+ * convolution turns into an inverse halfway. A real-to-real problem is never one. */
+static bool conjugates_input(const tf_executable *executable, const tf_launch *launch)
+{
+    return launch->inverse && executable->problem.kind != TF_R2R;
+}
+
 static bool conjugates_output(const tf_executable *executable, const tf_launch *launch)
 {
-    return launch->inverse && executable->problem.kind == TF_C2C;
+    const tf_problem *problem = &executable->problem;
+    return problem->kind == TF_C2C && (launch->inverse || problem->filtering != TF_NO_FILTER);
 }
 
 bool tf_launch_scales(const tf_executable *executable, const tf_launch *launch)
@@ -48,21 +55,31 @@ static tunefft_status set_pass(const tf_executable *executable, int first, int i
     const tf_pass *pass = &executable->schedule.passes[index];
     const tf_planes input = locate_side(executable, &pass->shape.sides[TF_INPUT], launch, slice);
     const tf_planes output = locate_side(executable, &pass->shape.sides[TF_OUTPUT], launch, slice);
+    const bool has_own_filter = executable->problem.filtering == TF_FILTER_PER_ENTRY;
+    const uint64_t filter_offset = has_own_filter ? slice->first * pass->shape.filter.points : 0;
     const cl_long8 numbers = {
         {input.offsets[0], input.offsets[1], output.offsets[0], output.offsets[1],
          (cl_long)tf_max(slice->count, 1),
-         (cl_long)tf_shape_slot_count(&pass->shape, pass->slot_width, slice->count), counts[0],
-         counts[1]}};
-    const double wide[4] = {launch->inverse ? -1 : 1, 0, launch->scale,
+         (cl_long)tf_shape_slot_count(&pass->shape, pass->slot_width, slice->count),
+         counts[0] + (cl_long)filter_offset, counts[1]}};
+    const double wide[4] = {conjugates_input(executable, launch) ? -1 : 1, 0, launch->scale,
                             conjugates_output(executable, launch) ? -launch->scale : launch->scale};
     const float narrow[4] = {(float)wide[0], 0, (float)wide[2], (float)wide[3]};
 
     tf_argument list[MAX_ARGUMENTS_PER_PASS] = {{sizeof(cl_mem), &input.buffers[0]},
                                                 {sizeof(cl_mem), &output.buffers[0]}};
     int count = 2;
-    if (tf_launch_has_planes(&executable->schedule.passes[first])) {
+    const tf_launch_traits traits = tf_launch_get_traits(&executable->schedule.passes[first]);
+    if (traits.has_planes) {
         list[count++] = (tf_argument){sizeof(cl_mem), &input.buffers[1]};
         list[count++] = (tf_argument){sizeof(cl_mem), &output.buffers[1]};
+    }
+    if (traits.has_filter) {
+        list[count++] = (tf_argument){sizeof(cl_mem), &launch->filter};
+    }
+    if (traits.has_callback) {
+        list[count++] = (tf_argument){sizeof(cl_mem), &launch->callback_data[TF_INPUT]};
+        list[count++] = (tf_argument){sizeof(cl_mem), &launch->callback_data[TF_OUTPUT]};
     }
     list[count++] = (tf_argument){sizeof(cl_mem), &executable->passes[index].tables};
     list[count++] = (tf_argument){sizeof numbers, &numbers};

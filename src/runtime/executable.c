@@ -33,7 +33,7 @@ static tunefft_status upload_tables(const tf_runtime *runtime, const tf_pass *pa
     return status;
 }
 
-static tunefft_status compile_passes(tf_executable *executable)
+static tunefft_status compile_passes(tf_executable *executable, const tf_callback *callbacks)
 {
     const tf_runtime *runtime = executable->runtime;
     TF_TRY(tf_recipe_to_text(&executable->schedule.recipe, &executable->recipe));
@@ -42,7 +42,7 @@ static tunefft_status compile_passes(tf_executable *executable)
         tf_compiled_pass *compiled = &executable->passes[i];
         TF_TRY(summarise(pass, &compiled->summary));
         if (pass->link.pass_count > 0) {
-            TF_TRY(tf_generate_source(pass, &compiled->source));
+            TF_TRY(tf_generate_source(pass, callbacks, &compiled->source));
             TF_TRY(tf_programs_get_kernel(runtime->programs, compiled->source, TF_KERNEL_NAME,
                                           &compiled->kernel));
         }
@@ -67,7 +67,7 @@ tunefft_status tf_executable_create(tf_runtime *runtime, const tf_request *reque
         tf_scratch_pool_join(runtime->scratch);
     }
     if (status == TUNEFFT_OK) {
-        status = compile_passes(made);
+        status = compile_passes(made, request->callbacks);
     }
     if (status != TUNEFFT_OK) {
         tf_executable_destroy(made);

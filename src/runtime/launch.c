@@ -80,7 +80,10 @@ static tunefft_status enqueue_pass(tf_executable *executable, int index, const t
                                    sequence *order)
 {
     const tf_pass *pass = &executable->schedule.passes[index];
-    if (pass->shape.method == TF_METHOD_SCALE && !tf_launch_scales(executable, order->launch)) {
+    const tf_side *sides = pass->shape.sides;
+    if (pass->shape.method == TF_METHOD_SCALE &&
+        sides[TF_INPUT].buffer == sides[TF_OUTPUT].buffer &&
+        !tf_launch_scales(executable, order->launch)) {
         return TUNEFFT_OK;
     }
     const uint64_t counter_bytes = tf_chain_counter_bytes(pass, slice->count);
@@ -154,6 +157,7 @@ tunefft_status tf_launch_idle(tf_executable *executable)
     const tf_slice nothing = {.scratch = any};
     const tf_launch launch = {.queue = executable->runtime->queue,
                               .in_order = true,
+                              .filter = any,
                               .sides = {{.buffers = {any, any}}, {.buffers = {any, any}}}};
     sequence order = {.launch = &launch, .wants_events = true};
     tunefft_status status = TUNEFFT_OK;

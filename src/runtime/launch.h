@@ -13,8 +13,10 @@ typedef struct tf_planes {
 typedef struct tf_launch {
     cl_command_queue queue;
     bool in_order;
-    tf_planes sides[2]; /* By tf_end. In place, both are the same. */
-    cl_mem scratch;     /* NULL to borrow it. */
+    tf_planes sides[2];      /* By tf_end. In place, both are the same. */
+    cl_mem scratch;          /* NULL to borrow it. */
+    cl_mem filter;           /* The spectrum, in a convolution. */
+    cl_mem callback_data[2]; /* By tf_end. */
     uint64_t batch;
     bool inverse;
     double scale;

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "codegen/codegen.h"
 #include "runtime/opencl.h"
 
 #include <stdio.h>
@@ -109,6 +110,8 @@ tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts,
                           .build_options = BUILD_OPTIONS,
                           .caches_programs = strstr(info->platform, "Portable Computing") != NULL};
     TF_TRY(query_work_items(info->device, &facts->max_work_items));
+    TF_TRY(TF_CL(clGetDeviceInfo, info->device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
+                 sizeof facts->constant_bytes, &facts->constant_bytes, NULL));
 
     const uint32_t vendor = query(info->device, CL_DEVICE_VENDOR_ID, 0);
     if (facts->is_cpu) {
@@ -130,8 +133,12 @@ tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts,
 
 void tf_write_build_options(const tf_quirks *quirks, const char *source, char *options, size_t size)
 {
-    static const char name[] = "#define MAX_REGISTERS ";
-    const char *line = strstr(source, name);
+    /* Behind the user's code all names have a prefix, and a plain one would be the user's. */
+    static const char plain[] = "#define MAX_REGISTERS ";
+    static const char prefixed[] = "#define " TF_RESERVED_PREFIX "MAX_REGISTERS ";
+    const char *line = strstr(source, prefixed);
+    const char *name = line ? prefixed : plain;
+    line = line ? line : strstr(source, plain);
     uint64_t registers = 0;
     if (line && tf_skip(&line, name) && tf_read_number(&line, &registers) && registers > 0) {
         snprintf(options, size, "%s -cl-nv-maxrregcount=%u", quirks->build_options,

@@ -1,0 +1,29 @@
+/* The functions of a snippet, in place of a kernel: one tile of one transform, from and to the
+ * registers of the user's kernel. See include/tunefft_snippet.h.
+ *
+ * Expects: table_words, the bits of the pass's tables.
+ */
+
+INLINE void transform_registers(pair_t *values, local pair_t *memory, const scalar_t sign)
+{
+    const call_t call = {.origin = {.input = {.registers = values},
+                                    .output = {.registers = values},
+                                    .tables = (TABLE const pair_t *)table_words,
+                                    .input_sign = sign,
+                                    .output_scale = (pair_t)(1, sign)},
+                         .batch = 1,
+                         .slot_end = 1};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    run_tile_0(call, memory, 0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void forward(pair_t *values, local pair_t *memory)
+{
+    transform_registers(values, memory, 1);
+}
+
+INLINE void inverse(pair_t *values, local pair_t *memory)
+{
+    transform_registers(values, memory, -1);
+}

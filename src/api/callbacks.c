@@ -1,0 +1,100 @@
+/* The user's callbacks, from the options of a plan into its request. */
+#include "api/handles.h"
+#include "codegen/codegen.h"
+#include "runtime/opencl.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What the smallest of our kernels needs, with what rounding up adds to the callbacks' memory. */
+enum { MIN_LOCAL_BYTES = 4096, ROUNDING_BYTES = 128 };
+
+static const char *const roles[] = {"load", "store"};
+
+bool tf_is_identifier(const char *text)
+{
+    enum { MAX_LENGTH = 64 };
+    const size_t length =
+        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+    return length > 0 && length <= MAX_LENGTH && !text[length] && strspn(text, "0123456789") == 0;
+}
+
+static tunefft_status add_callback(const tunefft_callback *given, tf_end end, tf_request *request)
+{
+    tunefft_callback user;
+    TF_TRY(tf_read_struct(given, roles[end], &user, sizeof user));
+    if (!user.source) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "%s: source is NULL", roles[end]);
+    }
+    if (user.name && !tf_is_identifier(user.name)) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
+                       "%s: name must be an identifier of at most 64 characters", roles[end]);
+    }
+    if (request->problem.storage[end] == TF_STORAGE_F16) {
+        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
+                       "%s: that side's storage is f16, but a callback does its own conversion",
+                       roles[end]);
+    }
+    if ((uint64_t)user.local_bytes + MIN_LOCAL_BYTES > request->facts.local_bytes) {
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                       "%s: local_bytes is %" PRIu32
+                       ", which leaves too little of the device's %" PRIu32,
+                       roles[end], user.local_bytes, request->facts.local_bytes);
+    }
+    tf_skip(&user.source, "\xEF\xBB\xBF"); /* Editors put this mark at the start of a file. */
+    request->facts.local_bytes -= user.local_bytes + ROUNDING_BYTES;
+    request->callbacks[end] =
+        (tf_callback){user.source, user.name ? user.name : roles[end], user.local_bytes};
+    request->problem.storage[end] = TF_STORAGE_CALLBACK;
+    request->problem.callback_element_bytes[end] = user.element_bytes;
+    return TUNEFFT_OK;
+}
+
+tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request *request)
+{
+    TF_TRY(options->load ? add_callback(options->load, TF_INPUT, request) : TUNEFFT_OK);
+    return options->store ? add_callback(options->store, TF_OUTPUT, request) : TUNEFFT_OK;
+}
+
+tf_request tf_without_callbacks(const tf_request *request)
+{
+    tf_request plain = *request;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        if (plain.callbacks[end].source) {
+            plain.callbacks[end] = (tf_callback){0};
+            plain.problem.storage[end] = TF_STORAGE_FULL;
+            plain.problem.callback_element_bytes[end] = 0;
+        }
+    }
+    return plain;
+}
+
+/* Compiled alone, a callback has its own line numbers even where a compiler ignores #line. */
+void tf_blame_callbacks(tunefft_context *context, const tf_request *request)
+{
+    bool has_callback = false;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        char *source = NULL;
+        cl_kernel kernel = NULL;
+        if (!request->callbacks[end].source ||
+            tf_generate_callback_check(&request->callbacks[end], &source) != TUNEFFT_OK) {
+            continue;
+        }
+        const tunefft_status status =
+            tf_programs_get_kernel(context->runtime.programs, source, TF_KERNEL_NAME, &kernel);
+        tf_release_kernel(&kernel);
+        free(source);
+        if (status != TUNEFFT_OK) {
+            tf_set_message("%s: %s", roles[end], tunefft_last_error());
+            return;
+        }
+        has_callback = true;
+    }
+    if (has_callback) {
+        tf_set_message("load and store: each source compiles alone, so check the functions' names "
+                       "and types: %s",
+                       tunefft_last_error());
+    }
+}

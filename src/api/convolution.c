@@ -1,0 +1,140 @@
+/* The public functions of convolutions. The filter's spectrum comes from an ordinary plan, whose
+ * callbacks are those of kernels/filter.cl. */
+#include "api/handles.h"
+#include "base/numbers.h"
+#include "codegen/codegen.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static tunefft_status read_convolution(const tunefft_convolution *convolution, tf_problem *problem,
+                                       tf_taps *taps, uint64_t *output_shape)
+{
+    TF_REQUIRE(convolution);
+    tunefft_convolution user;
+    TF_TRY(tf_read_struct(convolution, "convolution", &user, sizeof user));
+    return tf_problem_from_convolution(&user, problem, taps, output_shape);
+}
+
+tunefft_status tunefft_convolution_get_output_shape(const tunefft_convolution *convolution,
+                                                    uint64_t *shape)
+{
+    TF_REQUIRE(shape);
+    tf_problem problem;
+    tf_taps taps;
+    return read_convolution(convolution, &problem, &taps, shape);
+}
+
+static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
+                                  const tunefft_plan_options *given)
+{
+    const tf_executable *executable = plan->forward.executable;
+    const tf_problem *problem = &executable->problem;
+    const tf_filter_order order = tf_schedule_filter_order(problem, &executable->schedule);
+    const uint32_t bin_bytes = 2 * (uint32_t)tf_scalar_bytes(problem->precision);
+    tunefft_problem transform = {.struct_size = sizeof transform,
+                                 .kind = order.is_halved ? TUNEFFT_REAL : TUNEFFT_COMPLEX,
+                                 .precision = problem->precision,
+                                 .rank = (uint32_t)problem->rank,
+                                 .batch = problem->filtering == TF_ONE_FILTER ? 1 : plan->batch,
+                                 .directions = TUNEFFT_FORWARD,
+                                 .norm = TUNEFFT_NORM_FORWARD};
+    plan->filter_spectrum_bytes = transform.batch * order.points * bin_bytes;
+    plan->filter_taps = transform.batch;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        transform.shape[axis] = problem->axes[axis].length;
+        plan->filter_taps *= taps->lengths[axis];
+    }
+
+    char *source = NULL;
+    TF_TRY(tf_generate_filter_callbacks(problem, taps, &order, &source));
+    const tunefft_callback load = {.struct_size = sizeof load, .source = source};
+    const tunefft_callback store = {
+        .struct_size = sizeof store, .source = source, .element_bytes = bin_bytes};
+    const tunefft_plan_options options = {
+        .struct_size = sizeof options,
+        .effort = given->effort == TUNEFFT_MODEL_ONLY ? TUNEFFT_MODEL_ONLY : TUNEFFT_ESTIMATE,
+        .family = given->family,
+        .max_scratch_bytes = given->max_scratch_bytes,
+        .load = &load,
+        .store = order.rows > 1 ? &store : NULL};
+    const tunefft_status status =
+        tunefft_plan_create(plan->context, &transform, &options, &plan->filter);
+    free(source);
+    return status == TUNEFFT_OK ? status : TF_FAIL(status, "filter: %s", tunefft_last_error());
+}
+
+static tunefft_status build(tunefft_plan *plan, tf_request *request, const tf_taps *taps,
+                            const tunefft_plan_options *options)
+{
+    plan->forward.scale = 1;
+    TF_TRY(tf_complete_request(plan->context, options, request));
+    TF_TRY(tf_plan_build(plan->context, request, options, &plan->forward));
+    return plan_filter(plan, taps, options);
+}
+
+tunefft_status tunefft_plan_create_convolution(tunefft_context *context,
+                                               const tunefft_convolution *convolution,
+                                               const tunefft_plan_options *options,
+                                               tunefft_plan **plan)
+{
+    TF_REQUIRE(plan);
+    *plan = NULL;
+    TF_REQUIRE(context);
+    tf_request request = {0};
+    tf_taps taps;
+    uint64_t output_shape[TUNEFFT_MAX_CONVOLUTION_RANK];
+    tunefft_plan_options settings;
+    TF_TRY(read_convolution(convolution, &request.problem, &taps, output_shape));
+    TF_TRY(tf_plan_begin(context, options, tf_problem_batch(&request.problem), &settings, plan));
+    const tunefft_status status = build(*plan, &request, &taps, &settings);
+    if (status != TUNEFFT_OK) {
+        tunefft_plan_destroy(*plan);
+        *plan = NULL;
+    }
+    return status;
+}
+
+static tunefft_status require_convolution(const tunefft_plan *plan, cl_event *event)
+{
+    if (event) {
+        *event = NULL;
+    }
+    TF_REQUIRE(plan);
+    return plan->filter ? TUNEFFT_OK : TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "plan is not a convolution");
+}
+
+tunefft_status tunefft_enqueue_filter(const tunefft_plan *plan, cl_command_queue queue,
+                                      cl_mem filter, uint64_t filter_offset, cl_mem spectrum,
+                                      cl_uint wait_count, const cl_event *wait_list,
+                                      cl_event *event)
+{
+    TF_TRY(require_convolution(plan, event));
+    const tf_problem *problem = &plan->forward.executable->problem;
+    TF_TRY(tf_check_filter(plan, filter, filter_offset, spectrum));
+    /* See load() in kernels/filter.cl. */
+    const tunefft_enqueue_options options = {
+        .struct_size = sizeof options,
+        .input_offset =
+            tf_multiply(filter_offset, plan->filter->batch * tf_problem_points(problem))};
+    if (options.input_offset > INT64_MAX / 4) {
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                       "filter_offset is %" PRIu64
+                       ", too large for filters of this size; use a sub-buffer",
+                       filter_offset);
+    }
+    return tunefft_enqueue(plan->filter, TUNEFFT_FORWARD, queue, filter, spectrum, &options,
+                           wait_count, wait_list, event);
+}
+
+tunefft_status tunefft_enqueue_convolution(const tunefft_plan *plan, cl_command_queue queue,
+                                           cl_mem input, cl_mem spectrum, cl_mem output,
+                                           const tunefft_enqueue_options *options,
+                                           cl_uint wait_count, const cl_event *wait_list,
+                                           cl_event *event)
+{
+    TF_TRY(require_convolution(plan, event));
+    TF_REQUIRE(spectrum);
+    const tf_call call = {queue, input, output, spectrum, options, wait_count, wait_list, event};
+    return tf_enqueue(plan, TUNEFFT_FORWARD, &call);
+}
