@@ -19,8 +19,9 @@ target_link_libraries(tunefft_bench_core PUBLIC tunefft_cli_shared tunefft_bench
 find_path(CLFFT_INCLUDE_DIR clFFT.h REQUIRED)
 find_library(CLFFT_LIBRARY clFFT REQUIRED)
 tunefft_embed(tf_copy_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/copy.cl")
+tunefft_embed(tf_power_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/power.cl")
 add_executable(tunefft-bench main.c adapters/tunefft.c adapters/clfft.c adapters/copy.c
-                             tf_copy_source.c)
+                             tf_copy_source.c tf_power_source.c)
 target_include_directories(tunefft-bench SYSTEM PRIVATE "${CLFFT_INCLUDE_DIR}")
 target_link_libraries(tunefft-bench PRIVATE tunefft_bench_core "${CLFFT_LIBRARY}")
 
@@ -33,6 +34,8 @@ if(vkfft_folder)
   target_sources(tunefft-bench PRIVATE adapters/vkfft.c)
   target_include_directories(tunefft-bench SYSTEM PRIVATE "${vkfft_folder}")
   target_compile_definitions(tunefft-bench PRIVATE HAVE_VKFFT)
+  include(vkfft_convolution.cmake)
+  tunefft_mend_vkfft_convolution(tunefft-bench "${vkfft_folder}")
   # Its headers are a large code generator: slow to optimise, and GCC warns about what it inlines.
   set_source_files_properties(adapters/vkfft.c PROPERTIES COMPILE_OPTIONS
                               "-O1;-g0;$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
@@ -41,7 +44,9 @@ endif()
 find_package(CUDAToolkit QUIET)
 if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
   message(STATUS "Benchmark: cuFFT from CUDA ${CUDAToolkit_VERSION}")
-  target_sources(tunefft-bench PRIVATE adapters/cufft.c adapters/cuda_memory.c)
+  tunefft_embed(tf_multiply_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/cuda_multiply.ptx")
+  target_sources(tunefft-bench PRIVATE adapters/cufft.c adapters/cuda_memory.c
+                                       adapters/cuda_multiply.c tf_multiply_source.c)
   target_compile_definitions(tunefft-bench PRIVATE HAVE_CUFFT "CUFFT_PATH=\"${CUDA_cufft_LIBRARY}\"")
   target_link_libraries(tunefft-bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()

@@ -46,6 +46,11 @@ extern const memory_kind opencl_memory;
 /* Every buffer's size is a multiple of this. */
 enum { BUFFER_GRAIN_BYTES = 64 };
 
+static inline size_t whole_grains(size_t bytes)
+{
+    return (bytes + BUFFER_GRAIN_BYTES - 1) / BUFFER_GRAIN_BYTES * BUFFER_GRAIN_BYTES;
+}
+
 /* All that an adapter is told. */
 typedef struct session {
     const settings *options;
@@ -53,6 +58,7 @@ typedef struct session {
     job work;
     void *input;
     void *output;      /* The same as `input` in place. */
+    void *table;       /* A pipeline's filter or window: see data.h. */
     bool cold;         /* Whether the plan is to make no use of earlier ones. */
     bool wants_search; /* Set by `plan` to have `search` called, and then to start afresh. */
     char version[VERSION_BYTES]; /* Set by `open`. */
@@ -65,6 +71,12 @@ typedef struct adapter {
     bool is_copy;      /* It returns its input, and has no plan to time. */
     bool plans_alone;  /* Its planner times things, and needs a quiet machine. */
     bool needs_nvidia; /* It is left out elsewhere, unless asked for by name. */
+
+    /* Beyond complex and real transforms. An adapter never sees a job that it does not serve. */
+    bool serves_half;
+    bool serves_real_to_real;
+    bool serves_convolution;
+    bool serves_power;
 
     row_status (*open)(session *state);    /* Once in each process. */
     row_status (*prepare)(session *state); /* Optional: fresh library state before each plan. */

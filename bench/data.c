@@ -1,9 +1,11 @@
-/* The random input and the reference output, in memory that all processes share. */
+/* The random input and the reference output, in memory that all processes share, and the tables of
+ * pipelines. */
 #define _DEFAULT_SOURCE /* For MAP_ANONYMOUS. */
 #define _DARWIN_C_SOURCE
 #include "data.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -47,10 +49,46 @@ static double random_at(uint64_t index)
     return (double)(int64_t)(bits >> 11U) * 0x1p-52 - 1.0;
 }
 
+/* Scaled by the difference of the exponents' biases, a float has the bits of a half, and 13 more.
+ */
+static const float half_bias = 0x1p112f;
+enum { HALF_SHIFT = 13, HALF_SIGN = 0x8000, HALF_EXPONENT = 0x7C00 };
+
+/* Rounds towards zero. The value must be in range. */
+static cl_half to_half(float value)
+{
+    const float scaled = fabsf(value) / half_bias;
+    uint32_t bits = 0;
+    memcpy(&bits, &scaled, sizeof bits);
+    return (cl_half)((bits >> HALF_SHIFT) | (value < 0 ? HALF_SIGN : 0U));
+}
+
+/* An infinity gives NaN too. */
+static float from_half(uint32_t half)
+{
+    if ((half & HALF_EXPONENT) == HALF_EXPONENT) {
+        return NAN;
+    }
+    const uint32_t bits = (half % HALF_SIGN) << HALF_SHIFT;
+    float scaled = 0;
+    memcpy(&scaled, &bits, sizeof scaled);
+    return (half & HALF_SIGN ? -half_bias : half_bias) * scaled;
+}
+
+double real_at(const job *work, const void *array, size_t index)
+{
+    if (work->half) {
+        return from_half(((const cl_half *)array)[index]);
+    }
+    return work->f64 ? ((const double *)array)[index] : (double)((const float *)array)[index];
+}
+
 static void set_real(const job *work, void *array, size_t index, double value)
 {
     if (work->f64) {
         ((double *)array)[index] = value;
+    } else if (work->half) {
+        ((cl_half *)array)[index] = to_half((float)value);
     } else {
         ((float *)array)[index] = (float)value;
     }
@@ -88,9 +126,9 @@ static void make_column_hermitian(const job *work, void *spectrum, size_t column
 
 void data_prepare(shared_data *data, const job *work)
 {
-    if (data->made_hermitian || data->filled_f64 != work->f64) {
+    if (data->made_hermitian || data->filled_real_bytes != work->real_bytes) {
         data->filled_bytes = 0;
-        data->filled_f64 = work->f64;
+        data->filled_real_bytes = work->real_bytes;
         data->generation++;
     }
     const size_t count = work->input.bytes / work->real_bytes;
@@ -110,4 +148,30 @@ void data_prepare(shared_data *data, const job *work)
         }
         data->generation++;
     }
+}
+
+size_t data_table_bytes(const job *work)
+{
+    if (work->pipeline == PIPELINE_CONVOLUTION) {
+        return work->input.transform_reals * work->real_bytes;
+    }
+    return work->pipeline == PIPELINE_POWER ? work->points * work->real_bytes : 0;
+}
+
+/* Hamming's, which is nowhere zero. */
+static double window_at(size_t index, size_t points)
+{
+    return 0.54 - 0.46 * cos(2 * M_PI * (double)index / (double)points);
+}
+
+void *data_make_table(const job *work)
+{
+    const size_t count = data_table_bytes(work) / work->real_bytes;
+    void *table = resize_array(NULL, count, work->real_bytes);
+    for (size_t i = 0; i < count; i++) {
+        /* The filter is drawn from the far end of the input's sequence. */
+        const bool is_window = work->pipeline == PIPELINE_POWER;
+        set_real(work, table, i, is_window ? window_at(i, count) : random_at(~(uint64_t)i - 1));
+    }
+    return table;
 }

@@ -1,4 +1,5 @@
-/* The random input and the reference output, in memory that all processes share. */
+/* The random input and the reference output, in memory that all processes share, and the tables of
+ * pipelines. */
 #ifndef TF_BENCH_DATA_H
 #define TF_BENCH_DATA_H
 
@@ -13,7 +14,7 @@ typedef struct shared_data {
     /* Only the parent's copy of these is current. */
     uint64_t generation; /* Changes whenever `input` does. */
     size_t filled_bytes;
-    bool filled_f64;
+    size_t filled_real_bytes;
     bool made_hermitian;
 } shared_data;
 
@@ -25,10 +26,14 @@ void data_release(shared_data *data);
  * find it so already. */
 void data_prepare(shared_data *data, const job *work);
 
+/* The size of a pipeline's table: a convolution's filter, which is laid out as one input, or a
+ * window of one real per point. 0 for a plain transform. */
+size_t data_table_bytes(const job *work);
+
+/* The table, which is the same in every process. The caller frees it. */
+void *data_make_table(const job *work);
+
 /* One real number of an array in the job's precision. */
-static inline double real_at(const job *work, const void *array, size_t index)
-{
-    return work->f64 ? ((const double *)array)[index] : (double)((const float *)array)[index];
-}
+double real_at(const job *work, const void *array, size_t index);
 
 #endif

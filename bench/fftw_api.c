@@ -19,6 +19,21 @@ static int describe_axes(const fftw_request *request, fftw_iodim64 axes[TUNEFFT_
     return rank;
 }
 
+static void describe_kinds(const job *work, fftw_r2r_kind kinds[TUNEFFT_MAX_RANK])
+{
+    static const fftw_r2r_kind names[] = {
+        [TUNEFFT_DCT1] = FFTW_REDFT00,          [TUNEFFT_DCT2] = FFTW_REDFT10,
+        [TUNEFFT_DCT3] = FFTW_REDFT01,          [TUNEFFT_DCT4] = FFTW_REDFT11,
+        [TUNEFFT_DST1] = FFTW_RODFT00,          [TUNEFFT_DST2] = FFTW_RODFT10,
+        [TUNEFFT_DST3] = FFTW_RODFT01,          [TUNEFFT_DST4] = FFTW_RODFT11,
+        [TUNEFFT_HARTLEY] = FFTW_DHT,           [TUNEFFT_TO_HALFCOMPLEX] = FFTW_R2HC,
+        [TUNEFFT_FROM_HALFCOMPLEX] = FFTW_HC2R,
+    };
+    for (uint32_t axis = 0; axis < work->problem.rank; axis++) {
+        kinds[axis] = names[job_forward_kind(work)];
+    }
+}
+
 #define DEFINE_API(name, prefix)                                                                   \
     static void *name##_plan(const fftw_request *request)                                          \
     {                                                                                              \
@@ -30,6 +45,12 @@ static int describe_axes(const fftw_request *request, fftw_iodim64 axes[TUNEFFT_
         }                                                                                          \
         prefix##_plan_with_nthreads(request->threads);                                             \
         prefix##_set_timelimit(request->limit_seconds);                                            \
+        if (request->work->real_to_real) {                                                         \
+            fftw_r2r_kind kinds[TUNEFFT_MAX_RANK];                                                 \
+            describe_kinds(request->work, kinds);                                                  \
+            return prefix##_plan_guru64_r2r(rank, axes, 1, &batch, request->input,                 \
+                                            request->output, kinds, request->flags);               \
+        }                                                                                          \
         if (!request->work->real) {                                                                \
             const int sign = request->work->inverse ? FFTW_BACKWARD : FFTW_FORWARD;                \
             return prefix##_plan_guru64_dft(rank, axes, 1, &batch, request->input,                 \

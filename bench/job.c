@@ -24,13 +24,19 @@ static void lay_out(job *work)
     }
     work->points = work->rows * length;
 
-    const size_t spectrum_reals = 2 * (work->real ? length / 2 + 1 : length);
-    const size_t signal_reals = work->real ? length : 2 * length;
+    const size_t complex_reals = 2 * (work->real ? length / 2 + 1 : length);
+    const size_t spectrum_reals = work->real_to_real ? length : complex_reals;
+    const size_t signal_reals = work->real || work->real_to_real ? length : 2 * length;
     const side spectrum = make_side(work, spectrum_reals, spectrum_reals);
     const side signal =
         make_side(work, signal_reals, work->in_place ? spectrum_reals : signal_reals);
     work->input = work->inverse ? spectrum : signal;
     work->output = work->inverse ? signal : spectrum;
+    if (work->pipeline == PIPELINE_CONVOLUTION) {
+        work->output = signal;
+    } else if (work->pipeline == PIPELINE_POWER) {
+        work->output = make_side(work, length, length);
+    }
 }
 
 job job_create(const suite_entry *entry, cl_device_type device_type, bool inverse, bool in_place)
@@ -40,11 +46,14 @@ job job_create(const suite_entry *entry, cl_device_type device_type, bool invers
     const bool written_in_place = work.problem.placement == TUNEFFT_IN_PLACE;
     snprintf(work.name, sizeof work.name, "%s%s", entry->text,
              in_place && !written_in_place ? "-inplace" : "");
+    work.pipeline = entry->pipeline;
     work.real = work.problem.kind == TUNEFFT_REAL;
+    work.real_to_real = !work.real && work.problem.kind != TUNEFFT_COMPLEX;
     work.f64 = work.problem.precision == TUNEFFT_F64;
+    work.half = work.problem.signal_storage == TUNEFFT_STORAGE_F16;
     work.inverse = inverse || suite_direction(&work.problem) == TUNEFFT_INVERSE;
     work.in_place = in_place || written_in_place;
-    work.real_bytes = work.f64 ? sizeof(double) : sizeof(float);
+    work.real_bytes = work.f64 ? sizeof(double) : work.half ? sizeof(cl_half) : sizeof(float);
 
     work.problem.placement = work.in_place ? TUNEFFT_IN_PLACE : TUNEFFT_OUT_OF_PLACE;
     work.problem.directions = job_direction(&work);
@@ -54,9 +63,42 @@ job job_create(const suite_entry *entry, cl_device_type device_type, bool invers
     return work;
 }
 
+const char *job_refusal(const job *work)
+{
+    if (work->pipeline != PIPELINE_NONE && (work->inverse || work->in_place || work->half)) {
+        return "a pipeline is timed forward and out of place, in f32 or f64";
+    }
+    return NULL;
+}
+
+job job_transform(const job *work, bool inverse)
+{
+    job plain = *work;
+    plain.pipeline = PIPELINE_NONE;
+    plain.inverse = inverse;
+    plain.problem.directions = job_direction(&plain);
+    lay_out(&plain);
+    return plain;
+}
+
 tunefft_direction job_direction(const job *work)
 {
     return work->inverse ? TUNEFFT_INVERSE : TUNEFFT_FORWARD;
+}
+
+tunefft_kind job_forward_kind(const job *work)
+{
+    /* The other kinds are their own inverses. */
+    static const tunefft_kind pairs[][2] = {{TUNEFFT_DCT2, TUNEFFT_DCT3},
+                                            {TUNEFFT_DST2, TUNEFFT_DST3},
+                                            {TUNEFFT_TO_HALFCOMPLEX, TUNEFFT_FROM_HALFCOMPLEX}};
+    const tunefft_kind kind = work->problem.kind;
+    for (size_t i = 0; work->inverse && i < sizeof pairs / sizeof *pairs; i++) {
+        if (kind == pairs[i][0] || kind == pairs[i][1]) {
+            return pairs[i][kind == pairs[i][0]];
+        }
+    }
+    return kind;
 }
 
 static size_t stride_of(const job *work, const side *data, bool holds_reals, int axis)
@@ -74,17 +116,20 @@ static size_t stride_of(const job *work, const side *data, bool holds_reals, int
 
 size_t job_input_stride(const job *work, int axis)
 {
-    return stride_of(work, &work->input, work->real && !work->inverse, axis);
+    return stride_of(work, &work->input, work->real_to_real || (work->real && !work->inverse),
+                     axis);
 }
 
 size_t job_output_stride(const job *work, int axis)
 {
-    return stride_of(work, &work->output, work->real && work->inverse, axis);
+    return stride_of(work, &work->output, work->real_to_real || (work->real && work->inverse),
+                     axis);
 }
 
 bool job_consumes_input(const job *work)
 {
-    return work->in_place || (work->real && work->inverse);
+    return work->in_place || (work->real && work->inverse) ||
+           job_forward_kind(work) == TUNEFFT_FROM_HALFCOMPLEX;
 }
 
 size_t job_longest_burst(const job *work)
@@ -92,16 +137,19 @@ size_t job_longest_burst(const job *work)
     if (!job_consumes_input(work)) {
         return SIZE_MAX;
     }
-    /* A launch multiplies the L2 norm of a transform's data by at most sqrt(2 N). The norm starts
-     * below that, and bounds every value. The rest of the exponent's range is left for the
-     * convolutions that serve prime lengths. */
-    const double range_bits = work->f64 ? 990 : 104;
-    const double growth_bits = 0.5 * log2(2.0 * (double)work->points);
+    /* A launch multiplies the L2 norm of a transform's data by at most sqrt(2 N), and from reals to
+     * reals by twice that for each axis. The norm starts below that, and bounds every value. The
+     * rest of the exponent's range is left for the convolutions that serve prime lengths. */
+    const double range_bits = work->f64 ? 990 : work->half ? 15 : 104;
+    const double growth_bits =
+        0.5 * log2(2.0 * (double)work->points) + (work->real_to_real ? work->problem.rank : 0);
     return (size_t)fmax(1, range_bits / growth_bits - 1);
 }
 
 double job_flops(const job *work)
 {
     const double points = (double)work->points;
-    return (work->real ? 2.5 : 5.0) * points * log2(points) * (double)work->problem.batch;
+    const double transforms =
+        (work->pipeline == PIPELINE_CONVOLUTION ? 2 : 1) * (double)work->problem.batch;
+    return (work->real || work->real_to_real ? 2.5 : 5.0) * points * log2(points) * transforms;
 }

@@ -15,13 +15,16 @@ typedef struct side {
 typedef struct job {
     char name[SUITE_TEXT_BYTES + sizeof "-inplace"];
     tunefft_problem problem;
-    bool real;
+    suite_pipeline pipeline;
+    bool real; /* A real signal with a complex spectrum. */
+    bool real_to_real;
     bool f64;
+    bool half; /* Both buffers hold f16, and the arithmetic is f32. */
     bool inverse;
     bool in_place;
-    size_t real_bytes;
-    size_t points; /* Of one transform. */
-    size_t rows;   /* Likewise. */
+    size_t real_bytes; /* In the buffers. */
+    size_t points;     /* Of one transform. */
+    size_t rows;       /* Likewise. */
     side input;
     side output;
 } job;
@@ -29,14 +32,24 @@ typedef struct job {
 /* `inverse` and `in_place` override what the entry says. */
 job job_create(const suite_entry *entry, cl_device_type device_type, bool inverse, bool in_place);
 
+/* NULL, or why no library can run the job. */
+const char *job_refusal(const job *work);
+
+/* The plain transform with which a pipeline starts, or its inverse. */
+job job_transform(const job *work, bool inverse);
+
 tunefft_direction job_direction(const job *work);
+
+/* The kind whose forward transform a real-to-real job computes: an inverse DCT-II is a DCT-III. */
+tunefft_kind job_forward_kind(const job *work);
 
 /* The stride of an axis, in the side's own elements: reals or complex numbers. Axis -1 is the
  * batch. */
 size_t job_input_stride(const job *work, int axis);
 size_t job_output_stride(const job *work, int axis);
 
-/* Whether a launch may change its input. Most libraries do so for complex to real. */
+/* Whether a launch may change its input. Most libraries do so for complex to real, and FFTW for
+ * halfcomplex to real. */
 bool job_consumes_input(const job *work);
 
 /* How often a launch can follow another before the values could overflow. */

@@ -195,8 +195,11 @@ static void dismiss_others(bench *run, team libraries)
 
 void measure(bench *run, result *outcome)
 {
-    if (!measure_fits(run->host, &outcome->work)) {
-        set_all_rows(run, outcome, ROW_UNSUPPORTED, "the device or the host has too little memory");
+    const char *refusal = measure_fits(run->host, &outcome->work)
+                              ? job_refusal(&outcome->work)
+                              : "the device or the host has too little memory";
+    if (refusal) {
+        set_all_rows(run, outcome, ROW_UNSUPPORTED, refusal);
         return;
     }
     set_all_rows(run, outcome, ROW_OK, "");

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { RUN_POINTS = 1 << 16, SAMPLE_POINTS = RUN_POINTS * MAX_SAMPLE_RUNS };
 
@@ -25,53 +26,162 @@ sample reference_sample(const job *work)
     return chosen;
 }
 
-static size_t sample_bytes(const job *work, const side *data)
+static size_t wide_bytes(const job *work, size_t reals)
+{
+    return reals * (work->f64 ? sizeof(long double) : sizeof(double));
+}
+
+static long double wide_at(const job *work, const void *wide, size_t index)
+{
+    return work->f64 ? ((const long double *)wide)[index] : ((const double *)wide)[index];
+}
+
+static void set_wide(const job *work, void *wide, size_t index, long double value)
+{
+    if (work->f64) {
+        ((long double *)wide)[index] = value;
+    } else {
+        ((double *)wide)[index] = (double)value;
+    }
+}
+
+static size_t sample_transforms(const job *work)
 {
     const sample chosen = reference_sample(work);
-    return chosen.run_count * chosen.run_transforms * data->transform_reals *
-           (work->f64 ? sizeof(long double) : sizeof(double));
+    return chosen.run_count * chosen.run_transforms;
 }
 
 size_t reference_bytes(const job *work)
 {
-    return sample_bytes(work, &work->output);
+    return wide_bytes(work, sample_transforms(work) * work->output.transform_reals);
 }
 
-static void widen_sample(const job *work, const sample *chosen, const void *input, void *wide)
+static void widen_sample(const job *work, const void *input, void *wide)
 {
-    const size_t run_reals = chosen->run_transforms * work->input.transform_reals;
-    for (size_t run = 0; run < chosen->run_count; run++) {
-        const size_t from = chosen->first[run] * work->input.transform_reals;
+    const sample chosen = reference_sample(work);
+    const size_t run_reals = chosen.run_transforms * work->input.transform_reals;
+    for (size_t run = 0; run < chosen.run_count; run++) {
+        const size_t from = chosen.first[run] * work->input.transform_reals;
         for (size_t i = 0; i < run_reals; i++) {
-            if (work->f64) {
-                ((long double *)wide)[run * run_reals + i] = real_at(work, input, from + i);
-            } else {
-                ((double *)wide)[run * run_reals + i] = real_at(work, input, from + i);
-            }
+            set_wide(work, wide, run * run_reals + i, real_at(work, input, from + i));
         }
     }
 }
 
-bool reference_compute(const job *work, const shared_data *data, int threads)
+static bool transform(const job *work, size_t batch, void *input, void *output, int threads)
 {
     const fftw_api *api = work->f64 ? &fftw_long_double_api : &fftw_double_api;
-    const sample chosen = reference_sample(work);
+    /* FFTW_ESTIMATE leaves the arrays alone while it plans. */
     const fftw_request request = {.work = work,
-                                  .batch = chosen.run_count * chosen.run_transforms,
-                                  .input = fftw_malloc(sample_bytes(work, &work->input)),
-                                  .output = data->reference,
+                                  .batch = batch,
+                                  .input = input,
+                                  .output = output,
                                   .flags = FFTW_ESTIMATE,
                                   .threads = threads,
                                   .limit_seconds = FFTW_NO_TIMELIMIT};
-    void *plan = request.input ? api->plan(&request) : NULL;
-    const bool planned = plan != NULL;
-    if (planned) {
-        widen_sample(work, &chosen, data->input, request.input);
-        api->execute(plan);
-        api->destroy(plan);
+    void *plan = api->plan(&request);
+    if (!plan) {
+        return false;
     }
-    fftw_free(request.input);
-    return planned;
+    api->execute(plan);
+    api->destroy(plan);
+    return true;
+}
+
+/* The wide arrays of a pipeline. Signals and spectra have room for one more than the sample. */
+typedef struct stages {
+    job forward;
+    size_t batch;
+    int threads;
+    const void *table;
+    void *signals;
+    void *spectra;
+    void *output;
+} stages;
+
+static bool convolve(const stages *arrays)
+{
+    const job *work = &arrays->forward;
+    const size_t signal_reals = work->input.transform_reals;
+    const size_t spectrum_reals = work->output.transform_reals;
+    for (size_t i = 0; i < signal_reals; i++) {
+        set_wide(work, arrays->signals, arrays->batch * signal_reals + i,
+                 real_at(work, arrays->table, i) / (long double)work->points);
+    }
+    if (!transform(work, arrays->batch + 1, arrays->signals, arrays->spectra, arrays->threads)) {
+        return false;
+    }
+    const size_t filter_start = arrays->batch * spectrum_reals;
+    for (size_t i = 0; i < filter_start; i += 2) {
+        const size_t k = filter_start + i % spectrum_reals;
+        const long double x[] = {wide_at(work, arrays->spectra, i),
+                                 wide_at(work, arrays->spectra, i + 1)};
+        const long double h[] = {wide_at(work, arrays->spectra, k),
+                                 wide_at(work, arrays->spectra, k + 1)};
+        set_wide(work, arrays->spectra, i, x[0] * h[0] - x[1] * h[1]);
+        set_wide(work, arrays->spectra, i + 1, x[0] * h[1] + x[1] * h[0]);
+    }
+    const job inverse = job_transform(work, true);
+    return transform(&inverse, arrays->batch, arrays->spectra, arrays->output, arrays->threads);
+}
+
+static bool take_power(const stages *arrays)
+{
+    const job *work = &arrays->forward;
+    const size_t count = arrays->batch * work->points;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const double weight = real_at(work, arrays->table, i / 2 % work->points);
+        set_wide(work, arrays->signals, i, weight * wide_at(work, arrays->signals, i));
+    }
+    if (!transform(work, arrays->batch, arrays->signals, arrays->spectra, arrays->threads)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const long double real = wide_at(work, arrays->spectra, 2 * i);
+        const long double imaginary = wide_at(work, arrays->spectra, 2 * i + 1);
+        set_wide(work, arrays->output, i, real * real + imaginary * imaginary);
+    }
+    return true;
+}
+
+static bool compute_pipeline(const job *work, const shared_data *data, int threads)
+{
+    const job forward = job_transform(work, false);
+    const size_t batch = sample_transforms(work);
+    void *table = data_make_table(work);
+    const stages arrays = {
+        .forward = forward,
+        .batch = batch,
+        .threads = threads,
+        .table = table,
+        .signals = fftw_malloc(wide_bytes(work, (batch + 1) * forward.input.transform_reals)),
+        .spectra = fftw_malloc(wide_bytes(work, (batch + 1) * forward.output.transform_reals)),
+        .output = data->reference};
+    bool done = arrays.signals && arrays.spectra;
+    if (done) {
+        widen_sample(work, data->input, arrays.signals);
+        done = work->pipeline == PIPELINE_POWER ? take_power(&arrays) : convolve(&arrays);
+    }
+    fftw_free(arrays.signals);
+    fftw_free(arrays.spectra);
+    free(table);
+    return done;
+}
+
+bool reference_compute(const job *work, const shared_data *data, int threads)
+{
+    if (work->pipeline != PIPELINE_NONE) {
+        return compute_pipeline(work, data, threads);
+    }
+    const size_t batch = sample_transforms(work);
+    void *input = fftw_malloc(wide_bytes(work, batch * work->input.transform_reals));
+    if (!input) {
+        return false;
+    }
+    widen_sample(work, data->input, input);
+    const bool done = transform(work, batch, input, data->reference, threads);
+    fftw_free(input);
+    return done;
 }
 
 void reference_compare(const job *work, const shared_data *data, size_t start, const void *output,
@@ -81,9 +191,7 @@ void reference_compare(const job *work, const shared_data *data, size_t start, c
     size_t column = start % work->output.row_pitch;
     for (size_t i = 0; i < count; i++) {
         if (column < work->output.row_reals) {
-            const long double expected = work->f64
-                                             ? ((const long double *)data->reference)[start + i]
-                                             : ((const double *)data->reference)[start + i];
+            const long double expected = wide_at(work, data->reference, start + i);
             const long double difference = real_at(work, output, i) - expected;
             total.difference += difference * difference;
             total.reference += expected * expected;
@@ -96,5 +204,7 @@ void reference_compare(const job *work, const shared_data *data, size_t start, c
 double reference_tolerance(const job *work)
 {
     const double epsilon = work->f64 ? DBL_EPSILON : FLT_EPSILON;
-    return 100 * epsilon * sqrt(log2(fmax(16, (double)work->points)));
+    /* Rounding the output to half precision moves each value by at most 2^-11 of itself. */
+    const double storage = work->half ? 0x1p-10 : 0;
+    return storage + 100 * epsilon * sqrt(log2(fmax(16, (double)work->points)));
 }

@@ -17,9 +17,10 @@ static const char help[] =
     "\n"
     "Times and checks tunefft and other FFT libraries on the same data. A problem is written\n"
     "KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as c2c-f32-1024-b256 or r2c-f64-96x96x96.\n"
-    "Without a batch it fills 512 MiB on a GPU and 32 MiB on a CPU.\n"
+    "Without a batch it fills 512 MiB on a GPU and 32 MiB on a CPU. The kinds conv, rconv and\n"
+    "power are pipelines: complex and real convolution, and a windowed power spectrum.\n"
     "\n"
-    "  --suite NAME_OR_FILE  standard, cpu, perffft, random, or a file with one problem per line\n"
+    "  --suite NAME_OR_FILE  standard, cpu, fusion, perffft, random, or a file of problems\n"
     "  --sweep FROM:TO       every length from FROM to TO in c2c-f32, at most 4096 of them.\n"
     "                        With a step: 100:1000:50. Doubling: 64:65536:x2.\n"
     "                        Other kinds, precisions and batches: r2c-f64-2:64-b1000\n"
@@ -159,7 +160,8 @@ exit_status settings_parse(int argc, char **argv, const adapter *const *known, s
         return WRONG_CALL("give one of: problems, such as c2c-f32-1024; --suite; --sweep");
     }
     return sweep ? sweep_load(sweep, &options->problems)
-                 : suite_load(suite_name, argv + optind, argc - optind, &options->problems);
+                 : suite_load_with_pipelines(suite_name, argv + optind, argc - optind,
+                                             &options->problems);
 }
 
 void settings_fit_machine(settings *options, const machine *host)

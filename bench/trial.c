@@ -5,12 +5,14 @@
 #include "reference.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK_BYTES = 4 << 20, MAX_LAUNCHES = 10000 };
 
 /* Output is read back in pieces of this. */
 static union {
+    cl_half f16[CHUNK_BYTES / sizeof(cl_half)];
     float f32[CHUNK_BYTES / sizeof(float)];
     double f64[CHUNK_BYTES / sizeof(double)];
 } chunk;
@@ -29,7 +31,7 @@ static row_status reserve(const memory_kind *memory, buffer *space, size_t bytes
         memory->release(space->handle);
     }
     *space = (buffer){0};
-    bytes = (bytes + BUFFER_GRAIN_BYTES - 1) / BUFFER_GRAIN_BYTES * BUFFER_GRAIN_BYTES;
+    bytes = whole_grains(bytes);
     TRY(memory->allocate(bytes, &space->handle));
     space->bytes = bytes;
     /* Drivers and operating systems allocate at first use, which must not count as planning. */
@@ -41,6 +43,18 @@ static row_status restore_input(trial *test)
     const memory_kind *memory = test->library->memory;
     TRY(memory->copy(test->input.handle, test->source.handle, test->state.work.input.bytes));
     return memory->finish();
+}
+
+static row_status load_table(trial *test)
+{
+    const memory_kind *memory = test->library->memory;
+    const size_t bytes = data_table_bytes(&test->state.work);
+    TRY(reserve(memory, &test->table, bytes));
+    test->state.table = test->table.handle;
+    void *table = data_make_table(&test->state.work);
+    const row_status status = memory->write(test->table.handle, table, bytes);
+    free(table);
+    return status;
 }
 
 row_status trial_load(trial *test, const job *work, uint64_t generation)
@@ -58,6 +72,9 @@ row_status trial_load(trial *test, const job *work, uint64_t generation)
     TRY(reserve(memory, &test->output, work->in_place ? 0 : work->output.bytes));
     test->state.input = test->input.handle;
     test->state.output = work->in_place ? test->input.handle : test->output.handle;
+    if (work->pipeline != PIPELINE_NONE) {
+        TRY(load_table(test));
+    }
     return restore_input(test);
 }
 
@@ -178,7 +195,7 @@ row_status trial_check(trial *test, double *error)
     const job *work = &test->state.work;
     const sample chosen = reference_sample(work);
     if (!work->in_place) {
-        TRY(test->library->memory->poison(test->state.output, 0, work->output.bytes));
+        TRY(test->library->memory->poison(test->state.output, 0, whole_grains(work->output.bytes)));
     }
     TRY(restore_input(test));
     TRY(test->library->launch(&test->state));

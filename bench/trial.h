@@ -18,6 +18,7 @@ typedef struct trial {
     buffer source; /* The shared input, which the library never sees. */
     buffer input;
     buffer output;
+    buffer table;
     size_t source_bytes;
     uint64_t source_generation;
     size_t launches_per_round; /* 0 until the first round. */

@@ -29,12 +29,34 @@ row_status note(row_status status, const char *format, ...)
     return status;
 }
 
+/* NULL, or what the job needs and the adapter lacks. */
+static const char *missing_service(const adapter *library, const job *work)
+{
+    if (library->is_copy) {
+        return NULL;
+    }
+    if (work->half && !library->serves_half) {
+        return "half storage";
+    }
+    if (work->real_to_real && !library->serves_real_to_real) {
+        return "real-to-real transforms";
+    }
+    if (work->pipeline == PIPELINE_CONVOLUTION && !library->serves_convolution) {
+        return "convolution";
+    }
+    return work->pipeline == PIPELINE_POWER && !library->serves_power ? "callbacks" : NULL;
+}
+
 static row_status load(worker *self, const request *asked)
 {
     const adapter *library = self->test.library;
     session *state = &self->test.state;
     if (library->needs_nvidia && !state->host->is_nvidia) {
         return note(ROW_UNSUPPORTED, "it needs an NVIDIA GPU");
+    }
+    const char *missing = missing_service(library, &asked->work);
+    if (missing) {
+        return note(ROW_UNSUPPORTED, "it is not set up here for %s", missing);
     }
     if (!self->is_open) {
         if (!caches_redirect(self->cache_root, library->name)) {

@@ -7,4 +7,7 @@
 
 extern const memory_kind cuda_memory;
 
+/* Sets a function pointer from one of CUDA's libraries, which dlopen() has loaded. */
+row_status cuda_find(void *library, const char *name, void *function_pointer);
+
 #endif

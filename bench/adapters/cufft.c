@@ -1,11 +1,11 @@
 /* cuFFT, which allocates its own scratch. It is loaded by its worker alone, so the program starts
  * on machines that lack it. */
 #include "cuda_memory.h"
+#include "cuda_multiply.h"
 
 #include <cufftXt.h>
 #include <dlfcn.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { MAX_RANK = 3 };
 
@@ -17,8 +17,17 @@ static struct {
     __typeof__(cufftDestroy) *destroy;
 } cufft;
 
-static cufftHandle plan;
-static bool has_plan;
+typedef struct transform {
+    cufftHandle handle;
+    bool exists;
+} transform;
+
+/* A complex convolution keeps its spectra in the output, and one plan serves both directions. A
+ * real one needs a second plan, and a buffer for spectra that are longer than the output. */
+static transform first;
+static transform second;
+static cuda_product product;
+static void *half_spectra;
 
 static row_status translate(cufftResult code)
 {
@@ -28,14 +37,6 @@ static row_status translate(cufftResult code)
     const bool refused =
         code == CUFFT_INVALID_SIZE || code == CUFFT_NOT_SUPPORTED || code == CUFFT_NOT_IMPLEMENTED;
     return note(refused ? ROW_UNSUPPORTED : ROW_FAILED, "cuFFT gave error %d", (int)code);
-}
-
-/* ISO C has no cast from an object pointer to a function pointer. */
-static row_status find(void *library, const char *name, void *function_pointer)
-{
-    void *address = dlsym(library, name);
-    memcpy(function_pointer, &address, sizeof address);
-    return address ? ROW_OK : note(ROW_FAILED, "cuFFT has no %s", name);
 }
 
 static row_status load_library(void)
@@ -49,11 +50,11 @@ static row_status load_library(void)
     if (!library) {
         return note(ROW_FAILED, "cannot load %s: %s", name, dlerror());
     }
-    TRY(find(library, "cufftGetProperty", &cufft.get_property));
-    TRY(find(library, "cufftCreate", &cufft.create));
-    TRY(find(library, "cufftXtMakePlanMany", &cufft.make_plan));
-    TRY(find(library, "cufftXtExec", &cufft.execute));
-    return find(library, "cufftDestroy", &cufft.destroy);
+    TRY(cuda_find(library, "cufftGetProperty", &cufft.get_property));
+    TRY(cuda_find(library, "cufftCreate", &cufft.create));
+    TRY(cuda_find(library, "cufftXtMakePlanMany", &cufft.make_plan));
+    TRY(cuda_find(library, "cufftXtExec", &cufft.execute));
+    return cuda_find(library, "cufftDestroy", &cufft.destroy);
 }
 
 static row_status open_library(session *state)
@@ -67,17 +68,29 @@ static row_status open_library(session *state)
     return ROW_OK;
 }
 
-static row_status prepare(session *state)
+static row_status create_handle(transform *made)
 {
-    (void)state;
-    TRY(translate(cufft.create(&plan)));
-    has_plan = true;
+    TRY(translate(cufft.create(&made->handle)));
+    made->exists = true;
     return ROW_OK;
 }
 
-static row_status create_plan(session *state)
+static void destroy_handle(transform *made)
 {
-    const job *work = &state->work;
+    if (made->exists) {
+        cufft.destroy(made->handle);
+    }
+    made->exists = false;
+}
+
+static row_status prepare(session *state)
+{
+    (void)state;
+    return create_handle(&first);
+}
+
+static row_status make_plan(cufftHandle plan, const job *work)
+{
     const int rank = (int)work->problem.rank;
     if (rank > MAX_RANK) {
         return note(ROW_UNSUPPORTED, "more than %d axes", MAX_RANK);
@@ -106,23 +119,82 @@ static row_status create_plan(session *state)
         complex_type));
 }
 
+static row_status transform_filter(const session *state)
+{
+    job single = job_transform(&state->work, false);
+    single.problem.batch = 1;
+    TRY(cuda_memory.allocate(product.period * sizeof(cufftComplex), &product.filter));
+    TRY(create_handle(&second));
+    TRY(make_plan(second.handle, &single));
+    TRY(translate(cufft.execute(second.handle, state->table, product.filter, CUFFT_FORWARD)));
+    TRY(cuda_memory.finish());
+    destroy_handle(&second);
+    return ROW_OK;
+}
+
+static row_status plan_convolution(const session *state)
+{
+    const job *work = &state->work;
+    if (work->f64) {
+        return note(ROW_UNSUPPORTED, "the multiply kernel is for f32");
+    }
+    const job forward = job_transform(work, false);
+    const size_t period = forward.output.transform_reals / 2;
+    product = (cuda_product){.spectra = state->output,
+                             .count = period * work->problem.batch,
+                             .period = period,
+                             .scale = (float)(1 / (double)work->points)};
+    TRY(transform_filter(state));
+    TRY(make_plan(first.handle, &forward));
+    if (work->real) {
+        const job inverse = job_transform(work, true);
+        TRY(cuda_memory.allocate(whole_grains(forward.output.bytes), &half_spectra));
+        product.spectra = half_spectra;
+        TRY(create_handle(&second));
+        TRY(make_plan(second.handle, &inverse));
+    }
+    TRY(cuda_multiply_load());
+    return note(ROW_OK, "forward, a multiply kernel, inverse");
+}
+
+static row_status create_plan(session *state)
+{
+    return state->work.pipeline == PIPELINE_CONVOLUTION ? plan_convolution(state)
+                                                        : make_plan(first.handle, &state->work);
+}
+
+static row_status launch_convolution(const session *state)
+{
+    const cufftHandle inverse = state->work.real ? second.handle : first.handle;
+    TRY(translate(cufft.execute(first.handle, state->input, product.spectra, CUFFT_FORWARD)));
+    TRY(cuda_multiply(product));
+    return translate(cufft.execute(inverse, product.spectra, state->output, CUFFT_INVERSE));
+}
+
 static row_status launch(session *state)
 {
+    if (state->work.pipeline == PIPELINE_CONVOLUTION) {
+        return launch_convolution(state);
+    }
     const int direction = state->work.inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
-    return translate(cufft.execute(plan, state->input, state->output, direction));
+    return translate(cufft.execute(first.handle, state->input, state->output, direction));
 }
 
 static void release(void)
 {
-    if (has_plan) {
-        cufft.destroy(plan);
-    }
-    has_plan = false;
+    destroy_handle(&first);
+    destroy_handle(&second);
+    /* CUDA accepts a null pointer. */
+    cuda_memory.release(product.filter);
+    cuda_memory.release(half_spectra);
+    product = (cuda_product){0};
+    half_spectra = NULL;
 }
 
 const adapter cufft_adapter = {.name = "cufft",
                                .memory = &cuda_memory,
                                .needs_nvidia = true,
+                               .serves_convolution = true,
                                .open = open_library,
                                .prepare = prepare,
                                .plan = create_plan,

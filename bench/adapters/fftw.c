@@ -63,6 +63,7 @@ static void release(void)
 const adapter fftw_adapter = {.name = "fftw",
                               .memory = &host_memory,
                               .plans_alone = true,
+                              .serves_real_to_real = true,
                               .open = open_library,
                               .prepare = prepare,
                               .plan = create_plan,

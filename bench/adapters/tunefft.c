@@ -1,10 +1,18 @@
 /* tunefft in three ways: tuned, by the cost model alone, and with the staged kernels. */
+#include "../../src/base/embedded.h"
 #include "opencl_memory.h"
+#include "tunefft_convolution.h"
 
 #include <stdio.h>
+#include <string.h>
+
+extern const tf_embedded_file tf_power_source[];
+
+enum { POWER_SOURCE_BYTES = 2048 };
 
 static tunefft_context *context;
 static tunefft_plan *plan;
+static void *filter_spectrum;
 
 static row_status translate(tunefft_status status)
 {
@@ -29,6 +37,56 @@ static row_status prepare(session *state)
     return translate(tunefft_context_create(&options, &context));
 }
 
+static row_status plan_convolution(const session *state, const tunefft_plan_options *options)
+{
+    const tunefft_problem *problem = &state->work.problem;
+    if (problem->rank > TUNEFFT_MAX_CONVOLUTION_RANK) {
+        return note(ROW_UNSUPPORTED, "more than %d axes", TUNEFFT_MAX_CONVOLUTION_RANK);
+    }
+    tunefft_convolution convolution = {.struct_size = sizeof convolution,
+                                       .kind = problem->kind,
+                                       .precision = problem->precision,
+                                       .rank = problem->rank,
+                                       .batch = problem->batch};
+    memcpy(convolution.shape, problem->shape, problem->rank * sizeof *problem->shape);
+    tunefft_plan_info info = {.struct_size = sizeof info};
+    TRY(translate(tunefft_plan_create_convolution(context, &convolution, options, &plan)));
+    TRY(translate(tunefft_plan_get_info(plan, TUNEFFT_FORWARD, &info)));
+    TRY(opencl_memory.allocate(info.filter_spectrum_bytes, &filter_spectrum));
+    TRY(translate(tunefft_enqueue_filter(plan, opencl.queue, state->table, 0, filter_spectrum, 0,
+                                         NULL, NULL)));
+    return opencl_memory.finish();
+}
+
+static row_status plan_power(const job *work, tunefft_plan_options options)
+{
+    const char *type = work->f64 ? "double" : "float";
+    char source[POWER_SOURCE_BYTES];
+    snprintf(source, sizeof source,
+             "#define real_t %s\n#define complex_t %s2\n#define POINTS %zu\n%s", type, type,
+             work->points, tf_power_source[0].text);
+    const uint32_t real_bytes = (uint32_t)work->real_bytes;
+    const tunefft_callback load = {
+        .struct_size = sizeof load, .source = source, .element_bytes = 2 * real_bytes};
+    const tunefft_callback store = {
+        .struct_size = sizeof store, .source = source, .element_bytes = real_bytes};
+    options.load = &load;
+    options.store = &store;
+    return translate(tunefft_plan_create(context, &work->problem, &options, &plan));
+}
+
+static row_status plan_job(const session *state, const tunefft_plan_options *options)
+{
+    switch (state->work.pipeline) {
+    case PIPELINE_CONVOLUTION:
+        return plan_convolution(state, options);
+    case PIPELINE_POWER:
+        return plan_power(&state->work, *options);
+    default:
+        return translate(tunefft_plan_create(context, &state->work.problem, options, &plan));
+    }
+}
+
 static row_status create_plan(const session *state, tunefft_effort effort, tunefft_family family,
                               tunefft_origin *origin)
 {
@@ -38,7 +96,7 @@ static row_status create_plan(const session *state, tunefft_effort effort, tunef
                                           .family = family,
                                           .budget_seconds = state->options->budget_seconds};
     tunefft_plan_info info = {.struct_size = sizeof info};
-    TRY(translate(tunefft_plan_create(context, &state->work.problem, &options, &plan)));
+    TRY(plan_job(state, &options));
     TRY(translate(tunefft_plan_get_info(plan, job_direction(&state->work), &info)));
     if (origin) {
         *origin = info.origin;
@@ -73,20 +131,33 @@ static row_status plan_staged(session *state)
 
 static row_status launch(session *state)
 {
+    if (state->work.pipeline == PIPELINE_CONVOLUTION) {
+        return translate(tunefft_enqueue_convolution(
+            plan, opencl.queue, state->input, filter_spectrum, state->output, NULL, 0, NULL, NULL));
+    }
+    const tunefft_enqueue_options windowed = {.struct_size = sizeof windowed,
+                                              .load_data = state->table};
+    const tunefft_enqueue_options *options =
+        state->work.pipeline == PIPELINE_POWER ? &windowed : NULL;
     return translate(tunefft_enqueue(plan, job_direction(&state->work), opencl.queue, state->input,
-                                     state->output, NULL, 0, NULL, NULL));
+                                     state->output, options, 0, NULL, NULL));
 }
 
 static void release(void)
 {
+    if (filter_spectrum) {
+        opencl_memory.release(filter_spectrum);
+    }
     tunefft_plan_destroy(plan);
     tunefft_context_destroy(context);
+    filter_spectrum = NULL;
     plan = NULL;
     context = NULL;
 }
 
 #define COMMON_FIELDS                                                                              \
-    .memory = &opencl_memory, .is_ours = true, .open = open_library, .prepare = prepare,           \
+    .memory = &opencl_memory, .is_ours = true, .serves_half = true, .serves_real_to_real = true,   \
+    .serves_convolution = true, .serves_power = true, .open = open_library, .prepare = prepare,    \
     .launch = launch, .release = release
 
 const adapter tunefft_adapter = {

@@ -1,5 +1,6 @@
 /* VkFFT with its OpenCL back end and its own choices for the device. It lists axes from the
  * fastest. */
+#include "data.h"
 #include "opencl_memory.h"
 
 #define VKFFT_BACKEND 3
@@ -14,7 +15,9 @@ static struct {
     cl_mem main;
     cl_mem second;
     uint64_t main_bytes;
+    cl_mem filter; /* The spectrum of a convolution. */
     uint64_t second_bytes;
+    uint64_t filter_bytes;
 } buffers;
 
 static row_status translate(VkFFTResult code)
@@ -59,39 +62,47 @@ static void set_buffers(const session *state, VkFFTConfiguration *configuration)
     }
 }
 
-static row_status create_plan(session *state)
+static row_status set_kind(const job *work, VkFFTConfiguration *configuration)
 {
-    const job *work = &state->work;
-    VkFFTConfiguration configuration = {.FFTdim = work->problem.rank,
-                                        .numberBatches = work->problem.batch,
-                                        .doublePrecision = work->f64,
-                                        .performR2C = work->real,
-                                        .makeForwardPlanOnly = !work->inverse,
-                                        .makeInversePlanOnly = work->inverse,
-                                        .platform = &opencl.platform,
-                                        .device = &opencl.device,
-                                        .context = &opencl.context};
-    const size_t max_rank = sizeof configuration.size / sizeof *configuration.size;
+    const tunefft_kind kind = work->problem.kind;
+    if (kind >= TUNEFFT_DCT1 && kind <= TUNEFFT_DCT4) {
+        configuration->performDCT = 1U + kind - TUNEFFT_DCT1;
+    } else if (kind >= TUNEFFT_DST1 && kind <= TUNEFFT_DST4) {
+        configuration->performDST = 1U + kind - TUNEFFT_DST1;
+    } else if (work->real_to_real) {
+        return note(ROW_UNSUPPORTED, "it has no such transform");
+    }
+    configuration->performR2C = work->real;
+    return ROW_OK;
+}
+
+static row_status describe(const job *work, VkFFTConfiguration *configuration)
+{
+    *configuration = (VkFFTConfiguration){.FFTdim = work->problem.rank,
+                                          .numberBatches = work->problem.batch,
+                                          .doublePrecision = work->f64,
+                                          .platform = &opencl.platform,
+                                          .device = &opencl.device,
+                                          .context = &opencl.context};
+    const size_t max_rank = sizeof configuration->size / sizeof *configuration->size;
     if (work->problem.rank > max_rank) {
         return note(ROW_UNSUPPORTED, "more than %zu axes", max_rank);
     }
     for (uint32_t i = 0; i < work->problem.rank; i++) {
-        configuration.size[i] = work->problem.shape[work->problem.rank - 1 - i];
+        configuration->size[i] = work->problem.shape[work->problem.rank - 1 - i];
     }
-    set_buffers(state, &configuration);
+    return set_kind(work, configuration);
+}
+
+static row_status initialise(const VkFFTConfiguration *configuration)
+{
     memset(&application, 0, sizeof application);
-    TRY(translate(initializeVkFFT(&application, configuration)));
+    TRY(translate(initializeVkFFT(&application, *configuration)));
     is_initialised = true;
     return ROW_OK;
 }
 
-static row_status launch(session *state)
-{
-    VkFFTLaunchParams parameters = {.commandQueue = &opencl.queue};
-    return translate(VkFFTAppend(&application, state->work.inverse ? 1 : -1, &parameters));
-}
-
-static void release(void)
+static void delete_application(void)
 {
     if (is_initialised) {
         deleteVkFFT(&application);
@@ -99,8 +110,85 @@ static void release(void)
     is_initialised = false;
 }
 
+static row_status append(bool inverse)
+{
+    VkFFTLaunchParams parameters = {.commandQueue = &opencl.queue};
+    return translate(VkFFTAppend(&application, inverse ? 1 : -1, &parameters));
+}
+
+/* The spectrum has the order in which the convolution wants it. */
+static row_status transform_filter(const session *state, VkFFTConfiguration configuration)
+{
+    void *filter = NULL;
+    buffers.filter_bytes = data_table_bytes(&state->work);
+    TRY(opencl_memory.allocate(buffers.filter_bytes, &filter));
+    buffers.filter = filter;
+    TRY(opencl_memory.copy(filter, state->table, buffers.filter_bytes));
+
+    configuration.kernelConvolution = 1;
+    configuration.makeForwardPlanOnly = 1;
+    configuration.numberBatches = 1;
+    configuration.buffer = &buffers.filter;
+    configuration.bufferSize = &buffers.filter_bytes;
+    TRY(initialise(&configuration));
+    TRY(append(false));
+    TRY(opencl_memory.finish());
+    delete_application();
+    return ROW_OK;
+}
+
+/* It relies on ../vkfft_convolution.cmake. */
+static row_status plan_convolution(const session *state, VkFFTConfiguration configuration)
+{
+    if (state->work.real) {
+        return note(ROW_UNSUPPORTED, "it is not set up here for real convolution");
+    }
+    TRY(transform_filter(state, configuration));
+    set_buffers(state, &configuration);
+    configuration.performConvolution = 1;
+    configuration.normalize = 1;
+    configuration.kernel = &buffers.filter;
+    configuration.kernelSize = &buffers.filter_bytes;
+    /* Its passes after the product ignore numberBatches, and repeat for each coordinate. */
+    configuration.coordinateFeatures = configuration.numberBatches;
+    configuration.numberBatches = 1;
+    TRY(initialise(&configuration));
+    return note(ROW_OK, "performConvolution, with two lines added to its generator");
+}
+
+static row_status create_plan(session *state)
+{
+    VkFFTConfiguration configuration;
+    TRY(describe(&state->work, &configuration));
+    if (state->work.pipeline == PIPELINE_CONVOLUTION) {
+        return plan_convolution(state, configuration);
+    }
+    configuration.makeForwardPlanOnly = !state->work.inverse;
+    configuration.makeInversePlanOnly = state->work.inverse;
+    set_buffers(state, &configuration);
+    return initialise(&configuration);
+}
+
+static row_status launch(session *state)
+{
+    return append(state->work.inverse);
+}
+
+static void release(void)
+{
+    delete_application();
+    if (buffers.filter) {
+        opencl_memory.release(buffers.filter);
+    }
+    buffers.filter = NULL;
+}
+
 const adapter vkfft_adapter = {.name = "vkfft",
                                .memory = &opencl_memory,
+                               .serves_real_to_real = true,
+#ifdef HAVE_VKFFT_CONVOLUTION
+                               .serves_convolution = true,
+#endif
                                .open = open_library,
                                .plan = create_plan,
                                .launch = launch,

@@ -17,6 +17,7 @@ Check = Callable[[], Outcome]
 # The build leaves these out where their library or compiler is missing.
 OPTIONAL = {
     "bench/adapters/cuda_memory.c",
+    "bench/adapters/cuda_multiply.c",
     "bench/adapters/cufft.c",
     "bench/adapters/vkfft.c",
     "tests/transforms/cplusplus/header_test.cpp",

@@ -14,6 +14,30 @@ enum { MIB = 1 << 20, MAX_FILE_BYTES = 4 * MIB };
 
 static const char blanks[] = " \t\f\v";
 
+static const struct {
+    const char *prefix;
+    const char *transform; /* No longer than the prefix. */
+    suite_pipeline pipeline;
+} pipelines[] = {
+    {"conv-", "c2c-", PIPELINE_CONVOLUTION},
+    {"rconv-", "r2c-", PIPELINE_CONVOLUTION},
+    {"power-", "c2c-", PIPELINE_POWER},
+};
+
+/* Writes the text of the transform that the entry is built around. */
+static suite_pipeline find_pipeline(const char *text, char transform[SUITE_TEXT_BYTES])
+{
+    for (size_t i = 0; i < sizeof pipelines / sizeof *pipelines; i++) {
+        const size_t length = strlen(pipelines[i].prefix);
+        if (strncmp(text, pipelines[i].prefix, length) == 0) {
+            snprintf(transform, SUITE_TEXT_BYTES, "%s%s", pipelines[i].transform, text + length);
+            return pipelines[i].pipeline;
+        }
+    }
+    memcpy(transform, text, SUITE_TEXT_BYTES);
+    return PIPELINE_NONE;
+}
+
 /* Returns NULL, or why the text is refused. */
 static const char *add_problem(suite *problems, const char *text, size_t length)
 {
@@ -22,7 +46,12 @@ static const char *add_problem(suite *problems, const char *text, size_t length)
         return "this is too long for a problem such as c2c-f32-1024-b256";
     }
     memcpy(entry.text, text, length);
-    if (tunefft_problem_parse(entry.text, &entry.problem) != TUNEFFT_OK ||
+    char transform[SUITE_TEXT_BYTES];
+    entry.pipeline = find_pipeline(entry.text, transform);
+    if (entry.pipeline != PIPELINE_NONE && !problems->takes_pipelines) {
+        return "only tunefft-bench runs and tunes the pipelines conv, rconv and power";
+    }
+    if (tunefft_problem_parse(transform, &entry.problem) != TUNEFFT_OK ||
         tunefft_problem_get_bytes(&entry.problem, NULL, NULL) != TUNEFFT_OK) {
         return tunefft_last_error();
     }
@@ -106,10 +135,9 @@ static bool add_suite(suite *problems, const char *name_or_path)
     return add_file(problems, name_or_path);
 }
 
-exit_status suite_load(const char *name_or_path, char *const *arguments, int argument_count,
-                       suite *problems)
+static exit_status load(const char *name_or_path, char *const *arguments, int argument_count,
+                        suite *problems)
 {
-    *problems = (suite){0};
     if (!name_or_path == (argument_count == 0)) {
         return WRONG_CALL("give either problems, such as c2c-f32-1024, or --suite");
     }
@@ -129,6 +157,20 @@ exit_status suite_load(const char *name_or_path, char *const *arguments, int arg
     return status;
 }
 
+exit_status suite_load(const char *name_or_path, char *const *arguments, int argument_count,
+                       suite *problems)
+{
+    *problems = (suite){0};
+    return load(name_or_path, arguments, argument_count, problems);
+}
+
+exit_status suite_load_with_pipelines(const char *name_or_path, char *const *arguments,
+                                      int argument_count, suite *problems)
+{
+    *problems = (suite){.takes_pipelines = true};
+    return load(name_or_path, arguments, argument_count, problems);
+}
+
 void suite_release(suite *problems)
 {
     free(problems->entries);
@@ -144,6 +186,8 @@ tunefft_problem suite_fill_working_set(const tunefft_problem *problem, cl_device
     /* The padding of a real signal in place is not input. */
     tunefft_problem packed = *problem;
     packed.placement = TUNEFFT_OUT_OF_PLACE;
+    packed.signal_storage = TUNEFFT_STORAGE_FULL;
+    packed.spectrum_storage = TUNEFFT_STORAGE_FULL;
     uint64_t signal_bytes = 0;
     uint64_t spectrum_bytes = 0;
     filled.batch = 1;

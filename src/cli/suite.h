@@ -8,15 +8,24 @@
 
 enum { SUITE_TEXT_BYTES = 256 };
 
+/* Work around a transform. It is written in place of the kind, and only the benchmark runs it. */
+typedef enum suite_pipeline {
+    PIPELINE_NONE,
+    PIPELINE_CONVOLUTION, /* "conv" and "rconv": circular, with one filter for the batch. */
+    PIPELINE_POWER        /* "power": a window, the transform, and the squared magnitude. */
+} suite_pipeline;
+
 typedef struct suite_entry {
     char text[SUITE_TEXT_BYTES]; /* As it was written, such as "c2c-f32-1024". */
     tunefft_problem problem;     /* Its batch is 0 if none was written. */
+    suite_pipeline pipeline;     /* `problem` is then its forward transform. */
 } suite_entry;
 
 typedef struct suite {
     char name[SUITE_TEXT_BYTES]; /* Without folder and extension. "" for arguments. */
     suite_entry *entries;
     size_t count;
+    bool takes_pipelines;
 } suite;
 
 /* Takes the value of --suite, or NULL, and the program's other arguments; exactly one of the two
@@ -25,10 +34,14 @@ typedef struct suite {
 exit_status suite_load(const char *name_or_path, char *const *arguments, int argument_count,
                        suite *problems);
 
+/* The same, for a program that can run pipelines. */
+exit_status suite_load_with_pipelines(const char *name_or_path, char *const *arguments,
+                                      int argument_count, suite *problems);
+
 void suite_release(suite *problems);
 
 /* The problem with its batch. If none was written, as many as make 32 MiB of input on a CPU and
- * 512 MiB on other devices, and at least one. */
+ * 512 MiB on other devices, and at least one. Half storage gets the batch of f32. */
 tunefft_problem suite_fill_working_set(const tunefft_problem *problem, cl_device_type device_type);
 
 /* The direction that is tuned and timed: forward, unless the problem has only the inverse. */

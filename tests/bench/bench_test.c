@@ -160,9 +160,78 @@ START_TEST(clfft_agrees_on_real_layouts)
 }
 END_TEST
 
+/* The problems are separated by spaces. */
+static void expect_statuses(const char *problems, const char *library, const char *status)
+{
+    while (*problems) {
+        char problem[SUITE_TEXT_BYTES];
+        const size_t length = strcspn(problems, " ");
+        snprintf(problem, sizeof problem, "%.*s", (int)length, problems);
+        expect_status(problem, library, status);
+        problems += length + (problems[length] == ' ');
+    }
+}
+
+#define FUSED "conv-f32-8-b3 rconv-f64-6-b3 power-f32-8-b3 c2c-f16-8-b3 dct2-f32-8-b3"
+
+/* tunefft and the reference share no code, so each vouches for the other. */
+START_TEST(tunefft_runs_fused_work)
+{
+    expect_exit(run_program(QUICK "--libs tunefft-model " FUSED), 0);
+    expect_statuses(FUSED, "tunefft-model", "ok");
+}
+END_TEST
+
+START_TEST(a_peer_never_runs_another_transform)
+{
+    expect_exit(run_program(QUICK "--libs clfft " FUSED), 0);
+    expect_statuses(FUSED, "clfft", "unsupported");
+    expect_text("err", "not set up here for convolution");
+}
+END_TEST
+
+#define MISPLACED "conv-f32-8-b3-inplace power-f16-8-b3"
+
+START_TEST(a_pipeline_runs_only_forward_and_out_of_place)
+{
+    expect_exit(run_program(QUICK "--libs tunefft-model " MISPLACED), 0);
+    expect_statuses(MISPLACED, "tunefft-model", "unsupported");
+    expect_exit(run_program(QUICK "--libs tunefft-model --inverse rconv-f32-8-b3"), 0);
+    expect_status("rconv-f32-8-b3", "tunefft-model", "unsupported");
+}
+END_TEST
+
+static uint64_t batch_on_a_gpu(const suite *problems, const char *text)
+{
+    size_t i = 0;
+    while (i < problems->count && strcmp(problems->entries[i].text, text) != 0) {
+        i++;
+    }
+    ck_assert_msg(i < problems->count, "the suite lacks %s", text);
+    return job_create(&problems->entries[i], CL_DEVICE_TYPE_GPU, false, false).problem.batch;
+}
+
+START_TEST(the_fusion_suite_compares_equal_batches)
+{
+    static const char *const pairs[][2] = {{"power-f32-1024", "c2c-f32-1024"},
+                                           {"c2c-f16-1024", "c2c-f32-1024"},
+                                           {"dct2-f32-1024", "r2c-f32-1024"}};
+    suite problems;
+    /* The tunefft command would take a pipeline for its plain transform. */
+    ck_assert_int_eq(suite_load("fusion", NULL, 0, &problems), STATUS_FAILED);
+    ck_assert_int_eq(suite_load_with_pipelines("fusion", NULL, 0, &problems), STATUS_OK);
+    for (int i = 0; i < COUNT(pairs); i++) {
+        ck_assert_uint_eq(batch_on_a_gpu(&problems, pairs[i][0]),
+                          batch_on_a_gpu(&problems, pairs[i][1]));
+    }
+    suite_release(&problems);
+}
+END_TEST
+
 static const char *const kinds[] = {
-    "c2c-f32-1024-b2-inplace", "c2c-f64-1024-b2-inplace", "r2c-f32-3x5x7-b2-inplace",
-    "c2r-f64-6x10-b3-inplace", "c2r-f32-16x16-b2",        "r2c-f64-2x3x2x3x4-b2",
+    "c2c-f32-1024-b2-inplace",     "c2c-f64-1024-b2-inplace", "r2c-f32-3x5x7-b2-inplace",
+    "c2r-f64-6x10-b3-inplace",     "c2r-f32-16x16-b2",        "r2c-f64-2x3x2x3x4-b2",
+    "dct2-f32-4x4x4x4-b2-inplace", "hc2r-f32-64-b2",
 };
 
 START_TEST(repeated_launches_never_overflow)
@@ -326,6 +395,8 @@ int main(void)
     tcase_add_loop_test(calls, a_sweep_lists_its_lengths, 0, COUNT(sweeps));
     tcase_add_test(calls, a_sweep_has_its_own_file);
     tcase_add_test(calls, the_run_is_recorded_beside_the_rows);
+    tcase_add_test(calls, a_pipeline_runs_only_forward_and_out_of_place);
+    tcase_add_test(calls, the_fusion_suite_compares_equal_batches);
     tcase_add_loop_test(calls, a_device_names_its_folder, 0, COUNT(device_names));
     tcase_add_loop_test(calls, the_sample_has_the_first_and_the_last_transform, 0, COUNT(sampled));
 
@@ -341,6 +412,8 @@ int main(void)
     tcase_add_test(libraries, real_libraries_refuse);
     tcase_add_test(libraries, a_problem_is_tuned_once);
     tcase_add_test(libraries, clfft_agrees_on_real_layouts);
+    tcase_add_test(libraries, tunefft_runs_fused_work);
+    tcase_add_test(libraries, a_peer_never_runs_another_transform);
 
     Suite *all = suite_create("bench");
     TCase *const cases[] = {calls, faults, libraries, NULL};
