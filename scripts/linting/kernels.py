@@ -21,11 +21,21 @@ PLANS = (
     "c2c-f32-8x8-b8 --recipe 'direct:8+direct:8 [cpu r8 v4 t4 prefetch] [cpu r8 v4 t4 chained]'",
     "c2c-f32-64-b8-inplace --recipe 'split:8x8 [gpu r8 w8 t8] [gpu r4.2 w8 t8 chained]'",
     "c2c-f32-64-b8-inplace --family staged",
+    "dst3-f16-16-b8 --recipe 'direct:16 [gpu r4.2 w8 t2]'",
 )
+
+# A snippet ends with this file where a pass has its kernel. It is linted behind the first plan.
+SNIPPET = "kernels/snippet.cl"
+SNIPPET_ENDING = f'#define table_words ((global const uint *)0)\n#include "{SNIPPET}"\n'
 
 # The kernels that are no templates, and the definitions that their hosts put before them.
 STANDALONE = {
     "bench/adapters/copy.cl": (),
+    "kernels/filter.cl": (
+        *("-Dpair_t=float2", "-Dtap_t=float", "-Delement_t=float2", "-DAXES(AXIS)=AXIS(16,9,4,1)"),
+        *("-DIS_COMPLEX=0", "-DIS_CIRCULAR=0", "-DCORRELATES=1", "-DELEMENTS=16", "-DROWS=4"),
+        *("-DROW_LENGTH=4", "-DBIN_STEP=1"),
+    ),
     "kernels/probe.cl": ("-DWORDS=1024",),
     "kernels/testbed.cl": ("-Dscalar_t=float", "-Dpair_t=float2", "-DMAX_AXES=9"),
     "tests/sweep/fill.cl": (),
@@ -68,8 +78,8 @@ def write_sources() -> dict[Path, set[str]]:
             raise SystemExit(explained.output)
         for index, source in enumerate(PASS_MARKER.split(explained.output)[1:]):
             path = WORK / f"plan{number}-pass{index}.cl"
-            path.write_text(include_templates(source))
-            sources[path] = set(FILE_MARKER.findall(source))
+            path.write_text(include_templates(source) + (SNIPPET_ENDING if number == 0 else ""))
+            sources[path] = {*FILE_MARKER.findall(source), *([SNIPPET] if number == 0 else [])}
     return sources
 
 

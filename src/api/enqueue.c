@@ -298,7 +298,8 @@ tunefft_status tunefft_enqueue(const tunefft_plan *plan, tunefft_direction direc
     if (event) {
         *event = NULL;
     }
-    if (plan && plan->filter) {
+    TF_REQUIRE(plan);
+    if (plan->filter) {
         return REFUSE("plan is a convolution, which takes tunefft_enqueue_convolution()");
     }
     const tf_call call = {queue, input, output, NULL, options, wait_count, wait_list, event};
