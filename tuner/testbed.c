@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "codegen/emit.h"
 #include "runtime/opencl.h"
-#include "tuner/reference.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,6 +17,9 @@ typedef struct layout {
     cl_long origin;
     cl_long imag_shift;
     cl_long is_real;
+    cl_long is_half;
+    cl_long has_signal_factor;
+    cl_long has_filter_factor;
     cl_long axis_count;
     cl_long lengths[TF_MAX_AXES];
     cl_long strides[TF_MAX_AXES];
@@ -28,16 +30,25 @@ enum { CPU_RUN = 1024, CPU_WORK_ITEMS = 256, GPU_WORK_ITEMS = 1 << 17 };
 
 static const double poll_seconds = 1e-4;
 
-static layout describe_side(const tf_testbed *testbed, tf_end end, uint64_t period)
+static cl_long run_length(const tf_testbed *testbed)
+{
+    return testbed->runtime->facts.is_cpu ? CPU_RUN : 1;
+}
+
+static layout describe_side(const tf_testbed *testbed, tf_end end)
 {
     const tf_problem *problem = &testbed->problem;
     const cl_long width = tf_problem_width(problem, end);
     layout side = {.elements = 1,
-                   .period = (cl_long)period,
-                   .run = testbed->runtime->facts.is_cpu ? CPU_RUN : 1,
+                   .period = (cl_long)testbed->reference.period,
+                   .run = run_length(testbed),
                    .origin = testbed->launch.sides[end].offsets[0],
                    .imag_shift = width - 1,
-                   .is_real = tf_end_is_real(problem->kind, end)};
+                   .is_real = tf_end_is_real(problem->kind, end),
+                   .is_half = problem->storage[end] == TF_STORAGE_F16,
+                   .has_signal_factor = true,
+                   .has_filter_factor =
+                       end == TF_OUTPUT && problem->filtering == TF_FILTER_PER_ENTRY};
     for (int i = 0; i < problem->axis_count; i++) {
         const int axis = i < problem->rank ? problem->rank - 1 - i : i;
         const cl_long length = (cl_long)tf_problem_length(problem, axis, end);
@@ -55,31 +66,47 @@ static layout describe_side(const tf_testbed *testbed, tf_end end, uint64_t peri
     return side;
 }
 
+static layout describe_filters(const tf_testbed *testbed, const tf_filter_order *order)
+{
+    const bool per_entry = testbed->problem.filtering == TF_FILTER_PER_ENTRY;
+    return (layout){.elements = (cl_long)(order->points * (per_entry ? testbed->launch.batch : 1)),
+                    .transform_elements = (cl_long)order->points,
+                    .period = 1,
+                    .run = run_length(testbed),
+                    .imag_shift = 1,
+                    .has_filter_factor = per_entry,
+                    .axis_count = 1,
+                    .strides = {2}};
+}
+
+/* Sizes are whole pairs of full precision, which suits any element and the poison's pattern. */
 static tunefft_status create_buffers(tf_testbed *testbed)
 {
     const tf_problem *problem = &testbed->problem;
+    const uint64_t pair_bytes = 2 * tf_scalar_bytes(problem->precision);
     uint64_t below[2];
     uint64_t above[2];
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const tf_reach reach = tf_problem_reach(problem, end);
-        below[end] = reach.below * (uint64_t)tf_problem_width(problem, end);
-        above[end] = (reach.above + 1) * (uint64_t)tf_problem_width(problem, end);
+        const uint64_t element_bytes = tf_problem_element_bytes(problem, end);
+        below[end] = tf_divide_up(reach.below * element_bytes, pair_bytes);
+        above[end] = tf_divide_up((reach.above + 1) * element_bytes, pair_bytes);
     }
     if (problem->in_place) {
-        below[TF_INPUT] = below[TF_OUTPUT] = 2 * tf_divide_up(tf_max(below[0], below[1]), 2);
+        below[TF_INPUT] = below[TF_OUTPUT] = tf_max(below[0], below[1]);
         above[TF_INPUT] = above[TF_OUTPUT] = tf_max(above[0], above[1]);
     }
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const tf_end owner = problem->in_place ? TF_INPUT : end;
-        testbed->buffer_bytes[end] =
-            (below[end] + above[end]) * tf_scalar_bytes(problem->precision);
+        const uint64_t scalars_per_pair = problem->storage[end] == TF_STORAGE_F16 ? 4 : 2;
+        testbed->buffer_bytes[end] = (below[end] + above[end]) * pair_bytes;
         for (int plane = 0; plane <= (int)problem->planar[end]; plane++) {
             if (owner == end) {
                 TF_TRY(tf_create_buffer(testbed->runtime->context, testbed->buffer_bytes[end], NULL,
                                         &testbed->buffers[end][plane]));
             }
             testbed->launch.sides[end].buffers[plane] = testbed->buffers[owner][plane];
-            testbed->launch.sides[end].offsets[plane] = (int64_t)below[end];
+            testbed->launch.sides[end].offsets[plane] = (int64_t)(below[end] * scalars_per_pair);
         }
     }
     return TUNEFFT_OK;
@@ -88,18 +115,17 @@ static tunefft_status create_buffers(tf_testbed *testbed)
 static tunefft_status upload_reference(tf_testbed *testbed)
 {
     cl_context context = testbed->runtime->context;
-    tf_reference reference;
-    tunefft_status status = tf_reference_create(&testbed->problem, &reference);
-    for (tf_end end = TF_INPUT; status == TUNEFFT_OK && end <= TF_OUTPUT; end++) {
-        layout side = describe_side(testbed, end, reference.period);
-        status = tf_create_buffer(context, sizeof side, &side, &testbed->layouts[end]);
-        if (status == TUNEFFT_OK) {
-            status = tf_create_buffer(context, reference.pattern_bytes[end],
-                                      reference.patterns[end], &testbed->patterns[end]);
-        }
+    tf_reference *reference = &testbed->reference;
+    TF_TRY(tf_reference_create(&testbed->problem, reference));
+    testbed->launch.scale = reference->scale;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        layout side = describe_side(testbed, end);
+        TF_TRY(tf_create_buffer(context, sizeof side, &side, &testbed->layouts[end]));
+        TF_TRY(tf_create_buffer(context, reference->patterns[end].bytes,
+                                reference->patterns[end].pairs, &testbed->patterns[end]));
     }
-    tf_reference_free(&reference);
-    return status;
+    tf_reference_free_patterns(reference);
+    return TUNEFFT_OK;
 }
 
 static tunefft_status build_kernels(tf_testbed *testbed)
@@ -132,8 +158,7 @@ tunefft_status tf_testbed_open(tf_runtime *runtime, const tf_problem *problem, t
                             .problem = *problem,
                             .launch = {.in_order = true,
                                        .batch = tf_problem_batch(problem),
-                                       .inverse = problem->kind == TF_C2R,
-                                       .scale = 1},
+                                       .inverse = problem->kind == TF_C2R},
                             .work_items = runtime->facts.is_cpu ? CPU_WORK_ITEMS : GPU_WORK_ITEMS};
     TF_TRY(tf_runtime_create_queue(runtime, &testbed->launch.queue));
     TF_TRY(create_buffers(testbed));
@@ -150,26 +175,79 @@ void tf_testbed_close(tf_testbed *testbed)
         tf_release_buffer(&testbed->layouts[end]);
         tf_release_buffer(&testbed->patterns[end]);
     }
+    tf_reference_free(&testbed->reference);
+    tf_release_buffer(&testbed->launch.filter);
     tf_release_buffer(&testbed->sums);
     tf_release_kernel(&testbed->fill);
     tf_release_kernel(&testbed->compare);
     tf_release_queue(&testbed->launch.queue);
 }
 
+static tunefft_status run_kernel(const tf_testbed *testbed, cl_kernel kernel, const cl_mem *buffers,
+                                 int count)
+{
+    const size_t one = 1;
+    for (int i = 0; i < count; i++) {
+        TF_TRY(tf_set_arguments_from(kernel, i, &(tf_argument){sizeof(cl_mem), &buffers[i]}, 1));
+    }
+    return TF_CL(clEnqueueNDRangeKernel, testbed->launch.queue, kernel, 1, NULL,
+                 &testbed->work_items, testbed->runtime->facts.is_cpu ? &one : NULL, 0, NULL, NULL);
+}
+
 /* Runs `fill` on the input or `compare` on the output. */
 static tunefft_status visit_side(const tf_testbed *testbed, tf_end end)
 {
     const cl_mem *planes = testbed->launch.sides[end].buffers;
-    const tf_argument arguments[] = {{sizeof(cl_mem), &testbed->layouts[end]},
-                                     {sizeof(cl_mem), &testbed->patterns[end]},
-                                     {sizeof(cl_mem), &planes[0]},
-                                     {sizeof(cl_mem), &planes[testbed->problem.planar[end]]},
-                                     {sizeof(cl_mem), &testbed->sums}};
-    cl_kernel kernel = end == TF_INPUT ? testbed->fill : testbed->compare;
-    const size_t one = 1;
-    TF_TRY(tf_set_arguments(kernel, arguments, TF_COUNT(arguments) - (end == TF_INPUT)));
-    return TF_CL(clEnqueueNDRangeKernel, testbed->launch.queue, kernel, 1, NULL,
-                 &testbed->work_items, testbed->runtime->facts.is_cpu ? &one : NULL, 0, NULL, NULL);
+    const cl_mem buffers[] = {testbed->layouts[end], testbed->patterns[end], planes[0],
+                              planes[testbed->problem.planar[end]], testbed->sums};
+    return run_kernel(testbed, end == TF_INPUT ? testbed->fill : testbed->compare, buffers,
+                      TF_COUNT(buffers) - (end == TF_INPUT));
+}
+
+/* The buffer only grows, since a duel may come back to an earlier candidate. */
+static tunefft_status make_room_for_filters(tf_testbed *testbed, const layout *filters)
+{
+    const size_t bytes =
+        2 * (size_t)filters->elements * tf_scalar_bytes(testbed->problem.precision);
+    if (bytes > testbed->filter_bytes) {
+        cl_mem larger = NULL;
+        TF_TRY(tf_create_buffer(testbed->runtime->context, bytes, NULL, &larger));
+        tf_release_buffer(&testbed->launch.filter);
+        testbed->launch.filter = larger;
+        testbed->filter_bytes = bytes;
+    }
+    return TUNEFFT_OK;
+}
+
+static tunefft_status fill_filters(tf_testbed *testbed, const tf_filter_order *order)
+{
+    cl_context context = testbed->runtime->context;
+    layout filters = describe_filters(testbed, order);
+    tf_pattern pattern;
+    TF_TRY(make_room_for_filters(testbed, &filters));
+    TF_TRY(tf_reference_arrange_filter(&testbed->problem, &testbed->reference, order, &pattern));
+    cl_mem buffers[] = {NULL, NULL, testbed->launch.filter, testbed->launch.filter};
+    tunefft_status status = tf_create_buffer(context, sizeof filters, &filters, &buffers[0]);
+    if (status == TUNEFFT_OK) {
+        status = tf_create_buffer(context, pattern.bytes, pattern.pairs, &buffers[1]);
+    }
+    if (status == TUNEFFT_OK) {
+        status = run_kernel(testbed, testbed->fill, buffers, TF_COUNT(buffers));
+    }
+    testbed->filter_order = status == TUNEFFT_OK ? *order : (tf_filter_order){0};
+    tf_release_buffer(&buffers[0]);
+    tf_release_buffer(&buffers[1]);
+    free(pattern.pairs);
+    return status;
+}
+
+static tunefft_status prepare_filters(tf_testbed *testbed, const tf_schedule *schedule)
+{
+    const tf_filter_order order = tf_schedule_filter_order(&testbed->problem, schedule);
+    /* Within one problem, the other fields follow from these two. */
+    const bool is_same =
+        order.rows == testbed->filter_order.rows && order.points == testbed->filter_order.points;
+    return is_same && testbed->is_filled ? TUNEFFT_OK : fill_filters(testbed, &order);
 }
 
 static tunefft_status prepare(tf_testbed *testbed)
@@ -228,6 +306,9 @@ tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, 
                                 double *error, bool *hung)
 {
     cl_event done = NULL;
+    if (testbed->problem.filtering != TF_NO_FILTER) {
+        TF_TRY(prepare_filters(testbed, &executable->schedule));
+    }
     TF_TRY(prepare(testbed));
     TF_TRY(tf_launch_enqueue(executable, &testbed->launch, &done));
     tunefft_status status = TF_CL(clFlush, testbed->launch.queue);
@@ -238,7 +319,7 @@ tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, 
     TF_TRY(status);
     TF_TRY(visit_side(testbed, TF_OUTPUT));
     TF_TRY(read_error(testbed, error));
-    /* A faulty candidate may have written to the input. */
+    /* A faulty candidate may have written to the input or the filter. */
     testbed->is_filled = *error <= tf_error_bound(&testbed->problem);
     return TUNEFFT_OK;
 }

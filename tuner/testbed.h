@@ -4,6 +4,7 @@
 #define TF_TUNER_TESTBED_H
 
 #include "runtime/launch.h"
+#include "tuner/reference.h"
 
 typedef struct tf_testbed {
     tf_runtime *runtime;
@@ -18,6 +19,9 @@ typedef struct tf_testbed {
     size_t work_items;
     size_t buffer_bytes[2];
     bool is_filled;
+    tf_reference reference;
+    tf_filter_order filter_order; /* Of what `launch.filter` holds. */
+    size_t filter_bytes;          /* Enough for every candidate that has been checked. */
 } tf_testbed;
 
 /* Call tf_testbed_close() whether or not this succeeds. */
@@ -32,7 +36,8 @@ tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, 
 enum { TF_ALL_PASSES = -1 };
 
 /* The time of one pass or of all, by the host's clock: some devices' own timers cannot be trusted.
- * Each result is the mean of `repeats` launches, back to back. */
+ * Each result is the mean of `repeats` launches, back to back. The executable must have been
+ * checked. A filter stays in the order of the latest check, since times do not depend on values. */
 tunefft_status tf_testbed_time(tf_testbed *testbed, tf_executable *executable, int pass,
                                int repeats, double *microseconds);
 
