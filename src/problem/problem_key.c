@@ -9,7 +9,20 @@ static const char *const planar_words[] = {"-planarin", "-planarout"};
 static const char *const half_words[] = {"-halfin", "-halfout"};
 static const char *const length_words[] = {"-from", "-to"};
 
-static bool has_default_strides(const tf_problem *problem)
+/* A convolution's sides hold its data alone, without the padding. */
+static void pack_convolution(tf_problem *problem)
+{
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        uint64_t stride = 1;
+        for (int axis = problem->rank - 1; axis >= 0; axis--) {
+            problem->axes[axis].strides[end] = (int64_t)stride;
+            stride *= problem->data_lengths[axis][end];
+        }
+        problem->axes[problem->rank].strides[end] = (int64_t)stride;
+    }
+}
+
+static bool pack_transform(const tf_problem *problem, tf_problem *packed)
 {
     static const tunefft_kind kinds[] = {TUNEFFT_COMPLEX, TUNEFFT_REAL, TUNEFFT_REAL,
                                          TUNEFFT_HARTLEY};
@@ -21,9 +34,18 @@ static bool has_default_strides(const tf_problem *problem)
         user.shape[axis] = problem->axes[axis].length;
     }
     const tunefft_direction direction = problem->kind == TF_C2R ? TUNEFFT_INVERSE : TUNEFFT_FORWARD;
-    tf_problem packed;
-    return tf_problem_from_user(&user, direction, &packed) == TUNEFFT_OK &&
-           packed.axis_count == problem->axis_count &&
+    return tf_problem_from_user(&user, direction, packed) == TUNEFFT_OK;
+}
+
+static bool has_default_strides(const tf_problem *problem)
+{
+    tf_problem packed = *problem;
+    if (problem->filtering != TF_NO_FILTER) {
+        pack_convolution(&packed);
+    } else if (!pack_transform(problem, &packed)) {
+        return false;
+    }
+    return packed.axis_count == problem->axis_count &&
            memcmp(packed.axes, problem->axes, (size_t)packed.axis_count * sizeof(tf_axis)) == 0;
 }
 
@@ -125,8 +147,9 @@ static bool is_within_limits(const tf_problem *problem)
 
 static bool read_side(const char **cursor, tf_end end, tf_problem *problem)
 {
-    problem->planar[end] =
-        !tf_end_is_real(problem->kind, end) && tf_skip(cursor, planar_words[end]);
+    problem->planar[end] = problem->filtering == TF_NO_FILTER &&
+                           !tf_end_is_real(problem->kind, end) &&
+                           tf_skip(cursor, planar_words[end]);
     if (problem->precision == TUNEFFT_F32 && tf_skip(cursor, half_words[end])) {
         problem->storage[end] = TF_STORAGE_F16;
     }
@@ -160,6 +183,9 @@ tunefft_status tf_problem_read_key(const char *key, tf_problem *problem)
     }
     const bool has_sides =
         read_side(&cursor, TF_INPUT, problem) && read_side(&cursor, TF_OUTPUT, problem);
+    if (convolves && has_sides) {
+        pack_convolution(problem);
+    }
     if (convolves && tf_skip(&cursor, "-each")) {
         problem->filtering = TF_FILTER_PER_ENTRY;
     }
