@@ -31,6 +31,7 @@ SNIPPET_ENDING = f'#define table_words ((global const uint *)0)\n#include "{SNIP
 # The kernels that are no templates, and the definitions that their hosts put before them.
 STANDALONE = {
     "bench/adapters/copy.cl": (),
+    "bench/adapters/power.cl": ("-Dreal_t=float", "-Dcomplex_t=float2", "-DPOINTS=1024"),
     "kernels/filter.cl": (
         *("-Dpair_t=float2", "-Dtap_t=float", "-Delement_t=float2", "-DAXES(AXIS)=AXIS(16,9,4,1)"),
         *("-DIS_COMPLEX=0", "-DIS_CIRCULAR=0", "-DCORRELATES=1", "-DELEMENTS=16", "-DROWS=4"),
