@@ -2,18 +2,18 @@
  * files element n of its output in such a row y. So padding, cosines and sines need no pass of
  * their own, and work with every algorithm. With v the made-up signal and V its spectrum:
  *
- *     DCT-I     v = x[0 .. L-1], x[L-2 .. 1]                 y[k] = Re V[k]
- *     DST-I     v = 0, x[0 .. L-1], 0, -x[L-1 .. 0]          y[k-1] = -Im V[k]
- *     DCT-II    v = x[0], x[2], ..., x[3], x[1]              y[k] - i y[L-k] = 2 w^k V[k]
- *     DCT-III   conj V[k] = w^k (x[k] + i x[L-k])            y[0], y[2], ..., y[3], y[1] = v
- *     DCT-IV    v[n] = u^n (x[2n] + i x[L-1-2n])             y[2k] - i y[L-1-2k] = 2 u^k V[k]
- *     odd L     v = w^2n (x[0], x[2], ..., -x[3], -x[1])     y[k] = 2 Re w^(k+1/2) V[k]
+ *     DCT-I     v = x[0 .. L-1], x[L-2 .. 1]               y[k] = Re V[k]
+ *     DST-I     v = 0, x[0 .. L-1], 0, -x[L-1 .. 0]        y[k-1] = -Im V[k]
+ *     DCT-II    v = x[0], x[2], ..., x[3], x[1]            y[k] - i y[L-k] = 2 w^k V[k]
+ *     DCT-III   conj V[k] = w^k (x[k] + i x[L-k])          y[0], y[2], ..., y[3], y[1] = v
+ *     DCT-IV    v[n] = w^2n (x[2n] + i x[L-1-2n])          y[2k] - i y[L-1-2k] = 2 w^(2k+1/2) V[k]
+ *     odd L     v = w^2n (x[0], x[2], ..., -x[3], -x[1])   y[k] = 2 Re w^(k+1/2) V[k]
  *
- * where w^k = exp(-pi i k / 2L) and u^k = exp(-pi i (k + 1/8) / L). A DST of type II or IV is that
- * DCT with every other input negated and the output reversed. In type III the two sides swap.
+ * where w^k = exp(-pi i k / 2L). A DST of type II or IV is that DCT with every other input negated
+ * and the output reversed. In type III the two sides swap.
  *
  * Expects, for INPUT and likewise for OUTPUT: INPUT_VIEW, INPUT_VIEW_LENGTH, INPUT_VIEW_STRIDE and
- * INPUT_ROOTS_TABLE, the powers of w or u. Also IS_SINE and IS_ORTHOGONAL.
+ * INPUT_ROOTS_TABLE, the powers of w. Also IS_SINE and IS_ORTHOGONAL.
  */
 
 INLINE scalar_t read_real(const site_t site, const offset_t i)

@@ -69,7 +69,8 @@ tf_view_roots tf_view_get_roots(const tf_view *view, tf_end end)
         return (tf_view_roots){0};
     }
     if (n % 2 == 0) {
-        return (tf_view_roots){n / 2, 8, 1, 16 * n};
+        return end == TF_INPUT ? (tf_view_roots){n / 2, 1, 0, 2 * n}
+                               : (tf_view_roots){n / 2, 4, 1, 8 * n};
     }
     return end == TF_INPUT ? (tf_view_roots){n, 1, 0, 2 * n} : (tf_view_roots){n, 2, 1, 8 * n};
 }
