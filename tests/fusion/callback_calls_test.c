@@ -1,0 +1,215 @@
+/* A callback is called exactly once for each element, with its index, and for nothing else. Batches
+ * are odd, so that the last work-group or vector is partly empty. */
+#include <stdlib.h>
+
+#include "convolution_case.h"
+
+enum { USUAL_SEEDS = 4, FULL_SEEDS = 150 };
+
+static void launch_and_count(const tunefft_plan *plan, const transform_case *test,
+                             tunefft_direction direction)
+{
+    const tunefft_plan_info info = must_get_info(plan, direction);
+    const uint64_t scratch_bytes = test->own_scratch ? info.scratch_bytes : 0;
+    verdict result = {.ok = true};
+    workload work;
+    assert_sliced(plan, direction, test->options.max_scratch_bytes);
+    ck_assert(workload_create(&work, shared_queue(), test, direction, scratch_bytes, &result));
+    counting_begin(&work);
+    verdict_take_status(&result, workload_enqueue(&work, plan, shared_queue(), NULL, NULL));
+
+    wide_complex *expected =
+        reference_transform(&test->problem, direction, test->batch, work.values);
+    counting_end(&work, expected, &result);
+    workload_compare(&work, shared_queue(), expected, accuracy_bound(&test->problem), &result);
+    free(expected);
+    workload_release(&work);
+    ck_assert_msg(result.ok, "%s, %s: %s [recipe %s]", case_describe(test).text,
+                  direction == TUNEFFT_FORWARD ? "forward" : "inverse", result.message,
+                  info.recipe);
+}
+
+static void assert_counted(transform_case test, counted_sides sides, unsigned traits)
+{
+    const tunefft_direction only = test.problem.directions;
+    const layout signal = layout_of(&test.problem, SIDE_SIGNAL, 0);
+    const layout spectrum = layout_of(&test.problem, SIDE_SPECTRUM, 0);
+    const bool inverse = only == TUNEFFT_INVERSE;
+    counting callbacks;
+    counting_attach(&callbacks, sides, !(traits & UNSIZED), test.problem.precision,
+                    inverse ? &spectrum : &signal, inverse ? &signal : &spectrum, &test.options);
+    if (!device_has(test.problem.precision)) {
+        assert_plan_refused(&test, TUNEFFT_ERROR_UNSUPPORTED, "precision");
+        return;
+    }
+
+    tunefft_plan *plan = NULL;
+    const tunefft_status status = plan_case(shared_context(), &test, &plan);
+    if ((traits & DOUBTFUL) &&
+        (status == TUNEFFT_ERROR_UNSUPPORTED || status == TUNEFFT_ERROR_ARGUMENT)) {
+        test.options.recipe = NULL;
+    }
+    plan = plan ? plan : must_plan(shared_context(), &test);
+
+    const transform_case launches[] = {test, awkward_launch(&test)};
+    for (int i = 0; i < COUNT(launches); i++) {
+        if (only != TUNEFFT_INVERSE) {
+            launch_and_count(plan, &launches[i], TUNEFFT_FORWARD);
+        }
+        if (only != TUNEFFT_FORWARD) {
+            launch_and_count(plan, &launches[i], TUNEFFT_INVERSE);
+        }
+    }
+    tunefft_plan_destroy(plan);
+}
+
+/* ---- Every algorithm, kind and layout -------------------------------------------------------- */
+
+static const case_row rows[] = {
+    /* One pass. */
+    {"c2c-f32-60-b7", GAPS | REVERSED, "direct:60 [gpu r12.5 w16 t2 pad]", 0},
+    {"c2c-f32-48-b7-inplace", 0, "direct:48 [cpu r8.6 v4 t4 relay-in relay-out]", 0},
+    {"c2c-f64-64-b5", PLANAR, "direct:64 [cpu r4.4 v4 t1 spread]", 0},
+    {"c2c-f32-4x6x8-b3-inplace", PLANAR | UNSIZED | GPU, NULL, 0},
+    {"c2c-f32-1-b5", 0, NULL, 0},
+    /* Rader and Bluestein. */
+    {"c2c-f32-127-b5", GPU, NULL, 0},
+    {"c2c-f32-263-b5", CPU, NULL, 0},
+    /* Several passes. */
+    {"c2c-f32-4096-b7-inplace", 0, "split:64x64 [gpu r8.8 w64 t8] [gpu r8.8 w64 t8]", 100000},
+    {"c2c-f32-29-b5", 0, "bluestein:8x8 [gpu r8 w8 t8] [gpu r8 w8 t8] [gpu r8 w8 t8]", 0},
+    {"c2c-f32-4096-b101", 0,
+     "split:64x64 [cpu r8.8 v8 t16 relay-out prefetch] [cpu r8.8 v8 t8 chained]", 0},
+    {"c2c-f32-64-b3", STAGED, NULL, 0},
+    /* Real data, even and odd. */
+    {"r2c-f32-120-b7-inplace", GPU, NULL, 0},
+    {"c2r-f32-120-b7", GPU, NULL, 0},
+    {"r2c-f32-45-b7", CPU | PLANAR, NULL, 0},
+    {"c2r-f32-45-b7", CPU | GAPS, NULL, 0},
+    {"c2r-f32-64-b7", DOUBTFUL, "direct:64 [gpu r8.4 w8 t2]", 0},
+    {"dct2-f32-30-b7", GPU, NULL, 0},
+    {"dst1-f32-20-b7-inplace", CPU | FORWARD_ONLY, NULL, 0},
+
+    /* Only in a full run, which also tries each side alone. */
+    {"c2c-f32-60-b7", 0, "direct:60 [gpu r12.5 w16 t2 relay-in relay-out]", 0},
+    {"c2c-f32-48-b7", COLUMNS, "direct:48 [cpu r8.6 v4 t4]", 0},
+    {"c2c-f32-127-b5", DOUBTFUL, "rader:127 [cpu r9.14 v4 t4]", 0},
+    {"c2c-f32-127-b5", DOUBTFUL, "rader:127 [gpu r9.14 w16 t2]", 0},
+    {"c2c-f64-263-b5-inplace", GPU | GAPS, NULL, 0},
+    {"c2c-f32-12x20-b3", CPU | GAPS, NULL, 0},
+    {"c2c-f32-250x384", REVERSED, NULL, 0},
+    {"c2c-f32-4096-b3-inplace", UNSIZED | DOUBTFUL,
+     "split:64x64 [gpu r8.8 w64 t8] [gpu r8.8 w64 t8]", 0},
+    {"c2c-f32-4096-inplace", DOUBTFUL,
+     "split:16x16x16 [gpu r16 w8 t8] [gpu r16 w8 t8] [gpu r16 w8 t8]", 0},
+    {"c2c-f32-4096-b19", DOUBTFUL,
+     "split:64x64 [gpu r8.8 w64 t8 pad] [gpu r8.8 w64 t16 pad chained]", 0},
+    {"c2c-f64-509-b105", 0,
+     "bluestein:32x32 [cpu r8.4 v4 t4] [cpu r8.4 v4 t4 chained] [cpu r8.4 v4 t4 chained]", 0},
+    {"c2c-f32-100003", 0, NULL, 0},
+    {"c2c-f32-131072-b5", UNSIZED | PLANAR | GPU, NULL, 2200000},
+    {"c2c-f64-8x32-b3-inplace", STAGED, NULL, 0},
+    {"c2c-f32-64-b3-inplace", STAGED | UNSIZED | PLANAR, NULL, 0},
+    {"r2c-f32-64-b3", STAGED, NULL, 0},
+    {"c2r-f32-64-b3-inplace", STAGED, NULL, 0},
+    {"r2c-f32-1-b5", 0, NULL, 0},
+    {"c2r-f32-2-b5", 0, NULL, 0},
+    {"r2c-f32-120-b7", CPU, NULL, 0},
+    {"c2r-f64-120-b7-inplace", CPU | UNSIZED, NULL, 0},
+    {"r2c-f32-45-b7", GPU | REVERSED, NULL, 0},
+    {"c2r-f32-45-b7-inplace", GPU, NULL, 0},
+    {"r2c-f32-127-b3", GPU, NULL, 0},
+    {"c2r-f32-127-b3", GPU, NULL, 0},
+    {"c2r-f32-263-b3", CPU, NULL, 0},
+    {"r2c-f32-526-b3", CPU, NULL, 0},
+    {"c2r-f32-526-b3", GPU, NULL, 0},
+    {"r2c-f32-12x10x9", GPU, NULL, 0},
+    {"c2r-f32-12x9x10-b3", PLANAR, NULL, 0},
+    {"r2c-f32-4000-b99", DOUBTFUL, "split:80x50 [cpu r8.5 v8 t8] [cpu r10.5 v8 t8 chained]", 0},
+    {"c2r-f32-3375-b99", DOUBTFUL, "split:75x45 [cpu r9.5 v8 t8] [cpu r15.5 v8 t8 chained]", 0},
+    {"r2c-f32-262144-inplace", GPU, NULL, 0},
+    {"c2r-f32-262144", GPU, NULL, 0},
+    {"r2c-f32-151875", GPU, NULL, 0},
+    {"c2r-f32-151875-inplace", GPU, NULL, 0},
+    {"r2c-f32-200006", 0, NULL, 0},
+    {"c2r-f32-200006", 0, NULL, 0},
+    {"c2r-f32-100003", 0, NULL, 0},
+    {"dct1-f32-17-b5", GPU | FORWARD_ONLY, NULL, 0},
+    {"dct3-f32-127-b5", CPU | GAPS, NULL, 0},
+    {"dct4-f32-30-b5-inplace", UNSIZED | FORWARD_ONLY, NULL, 0},
+    {"dst4-f64-15-b5", GPU | FORWARD_ONLY, NULL, 0},
+    {"dst2-f32-12x9-b3", REVERSED, NULL, 0},
+    {"dht-f32-30-b5", FORWARD_ONLY, NULL, 0},
+    {"r2hc-f32-30-b5", GPU, NULL, 0},
+    {"dct2-f32-131072", GPU, NULL, 0},
+};
+enum { DEFAULT_ROWS = 18 };
+
+START_TEST(both_callbacks_see_each_element_once)
+{
+    assert_counted(case_from_row(&rows[_i]), COUNT_BOTH, rows[_i].traits);
+}
+END_TEST
+
+START_TEST(one_callback_alone_sees_each_element_once)
+{
+    const case_row *row = &rows[_i / 2];
+    assert_counted(case_from_row(row), _i % 2 ? COUNT_STORES : COUNT_LOADS, row->traits);
+}
+END_TEST
+
+static const convolution_row convolutions[] = {
+    {"r2c-f32-100-b7", TUNEFFT_VALID, {14}, GPU | GAPS | UNSIZED, 0},
+    {"c2c-f32-12x10-b3-inplace", TUNEFFT_SAME, {3, 4}, CPU, 0},
+    /* Only in a full run. */
+    {"c2c-f32-64-b7-inplace", TUNEFFT_CIRCULAR, {0}, GPU, 0},
+    {"r2c-f32-127-b7", TUNEFFT_CIRCULAR, {9}, CPU | CORRELATE, 0},
+    {"r2c-f64-11x9x7-b2", TUNEFFT_FULL, {2, 3, 4}, REVERSED, 0},
+    {"c2c-f32-100000-b5", TUNEFFT_SAME, {301}, GPU | PER_ENTRY, 3000000},
+    {"r2c-f32-200000", TUNEFFT_VALID, {300}, GPU, 0},
+};
+enum { DEFAULT_CONVOLUTIONS = 2 };
+
+START_TEST(callbacks_of_a_convolution_never_see_its_padding)
+{
+    const convolution_case test = convolution_from_row(&convolutions[_i]);
+    assert_convolution(&test, COUNT_BOTH);
+}
+END_TEST
+
+/* ---- Random problems ------------------------------------------------------------------------- */
+
+START_TEST(random_transforms_call_back_once)
+{
+    const uint64_t seed = 5000 + (uint64_t)_i;
+    transform_case test = _i % 4 == 3 ? real_to_real_from_seed(seed) : case_from_seed(seed);
+    if (test.problem.directions == TUNEFFT_BOTH_DIRECTIONS) {
+        test.problem.directions = TUNEFFT_INVERSE;
+    }
+    test.signal_offset = test.spectrum_offset = test.imag_offset;
+    test.planes_share_buffer = false;
+    assert_counted(test, (counted_sides)(_i % 3 + 1), _i % 5 < 2 ? UNSIZED : 0);
+}
+END_TEST
+
+START_TEST(random_convolutions_call_back_once)
+{
+    const convolution_case test = convolution_from_seed(5000 + (uint64_t)_i);
+    assert_convolution(&test, (counted_sides)(_i % 3 + 1));
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    const bool full = is_full_run();
+    tcase_add_loop_test(tests, both_callbacks_see_each_element_once, 0,
+                        full ? COUNT(rows) : DEFAULT_ROWS);
+    tcase_add_loop_test(tests, callbacks_of_a_convolution_never_see_its_padding, 0,
+                        full ? COUNT(convolutions) : DEFAULT_CONVOLUTIONS);
+    tcase_add_loop_test(tests, random_transforms_call_back_once, 0,
+                        full ? FULL_SEEDS : USUAL_SEEDS);
+    if (full) {
+        tcase_add_loop_test(tests, random_convolutions_call_back_once, 0, FULL_SEEDS / 5);
+        tcase_add_loop_test(tests, one_callback_alone_sees_each_element_once, 0, 2 * COUNT(rows));
+    }
+}
