@@ -1,18 +1,49 @@
 # The examples are tests too, and the documents must show the code that is compiled here.
 
-add_executable(example-first first.c)
-add_executable(example-layouts layouts.c layouts_check.c)
-foreach(example example-first example-layouts)
-  target_link_libraries(${example} PRIVATE tunefft m)
-  set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  tunefft_add_test(${example} COMMAND ${example})
-endforeach()
+# NAME.cl becomes a header NAME.cl.h, whose macro NAME_CL is the file's text. It is written while
+# configuring, so that the linter finds it too.
+function(quote_opencl name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.cl)
+  file(READ ${name}.cl bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(TOUPPER ${name}_CL macro)
+  file(CONFIGURE OUTPUT ${name}.cl.h CONTENT [[#define @macro@ "#line 1 \"@name@.cl\"\n@bytes@"
+]] @ONLY)
+endfunction()
+
+function(add_example name)
+  add_executable(example-${name} ${name}.c ${ARGN})
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cl")
+    quote_opencl(${name})
+  endif()
+  target_include_directories(example-${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  target_link_libraries(example-${name} PRIVATE tunefft m)
+  set_target_properties(example-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                   "${CMAKE_CURRENT_BINARY_DIR}")
+  tunefft_add_test(example-${name} COMMAND example-${name})
+endfunction()
+
+add_example(first)
+add_example(layouts layouts_check.c)
+add_example(spectrogram)
+add_example(poisson)
+add_example(blur)
+add_example(radar)
 set_tests_properties(example-first PROPERTIES PASS_REGULAR_EXPRESSION "bin 1: 0\\.707-0\\.707i")
 
 set(compare -P "${CMAKE_CURRENT_SOURCE_DIR}/compare_snippets.cmake")
 tunefft_add_test(example-in-readme
                  COMMAND "${CMAKE_COMMAND}" "-DDOCUMENT=${PROJECT_SOURCE_DIR}/README.md"
-                         "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/first.c" -DWHOLE=ON ${compare})
-tunefft_add_test(example-in-layouts-page
-                 COMMAND "${CMAKE_COMMAND}" "-DDOCUMENT=${PROJECT_SOURCE_DIR}/docs/layouts.md"
-                         "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/layouts.c" ${compare})
+                         "-DEXAMPLE=${CMAKE_CURRENT_SOURCE_DIR}/first" -DWHOLE=ON ${compare})
+
+function(compare_page page example)
+  tunefft_add_test(example-in-${page}-page
+                   COMMAND "${CMAKE_COMMAND}" "-DDOCUMENT=${PROJECT_SOURCE_DIR}/docs/${page}.md"
+                           "-DEXAMPLE=${CMAKE_CURRENT_SOURCE_DIR}/${example}" ${compare})
+endfunction()
+
+compare_page(layouts layouts)
+compare_page(callbacks spectrogram)
+compare_page(real-to-real poisson)
+compare_page(convolution blur)
+compare_page(snippets radar)

@@ -1,9 +1,13 @@
-# Fails unless every C block of the Markdown file DOCUMENT occurs in the file SOURCE, white space
-# aside. With WHOLE, only the first block counts, and it must be the very text of SOURCE.
+# Fails unless every C block of the Markdown file DOCUMENT occurs in EXAMPLE.c or EXAMPLE.cl, white
+# space aside. With WHOLE, only the first block counts, and it must be the very text of EXAMPLE.c.
 cmake_minimum_required(VERSION 3.21)
 
 file(READ "${DOCUMENT}" rest)
-file(READ "${SOURCE}" source)
+file(READ "${EXAMPLE}.c" source)
+if(EXISTS "${EXAMPLE}.cl")
+  file(READ "${EXAMPLE}.cl" opencl)
+  string(APPEND source "${opencl}")
+endif()
 string(REGEX REPLACE "[ \n]+" " " flat_source "${source}")
 
 string(FIND "${rest}" "```c\n" start)
@@ -18,7 +22,7 @@ while(NOT start EQUAL -1)
   string(SUBSTRING "${rest}" 0 ${length} block)
   if(WHOLE)
     if(NOT block STREQUAL source)
-      message(FATAL_ERROR "The first C block of ${DOCUMENT} differs from ${SOURCE}")
+      message(FATAL_ERROR "The first C block of ${DOCUMENT} differs from ${EXAMPLE}.c")
     endif()
     return()
   endif()
@@ -26,7 +30,7 @@ while(NOT start EQUAL -1)
   string(REGEX REPLACE "[ \n]+" " " flat_block "${block}")
   string(FIND "${flat_source}" "${flat_block}" found)
   if(found EQUAL -1)
-    message(FATAL_ERROR "This block of ${DOCUMENT} is not in ${SOURCE}:\n${block}")
+    message(FATAL_ERROR "This block of ${DOCUMENT} is not in ${EXAMPLE}.c or .cl:\n${block}")
   endif()
   string(FIND "${rest}" "```c\n" start)
 endwhile()

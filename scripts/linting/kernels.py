@@ -32,6 +32,12 @@ SNIPPET_ENDING = f'#define table_words ((global const uint *)0)\n#include "{SNIP
 STANDALONE = {
     "bench/adapters/copy.cl": (),
     "bench/adapters/power.cl": ("-Dreal_t=float", "-Dcomplex_t=float2", "-DPOINTS=1024"),
+    "examples/poisson.cl": ("-DPOINTS=63",),
+    "examples/radar.cl": (
+        *("-DLENGTH=1000", "-Dfft_WORK_GROUP_SIZE=64", "-Dfft_POINTS_PER_ITEM=16"),
+        *("-Dfft_LOCAL_POINTS=1000", "-Dfft_forward(v,m)=(void)m", "-Dfft_inverse(v,m)=(void)m"),
+    ),
+    "examples/spectrogram.cl": ("-DFRAME=512", "-DHOP=128"),
     "kernels/filter.cl": (
         *("-Dpair_t=float2", "-Dtap_t=float", "-Delement_t=float2", "-DAXES(AXIS)=AXIS(16,9,4,1)"),
         *("-DIS_COMPLEX=0", "-DIS_CIRCULAR=0", "-DCORRELATES=1", "-DELEMENTS=16", "-DROWS=4"),
