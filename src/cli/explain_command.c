@@ -124,8 +124,7 @@ const command explain_command = {
     .summary = "show how a problem is transformed",
     .usage = "[OPTION...] PROBLEM",
     .help = "Shows where a problem's plan comes from, its recipe, its passes and its scratch.\n"
-            "PROBLEM is KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as c2c-f32-1024-b256.\n"
-            "Without a batch, it has the one that 'tunefft tune' gives it.\n\n"
+            "\n" PROBLEM_HELP "Without a batch, it has the one that 'tunefft tune' gives it.\n\n"
             "  --source          also print the OpenCL C of each pass\n"
             "  --family FAMILY   use only gpu, cpu or staged kernels\n"
             "  --recipe TEXT     use exactly this recipe\n",

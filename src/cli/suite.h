@@ -15,6 +15,12 @@ typedef enum suite_pipeline {
     PIPELINE_POWER        /* "power": a window, the transform, and the squared magnitude. */
 } suite_pipeline;
 
+/* For a command's help. */
+#define PROBLEM_HELP                                                                               \
+    "PROBLEM is KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as c2c-f32-1024-b256.\n"             \
+    "KIND is c2c, r2c, c2r, dct1 to dct4, dst1 to dst4, dht, r2hc or hc2r.\n"                      \
+    "PRECISION is f32, f64, or f16 for f32 that is stored in half precision.\n"
+
 typedef struct suite_entry {
     char text[SUITE_TEXT_BYTES]; /* As it was written, such as "c2c-f32-1024". */
     tunefft_problem problem;     /* Its batch is 0 if none was written. */

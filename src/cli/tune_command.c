@@ -120,7 +120,7 @@ const command tune_command = {
     .usage = "[OPTION...] (PROBLEM... | --suite NAME_OR_FILE)",
     .help = "Times candidate recipes and stores the fastest, which later plans then use.\n"
             "Ctrl-C loses nothing finished, and a second run goes on where the first stopped.\n"
-            "PROBLEM is KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as c2c-f32-1024-b256.\n"
+            "\n" PROBLEM_HELP
             "Without a batch, it has 512 MiB of input on a GPU and 32 MiB on a CPU.\n\n"
             "  --suite SUITE     a built-in suite such as standard, or a file of problems\n"
             "  --budget SECONDS  time for each problem (default: 10; none with --exhaustive)\n"

@@ -17,6 +17,18 @@ class Explain(CommandCase):
         forced = self.explain("--recipe", chosen["recipe"], PROBLEM)
         self.assertEqual(forced, {**chosen, "origin": "caller"})
 
+    def test_each_kind_in_the_help_is_a_problem_of_its_own(self) -> None:
+        kinds = ("c2c", "r2c", "c2r", "dct1", "dct4", "dst1", "dst4", "dht", "r2hc", "hc2r")
+        text = self.tunefft("explain", "--help").stdout
+        for kind in kinds:
+            self.assertIn(kind, text)
+        canonical = {self.explain(f"{kind}-f32-16-b4")["canonical"] for kind in kinds}
+        self.assertEqual(len(canonical), len(kinds))
+
+    def test_half_storage_gets_the_default_batch_of_f32(self) -> None:
+        half, full = self.explain("c2c-f16-16"), self.explain("c2c-f32-16")
+        self.assertEqual((half["canonical"], half["batch"]), ("c2c-f16-16", full["batch"]))
+
     def test_a_bad_recipe_is_a_failure(self) -> None:
         result = self.tunefft("explain", "--recipe", "fastest", PROBLEM, status=1)
         self.assertIn("recipe", result.stderr)

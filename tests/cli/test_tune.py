@@ -36,6 +36,13 @@ class Tune(CommandCase):
         subprocess.run(plot, cwd=self.folder, timeout=PATIENCE_SECONDS, check=True)
         self.assertEqual((self.folder / "trace.png").read_bytes()[:4], b"\x89PNG")
 
+    def test_real_to_real_kinds_and_half_storage_are_tuned(self) -> None:
+        problems = ["dct2-f32-16-b4", "dst1-f64-7x5-b4-inplace", "r2c-f16-16-b4"]
+        rows = parse_table(self.tunefft("tune", "--budget", "0.01", *problems).stdout)
+        for problem, row in zip(problems, rows, strict=True):
+            plan = self.explain(problem)
+            self.assertEqual((plan["origin"], plan["recipe"]), ("store", row["recipe"]))
+
     def test_a_suite_file_goes_on_after_a_problem_that_fails(self) -> None:
         too_large = "c2c-f32-16-b1000000000000"
         text = f"\ufeff# Sizes\r\n\r\n  {too_large}\t\r\n{PROBLEM} # small"
