@@ -67,29 +67,25 @@ static void write_kind(const tf_problem *problem, tf_text *text)
     }
 }
 
-void tf_problem_write_key(const tf_problem *problem, tf_text *text)
+static bool is_all_half(const tf_problem *problem)
 {
-    const bool is_half[2] = {problem->storage[TF_INPUT] == TF_STORAGE_F16,
-                             problem->storage[TF_OUTPUT] == TF_STORAGE_F16};
-    const bool all_half = is_half[TF_INPUT] && is_half[TF_OUTPUT];
-    write_kind(problem, text);
-    tf_text_add(text, "-f%d", all_half ? 16 : 8 * (int)tf_scalar_bytes(problem->precision));
-    for (int axis = 0; axis < problem->rank; axis++) {
-        tf_text_add(text, "%c%" PRIu64, axis ? 'x' : '-', problem->axes[axis].length);
+    return problem->storage[TF_INPUT] == TF_STORAGE_F16 &&
+           problem->storage[TF_OUTPUT] == TF_STORAGE_F16;
+}
+
+static void write_side(const tf_problem *problem, tf_end end, tf_text *text)
+{
+    const bool is_half_alone = problem->storage[end] == TF_STORAGE_F16 && !is_all_half(problem);
+    tf_text_add(text, "%s%s", problem->planar[end] ? planar_words[end] : "",
+                is_half_alone ? half_words[end] : "");
+    for (int axis = 0; problem->filtering != TF_NO_FILTER && axis < problem->rank; axis++) {
+        tf_text_add(text, "%s%" PRIu64, axis ? "x" : length_words[end],
+                    problem->data_lengths[axis][end]);
     }
-    tf_text_add(text, "%s", problem->in_place ? "-inplace" : "");
-    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        tf_text_add(text, "%s%s", problem->planar[end] ? planar_words[end] : "",
-                    is_half[end] && !all_half ? half_words[end] : "");
-        for (int axis = 0; problem->filtering != TF_NO_FILTER && axis < problem->rank; axis++) {
-            tf_text_add(text, "%s%" PRIu64, axis ? "x" : length_words[end],
-                        problem->data_lengths[axis][end]);
-        }
-    }
-    tf_text_add(text, "%s", problem->filtering == TF_FILTER_PER_ENTRY ? "-each" : "");
-    if (has_default_strides(problem)) {
-        return;
-    }
+}
+
+static void write_layout(const tf_problem *problem, tf_text *text)
+{
     for (int i = 0; i < problem->axis_count; i++) {
         const tf_axis *axis = &problem->axes[i];
         if (i == problem->axis_count - 1) {
@@ -99,6 +95,23 @@ void tf_problem_write_key(const tf_problem *problem, tf_text *text)
         }
         tf_text_add(text, ":%" PRId64 ":%" PRId64, axis->strides[TF_INPUT],
                     axis->strides[TF_OUTPUT]);
+    }
+}
+
+void tf_problem_write_key(const tf_problem *problem, tf_text *text)
+{
+    write_kind(problem, text);
+    tf_text_add(text, "-f%d",
+                is_all_half(problem) ? 16 : 8 * (int)tf_scalar_bytes(problem->precision));
+    for (int axis = 0; axis < problem->rank; axis++) {
+        tf_text_add(text, "%c%" PRIu64, axis ? 'x' : '-', problem->axes[axis].length);
+    }
+    tf_text_add(text, "%s", problem->in_place ? "-inplace" : "");
+    write_side(problem, TF_INPUT, text);
+    write_side(problem, TF_OUTPUT, text);
+    tf_text_add(text, "%s", problem->filtering == TF_FILTER_PER_ENTRY ? "-each" : "");
+    if (!has_default_strides(problem)) {
+        write_layout(problem, text);
     }
 }
 
