@@ -104,7 +104,9 @@ static void emit_stage(tf_text *source, const tf_pass *pass, int index, int numb
         tf_emit_file(source, "cpu_prefetch.cl");
     }
     if (stage->runner == TF_RUN_GPU || stage->runner == TF_RUN_CPU) {
-        tf_emit_file(source, stage->pairs == TF_C2C ? "stage.cl" : "real_stage.cl");
+        tf_emit_file(source, stage->gathers_view      ? "view_stage.cl"
+                             : stage->pairs == TF_C2C ? "stage.cl"
+                                                      : "real_stage.cl");
     }
     tf_emit_file(source, runners[stage->runner]);
     tf_emit_undefines(source, start, end);

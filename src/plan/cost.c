@@ -76,6 +76,9 @@ double tf_stage_run_bytes(const tf_pass *pass, tf_end end)
     if (stage->maps[end] == TF_MAP_PERMUTE) {
         return element;
     }
+    if (end == TF_OUTPUT && tf_shape_scatters_row(&pass->shape) && !stage->gathers_view) {
+        return element / 2;
+    }
     if (stage->pairs != TF_C2C) {
         return element * ceil((double)pass->shape.axes[pass->shape.rank - 1].length / 2);
     }

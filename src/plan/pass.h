@@ -46,7 +46,8 @@ typedef struct tf_stage {
     tf_map maps[2];      /* By tf_end. */
     tf_twist twist;
     bool halved;
-    tf_kind pairs; /* Unless TF_C2C, it is kernels/real_stage.cl instead. TF_R2R filters. */
+    tf_kind pairs;     /* Unless TF_C2C, it is kernels/real_stage.cl instead. TF_R2R filters. */
+    bool gathers_view; /* It is kernels/view_stage.cl instead. */
     bool convolves;
     bool slots_first;
     tf_layout layout; /* Of what it writes to the tile. */

@@ -215,6 +215,9 @@ uint64_t tf_shape_side_points(const tf_shape *shape, tf_end end);
 /* Whether neighbouring transforms lie closer together than neighbouring points. */
 bool tf_shape_has_columns(const tf_shape *shape, tf_end end);
 
+/* Whether a tile holds whole rows of a view whose points each go to two places far apart. */
+bool tf_shape_scatters_row(const tf_shape *shape);
+
 /* The slots that a launch needs, if each takes `width` neighbours of the innermost loop. */
 uint64_t tf_shape_slot_count(const tf_shape *shape, uint64_t width, uint64_t batch);
 

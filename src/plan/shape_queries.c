@@ -45,6 +45,15 @@ bool tf_shape_has_columns(const tf_shape *shape, tf_end end)
            tf_magnitude(shape->loops[0].axis.strides[end]) < tf_magnitude(fastest->strides[end]);
 }
 
+bool tf_shape_scatters_row(const tf_shape *shape)
+{
+    const tf_view *view = &shape->sides[TF_OUTPUT].view;
+    return (view->kind == TF_VIEW_TYPE_3 || view->kind == TF_VIEW_TYPE_4) &&
+           view->length == 2 * shape->axes[0].length && shape->point_weight == 1 &&
+           (view->kind == TF_VIEW_TYPE_4 || shape->sides[TF_OUTPUT].is_paired) &&
+           !tf_shape_has_columns(shape, TF_OUTPUT);
+}
+
 uint64_t tf_shape_slot_count(const tf_shape *shape, uint64_t width, uint64_t batch)
 {
     uint64_t slots = tf_divide_up(tf_loop_length(&shape->loops[0], batch), width);

@@ -168,7 +168,10 @@ static void add_closing(builder *state)
         add_real_stage(state, shape->kind, tf_shape_side_points(shape, TF_OUTPUT));
     }
     if (pass->kernel.flags & TF_RELAY_OUT) {
-        add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
+        tf_stage *relay = add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
+        relay->gathers_view =
+            pass->kernel.family == TUNEFFT_FAMILY_GPU && tf_shape_scatters_row(shape);
+        relay->butterflies *= relay->gathers_view ? 2 : 1;
     }
     if (pass->kernel.flags & TF_SPREAD) {
         add_move(state, state->points)->runner = TF_RUN_CPU_SPREAD;
