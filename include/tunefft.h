@@ -104,6 +104,9 @@ typedef struct tunefft_context_options {
     /* Default: standard error if the variable TUNEFFT_LOG is set and not 0, else no log. */
     tunefft_log_function log;
     void *log_user_data;
+    /* What the calls of tunefft_host.h may keep between them. Default: 64 plans and 1 GiB. */
+    uint64_t max_cached_plans;
+    uint64_t max_cached_bytes;
 } tunefft_context_options;
 
 typedef struct tunefft_context tunefft_context;
