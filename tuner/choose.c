@@ -162,8 +162,12 @@ static tunefft_status try_model(const chooser *state)
         if (level == 0 && try_chain(state, &ranked[0])) {
             return TUNEFFT_OK;
         }
-        /* The runner-up may be far slower, so it only gets its turn on the smallest device. */
-        for (int i = 0; i < count && (i == 0 || level == TF_COUNT(safety_levels) - 1); i++) {
+        /* The runner-up may be far slower, so it only gets its turn on the smallest device. Nor may
+         * it hide that two callbacks clash, by having them in different kernels. */
+        const bool is_last_resort =
+            level == TF_COUNT(safety_levels) - 1 &&
+            !(request.callbacks[TF_INPUT].source && request.callbacks[TF_OUTPUT].source);
+        for (int i = 0; i < count && (i == 0 || is_last_resort); i++) {
             status = try_recipe(state, &ranked[i].recipe);
             if (status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY) {
                 return status;

@@ -87,11 +87,10 @@ static tunefft_status build(const tf_request *request, const tunefft_snippet_opt
     return snippet->source
                ? TUNEFFT_OK
                : TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
-                         "length is %" PRIu64 ", which does not fit %s and the device's %" PRIu32
-                         " bytes of local and %" PRIu64 " of constant memory",
+                         "length is %" PRIu64 ", too long for the registers, local memory or "
+                         "constant memory of a work-group%s",
                          options->length,
-                         options->work_group_size ? "that work_group_size" : "a work-group",
-                         request->facts.local_bytes, request->facts.constant_bytes);
+                         options->work_group_size ? " of that work_group_size" : "");
 }
 
 tunefft_status tunefft_snippet_create(tunefft_context *context,

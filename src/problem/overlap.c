@@ -57,11 +57,11 @@ static void add_axis(search *state, uint64_t stride, uint64_t length)
     state->limits[i] = (int64_t)length - 1;
 }
 
-static bool overlaps(search *state, const tf_problem *problem)
+static bool overlaps(search *state, const tf_problem *problem, tf_end end)
 {
     for (int axis = 0; axis < problem->axis_count; axis++) {
-        add_axis(state, tf_magnitude(problem->axes[axis].strides[TF_OUTPUT]),
-                 tf_problem_length(problem, axis, TF_OUTPUT));
+        add_axis(state, tf_magnitude(problem->axes[axis].strides[end]),
+                 tf_problem_length(problem, axis, end));
     }
     for (int i = 1; i < state->count; i++) {
         state->reach[i] = state->reach[i - 1] + state->strides[i - 1] * state->limits[i - 1];
@@ -73,7 +73,7 @@ static bool overlaps(search *state, const tf_problem *problem)
 tunefft_status tf_problem_check_overlap(const tf_problem *problem, const char *strides_name)
 {
     search state = {.steps_left = MAX_STEPS};
-    if (!overlaps(&state, problem)) {
+    if (!overlaps(&state, problem, TF_OUTPUT)) {
         return TUNEFFT_OK;
     }
     return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
@@ -83,9 +83,15 @@ tunefft_status tf_problem_check_overlap(const tf_problem *problem, const char *s
                    strides_name);
 }
 
+bool tf_problem_input_overlaps(const tf_problem *problem)
+{
+    search state = {.steps_left = MAX_STEPS};
+    return overlaps(&state, problem, TF_INPUT);
+}
+
 bool tf_problem_planes_are_apart(const tf_problem *problem, uint64_t distance)
 {
     search state = {.steps_left = MAX_STEPS};
     add_axis(&state, distance, 2);
-    return !overlaps(&state, problem);
+    return !overlaps(&state, problem, TF_OUTPUT);
 }

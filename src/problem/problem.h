@@ -77,6 +77,9 @@ tunefft_status tf_problem_from_convolution(const tunefft_convolution *user, tf_p
 /* Refuses a layout in which two output elements share an address. */
 tunefft_status tf_problem_check_overlap(const tf_problem *problem, const char *strides_name);
 
+/* Whether two input elements may share one, which is allowed. */
+bool tf_problem_input_overlaps(const tf_problem *problem);
+
 /* Whether the planes of a planar output stay clear of each other, `distance` scalars apart. */
 bool tf_problem_planes_are_apart(const tf_problem *problem, uint64_t distance);
 
