@@ -67,8 +67,10 @@ static row_status set_kind(const job *work, VkFFTConfiguration *configuration)
     const tunefft_kind kind = work->problem.kind;
     if (kind >= TUNEFFT_DCT1 && kind <= TUNEFFT_DCT4) {
         configuration->performDCT = 1U + kind - TUNEFFT_DCT1;
+#ifdef VKFFT_STRUCTS_H /* Version 1.3 has this header, and sine transforms. */
     } else if (kind >= TUNEFFT_DST1 && kind <= TUNEFFT_DST4) {
         configuration->performDST = 1U + kind - TUNEFFT_DST1;
+#endif
     } else if (work->real_to_real) {
         return note(ROW_UNSUPPORTED, "it has no such transform");
     }
