@@ -38,7 +38,7 @@ tunefft_embed(tf_kernel_files ${kernel_files})
 tunefft_embed(tf_shipped_tables ${shipped_tables})
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/problem/*.c src/plan/*.c
-     src/codegen/*.c src/runtime/*.c tuner/*.c src/api/*.c)
+     src/codegen/*.c src/runtime/*.c tuner/*.c src/host/*.c src/api/*.c)
 add_library(tunefft_objects OBJECT ${library_sources} tf_kernel_files.c tf_shipped_tables.c)
 set_target_properties(tunefft_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                  C_VISIBILITY_PRESET hidden)

@@ -63,6 +63,8 @@ tunefft_status tunefft_context_create(const tunefft_context_options *options,
         return TF_OUT_OF_MEMORY();
     }
     atomic_init(&made->references, 1);
+    tf_cache_open(settings.max_cached_plans, settings.max_cached_bytes, &made->cache);
+    tf_allocator_open(&made->runtime, &made->allocator);
     const tunefft_status status = open_context(&settings, made);
     if (status != TUNEFFT_OK) {
         tunefft_context_destroy(made);
@@ -72,13 +74,22 @@ tunefft_status tunefft_context_create(const tunefft_context_options *options,
     return TUNEFFT_OK;
 }
 
-tunefft_status tunefft_context_destroy(tunefft_context *context)
+void tf_context_release(tunefft_context *context)
 {
-    if (context && atomic_fetch_sub(&context->references, 1) == 1) {
+    if (atomic_fetch_sub(&context->references, 1) == 1) {
         tf_tuner_close(&context->tuner);
         tf_release_queue(&context->queue);
         tf_runtime_close(&context->runtime);
         free(context);
+    }
+}
+
+tunefft_status tunefft_context_destroy(tunefft_context *context)
+{
+    if (context) {
+        tf_cache_close(&context->cache);
+        tf_allocator_close(&context->allocator);
+        tf_context_release(context);
     }
     return TUNEFFT_OK;
 }

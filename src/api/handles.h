@@ -2,6 +2,8 @@
 #ifndef TF_API_HANDLES_H
 #define TF_API_HANDLES_H
 
+#include "host/cache.h"
+#include "host/pinned.h"
 #include "tuner/tuner.h"
 
 struct tunefft_context {
@@ -9,6 +11,9 @@ struct tunefft_context {
     tf_runtime runtime;
     tf_tuner tuner;
     cl_command_queue queue; /* The one that users may borrow. */
+    /* For host arrays. These two end with the user's handle. */
+    tf_cache cache;
+    tf_allocator allocator;
 };
 
 typedef struct tf_plan_direction {
@@ -45,6 +50,14 @@ tunefft_status tf_write_struct(void *user, const char *name, const void *filled,
 
 tunefft_status tf_get_direction(const tunefft_plan *plan, tunefft_direction direction,
                                 const tf_plan_direction **found);
+
+/* Gives up one reference. */
+void tf_context_release(tunefft_context *context);
+
+double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
+                   tunefft_direction direction);
+
+tunefft_status tf_check_plan_options(const tunefft_plan_options *options);
 
 /* Checks the options of a plan, and makes one that has no direction yet. */
 tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_options *user,

@@ -18,8 +18,8 @@ tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_
     return tf_check_request(request);
 }
 
-static double scale_of(const tunefft_problem *user, const tf_problem *problem,
-                       tunefft_direction direction)
+double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
+                   tunefft_direction direction)
 {
     const bool inverse = direction == TUNEFFT_INVERSE;
     const double given = inverse ? user->inverse_scale : user->forward_scale;
@@ -44,7 +44,7 @@ static tunefft_status build_recipe(tunefft_context *context, const tf_request *r
 }
 
 /* The winner comes straight from the search, since the store may not have been able to keep it. A
- * search does not run callbacks, whose data it lacks, so its winner may not suit them. */
+ * search runs neither callbacks nor overlapping inputs, so its winner may not suit those. */
 static tunefft_status build_searched(tunefft_context *context, tf_request *request,
                                      const tunefft_plan_options *options,
                                      tf_plan_direction *direction)
@@ -59,9 +59,8 @@ static tunefft_status build_searched(tunefft_context *context, tf_request *reque
     TF_TRY(tf_tuner_search(&context->tuner, &plain, &search, &result));
     request->facts.local_bytes += tf_tuner_facts(&context->tuner).local_bytes - known_bytes;
     direction->origin = TUNEFFT_ORIGIN_STORE;
-    const tunefft_status status = build_recipe(context, request, result.recipe, direction);
-    return status == TUNEFFT_OK || (!options->load && !options->store)
-               ? status
+    return build_recipe(context, request, result.recipe, direction) == TUNEFFT_OK
+               ? TUNEFFT_OK
                : tf_tuner_choose(&context->tuner, request, false, &direction->executable,
                                  &direction->origin);
 }
@@ -122,7 +121,7 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
         if (wanted[i]) {
             TF_TRY(tf_problem_from_user(problem, directions[i], &requests[i].problem));
             TF_TRY(tf_complete_request(plan->context, options, &requests[i]));
-            targets[i]->scale = scale_of(problem, &requests[i].problem, directions[i]);
+            targets[i]->scale = tf_scale_of(problem, &requests[i].problem, directions[i]);
         }
     }
     if (wanted[0]) {
@@ -137,17 +136,22 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
                      : TUNEFFT_OK;
 }
 
-tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_options *user,
-                             uint64_t batch, tunefft_plan_options *options, tunefft_plan **plan)
+tunefft_status tf_check_plan_options(const tunefft_plan_options *options)
 {
-    TF_TRY(tf_read_struct(user, "options", options, sizeof *options));
     if ((unsigned)options->effort > TUNEFFT_MODEL_ONLY) {
         return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "effort is %u; its values are 0 to 3",
                        options->effort);
     }
     tunefft_tune_options search = {.family = options->family,
                                    .budget_seconds = options->budget_seconds};
-    TF_TRY(tf_complete_tune_options(&search));
+    return tf_complete_tune_options(&search);
+}
+
+tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_options *user,
+                             uint64_t batch, tunefft_plan_options *options, tunefft_plan **plan)
+{
+    TF_TRY(tf_read_struct(user, "options", options, sizeof *options));
+    TF_TRY(tf_check_plan_options(options));
     *plan = calloc(1, sizeof **plan);
     if (!*plan) {
         return TF_OUT_OF_MEMORY();
@@ -187,7 +191,7 @@ tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
         tunefft_plan_destroy(plan->filter);
         free(plan->forward.key);
         free(plan->inverse.key);
-        tunefft_context_destroy(plan->context);
+        tf_context_release(plan->context);
         free(plan);
     }
     return TUNEFFT_OK;

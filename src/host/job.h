@@ -1,0 +1,71 @@
+/* A transform of the user's arrays, and the two ways to get it done. */
+#ifndef TF_HOST_JOB_H
+#define TF_HOST_JOB_H
+
+#include "host/station.h"
+#include "runtime/launch.h"
+
+typedef struct tf_host_job {
+    tf_problem problem; /* Of one array, in the user's layout. */
+    bool inverse;
+    double scale;
+    uint64_t array_count; /* 0 if the job is only to be planned. */
+    /* By tf_end: where each array's element 0 is, and the imaginary plane of the only array. The
+     * input is not written through these. */
+    void *const *arrays[2];
+    void *imag[2];
+} tf_host_job;
+
+static inline char *tf_job_plane(const tf_host_job *job, uint64_t array, tf_end end, int plane)
+{
+    return plane ? job->imag[end] : job->arrays[end][array];
+}
+
+/* The same with the batch moved on by `first` entries. */
+static inline char *tf_job_entry(const tf_host_job *job, uint64_t array, uint64_t first, tf_end end,
+                                 int plane)
+{
+    const tf_problem *problem = &job->problem;
+    const int64_t distance = problem->axes[problem->axis_count - 1].strides[end];
+    return tf_job_plane(job, array, end, plane) +
+           (int64_t)first * distance * (int64_t)tf_problem_element_bytes(problem, end);
+}
+
+/* ---- direct.c: a CPU works on the user's memory ---- */
+
+/* Whether the arrays are aligned for the kernels, and apart unless the problem is in place. */
+bool tf_direct_suits_arrays(const tf_host_job *job);
+bool tf_job_sides_overlap(const tf_host_job *job);
+
+/* The problem to plan for, which has a smaller batch if the whole is more than a buffer can span.
+ * False if even that does not help. */
+bool tf_direct_get_problem(const tf_host_job *job, const tf_facts *facts, tf_problem *problem);
+
+tunefft_status tf_direct_run(const tf_host_job *job, tf_executable *executable,
+                             tf_station *station);
+
+/* ---- slices.c and stream.c: the data is copied to the device and back ---- */
+
+/* A slice holds either a part of one array's batch, or several whole arrays. */
+typedef struct tf_slicing {
+    tf_problem packed; /* One full slice on the device: out of place, and without gaps. */
+    uint64_t entries;  /* Of each array's batch. */
+    uint64_t arrays;
+} tf_slicing;
+
+/* `slice_bytes` is the wanted size of a slice's larger side. */
+tf_slicing tf_slice_job(const tf_host_job *job, uint64_t slice_bytes);
+
+/* Whether one side of the user's entries lies in memory just as it does in a slice. */
+bool tf_slicing_matches(const tf_host_job *job, const tf_slicing *slicing, tf_end end);
+
+/* Copies `entries` entries of one plane between the user's layout and a slice's: to the slice on
+ * the input side, and from it on the output side. */
+void tf_slicing_copy(const tf_host_job *job, const tf_slicing *slicing, tf_end end,
+                     uint64_t entries, char *user, char *slice);
+
+tunefft_status tf_stream_run(const tf_host_job *job, const tf_slicing *slicing,
+                             tf_executable *executable, tf_allocator *allocator,
+                             tf_station *station);
+
+#endif
