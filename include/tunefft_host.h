@@ -6,7 +6,7 @@
 #ifndef TUNEFFT_HOST_H
 #define TUNEFFT_HOST_H
 
-#include "tunefft.h"
+#include "tunefft_convolution.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,6 +42,13 @@ TUNEFFT_API tunefft_status tunefft_transform_list(tunefft_context *context,
                                                   tunefft_direction direction, uint64_t count,
                                                   const void *const *inputs, void *const *outputs,
                                                   const tunefft_host_options *options);
+
+/* Convolves `input` with `filter` into `output`, under the rules of tunefft_transform(). The
+ * filter's spectrum is computed in each call. */
+TUNEFFT_API tunefft_status tunefft_convolve(tunefft_context *context,
+                                            const tunefft_convolution *convolution,
+                                            const void *input, const void *filter, void *output,
+                                            const tunefft_host_options *options);
 
 /* Does the planning of tunefft_transform() ahead of time, and fails where that would. */
 TUNEFFT_API tunefft_status tunefft_transform_prepare(tunefft_context *context,

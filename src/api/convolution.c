@@ -7,8 +7,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static tunefft_status read_convolution(const tunefft_convolution *convolution, tf_problem *problem,
-                                       tf_taps *taps, uint64_t *output_shape)
+tunefft_status tf_read_convolution(const tunefft_convolution *convolution, tf_problem *problem,
+                                   tf_taps *taps, uint64_t *output_shape)
 {
     TF_REQUIRE(convolution);
     tunefft_convolution user;
@@ -22,7 +22,7 @@ tunefft_status tunefft_convolution_get_output_shape(const tunefft_convolution *c
     TF_REQUIRE(shape);
     tf_problem problem;
     tf_taps taps;
-    return read_convolution(convolution, &problem, &taps, shape);
+    return tf_read_convolution(convolution, &problem, &taps, shape);
 }
 
 static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
@@ -64,8 +64,8 @@ static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
     return status == TUNEFFT_OK ? status : TF_FAIL(status, "filter: %s", tunefft_last_error());
 }
 
-static tunefft_status build(tunefft_plan *plan, tf_request *request, const tf_taps *taps,
-                            const tunefft_plan_options *options)
+tunefft_status tf_build_convolution(tunefft_plan *plan, tf_request *request, const tf_taps *taps,
+                                    const tunefft_plan_options *options)
 {
     plan->forward.scale = 1;
     TF_TRY(tf_complete_request(plan->context, options, request));
@@ -85,9 +85,9 @@ tunefft_status tunefft_plan_create_convolution(tunefft_context *context,
     tf_taps taps;
     uint64_t output_shape[TUNEFFT_MAX_CONVOLUTION_RANK];
     tunefft_plan_options settings;
-    TF_TRY(read_convolution(convolution, &request.problem, &taps, output_shape));
+    TF_TRY(tf_read_convolution(convolution, &request.problem, &taps, output_shape));
     TF_TRY(tf_plan_begin(context, options, tf_problem_batch(&request.problem), &settings, plan));
-    const tunefft_status status = build(*plan, &request, &taps, &settings);
+    const tunefft_status status = tf_build_convolution(*plan, &request, &taps, &settings);
     if (status != TUNEFFT_OK) {
         tunefft_plan_destroy(*plan);
         *plan = NULL;

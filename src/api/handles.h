@@ -71,6 +71,13 @@ tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_
 tunefft_status tf_plan_build(tunefft_context *context, const tf_request *request,
                              const tunefft_plan_options *options, tf_plan_direction *direction);
 
+tunefft_status tf_read_convolution(const tunefft_convolution *convolution, tf_problem *problem,
+                                   tf_taps *taps, uint64_t *output_shape);
+
+/* Completes the request, and gives the plan its one direction and the plan for its filter. */
+tunefft_status tf_build_convolution(tunefft_plan *plan, tf_request *request, const tf_taps *taps,
+                                    const tunefft_plan_options *options);
+
 /* Checks the callbacks of the options, and enters them into the request. */
 tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request *request);
 

@@ -1,113 +1,10 @@
 /* The public functions on host arrays. */
-#include "api/handles.h"
+#include "api/host_jobs.h"
 #include "base/numbers.h"
-#include "host/job.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define REFUSE(...) TF_FAIL(TUNEFFT_ERROR_ARGUMENT, __VA_ARGS__)
-
-/* Large enough that starting a transfer costs little, and small enough that the first and the last,
- * which overlap with nothing, do too. */
-enum { DEFAULT_SLICE_BYTES = 16 << 20 };
-
-typedef struct cached_plan {
-    tf_cached cached;
-    tf_problem problem;
-    tunefft_effort effort;
-    tf_plan_direction built;
-} cached_plan;
-
-static void destroy_plan(tf_cached *cached)
-{
-    cached_plan *plan = (cached_plan *)cached;
-    tf_executable_destroy(plan->built.executable);
-    free(plan->built.key);
-    free(plan);
-}
-
-static bool is_same_plan(const tf_cached *cached, const void *wanted)
-{
-    const cached_plan *a = (const cached_plan *)cached;
-    const cached_plan *b = wanted;
-    return a->effort == b->effort && tf_problem_equals(&a->problem, &b->problem);
-}
-
-static tunefft_status build_plan(tunefft_context *context, const tunefft_plan_options *options,
-                                 cached_plan *plan)
-{
-    tf_request request = {.problem = plan->problem};
-    TF_TRY(tf_complete_request(context, options, &request));
-    TF_TRY(tf_plan_build(context, &request, options, &plan->built));
-    const tf_schedule *schedule = &plan->built.executable->schedule;
-    plan->cached.bytes = schedule->scratch_bytes;
-    for (int i = 0; i < schedule->pass_count; i++) {
-        plan->cached.bytes +=
-            2 * schedule->passes[i].table_length * tf_scalar_bytes(plan->problem.precision);
-    }
-    return TUNEFFT_OK;
-}
-
-static tunefft_status get_plan(tunefft_context *context, const tf_problem *problem,
-                               const tunefft_host_options *settings, cached_plan **plan)
-{
-    const tunefft_plan_options options = {.effort = settings->effort,
-                                          .budget_seconds = settings->budget_seconds};
-    TF_TRY(tf_check_plan_options(&options));
-    const cached_plan wanted = {.cached = {.destroy = destroy_plan, .is_plan = true},
-                                .problem = *problem,
-                                .effort = settings->effort};
-    *plan = (cached_plan *)tf_cache_find_plan(&context->cache, is_same_plan, &wanted);
-    if (*plan) {
-        return TUNEFFT_OK;
-    }
-    cached_plan *made = malloc(sizeof *made);
-    if (!made) {
-        return TF_OUT_OF_MEMORY();
-    }
-    *made = wanted;
-    const tunefft_status status = build_plan(context, &options, made);
-    if (status != TUNEFFT_OK) {
-        destroy_plan(&made->cached);
-        return status;
-    }
-    tf_cache_add_plan(&context->cache, &made->cached);
-    *plan = made;
-    return TUNEFFT_OK;
-}
-
-/* A job without arrays is only planned. */
-static tunefft_status do_job(tunefft_context *context, const tf_host_job *job,
-                             const tunefft_host_options *settings)
-{
-    const tf_facts *facts = &context->runtime.facts;
-    tf_problem problem;
-    tf_slicing slicing = {0};
-    const bool is_direct = facts->is_cpu && settings->slice_bytes == 0 &&
-                           tf_direct_suits_arrays(job) &&
-                           tf_direct_get_problem(job, facts, &problem);
-    if (!is_direct) {
-        slicing =
-            tf_slice_job(job, settings->slice_bytes ? settings->slice_bytes : DEFAULT_SLICE_BYTES);
-        problem = slicing.packed;
-    }
-    cached_plan *plan = NULL;
-    tf_station *station = NULL;
-    TF_TRY(get_plan(context, &problem, settings, &plan));
-    tunefft_status status = TUNEFFT_OK;
-    if (job->array_count > 0) {
-        status = tf_station_take(&context->runtime, &context->cache, &station);
-    }
-    if (station) {
-        tf_executable *executable = plan->built.executable;
-        status = is_direct ? tf_direct_run(job, executable, station)
-                           : tf_stream_run(job, &slicing, executable, &context->allocator, station);
-        tf_cache_give_back(&context->cache, &station->cached);
-    }
-    tf_cache_give_back(&context->cache, &plan->cached);
-    return status;
-}
 
 static tunefft_status read_job(const tunefft_context *context, const tunefft_problem *problem,
                                tunefft_direction direction, const tunefft_host_options *options,
@@ -197,7 +94,7 @@ tunefft_status tunefft_transform(tunefft_context *context, const tunefft_problem
     job.arrays[TF_INPUT] = &source;
     job.arrays[TF_OUTPUT] = &output;
     TF_TRY(add_imaginary_planes(&settings, &job));
-    return do_job(context, &job, &settings);
+    return tf_do_host_job(context, &job, &settings);
 }
 
 tunefft_status tunefft_transform_list(tunefft_context *context, const tunefft_problem *problem,
@@ -227,7 +124,60 @@ tunefft_status tunefft_transform_list(tunefft_context *context, const tunefft_pr
     job.array_count = count;
     job.arrays[TF_INPUT] = (void *const *)inputs;
     job.arrays[TF_OUTPUT] = job.problem.in_place ? job.arrays[TF_INPUT] : outputs;
-    return do_job(context, &job, &settings);
+    return tf_do_host_job(context, &job, &settings);
+}
+
+/* A job has one set of filters, so with a filter for each entry the batch becomes several jobs. */
+static tunefft_status convolve_in_parts(tunefft_context *context, const tf_host_job *whole,
+                                        tunefft_host_options settings)
+{
+    enum { PART_BYTES = 64 << 20 };
+    const tf_problem *problem = &whole->problem;
+    const uint64_t batch = tf_problem_batch(problem);
+    const uint64_t tap_bytes =
+        tf_scalar_bytes(problem->precision) * (problem->kind == TF_C2C ? 2 : 1);
+    const uint64_t wanted_bytes = settings.slice_bytes ? settings.slice_bytes : PART_BYTES;
+    const uint64_t step = tf_job_sides_overlap(whole)
+                              ? batch
+                              : tf_max(wanted_bytes / tap_bytes / tf_problem_points(problem), 1);
+    uint64_t filter_bytes = tap_bytes;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        filter_bytes *= whole->taps.lengths[axis];
+    }
+    for (uint64_t first = 0; first < batch; first += step) {
+        void *const arrays[] = {tf_job_entry(whole, 0, first, TF_INPUT, 0),
+                                tf_job_entry(whole, 0, first, TF_OUTPUT, 0)};
+        tf_host_job part = *whole;
+        part.problem.axes[problem->rank].length = tf_min(step, batch - first);
+        part.arrays[TF_INPUT] = &arrays[TF_INPUT];
+        part.arrays[TF_OUTPUT] = &arrays[TF_OUTPUT];
+        part.filter = (const char *)whole->filter + first * filter_bytes;
+        TF_TRY(tf_do_host_job(context, &part, &settings));
+    }
+    return TUNEFFT_OK;
+}
+
+tunefft_status tunefft_convolve(tunefft_context *context, const tunefft_convolution *convolution,
+                                const void *input, const void *filter, void *output,
+                                const tunefft_host_options *options)
+{
+    static const char *const names[] = {"input", "output"};
+    TF_REQUIRE(context);
+    TF_REQUIRE(filter);
+    tunefft_host_options settings;
+    uint64_t output_shape[TUNEFFT_MAX_CONVOLUTION_RANK];
+    void *const source = (void *)input;
+    tf_host_job job = {
+        .scale = 1, .array_count = 1, .arrays = {&source, &output}, .filter = filter};
+    TF_TRY(tf_read_convolution(convolution, &job.problem, &job.taps, output_shape));
+    TF_TRY(tf_read_struct(options, "options", &settings, sizeof settings));
+    TF_TRY(check_pair(&job.problem, names, input, &output));
+    TF_TRY(add_imaginary_planes(&settings, &job));
+    if (job.problem.in_place && !tf_problem_has_equal_scalars(&job.problem)) {
+        return REFUSE("placement is in place, so input_storage must equal output_storage");
+    }
+    return job.problem.filtering == TF_ONE_FILTER ? tf_do_host_job(context, &job, &settings)
+                                                  : convolve_in_parts(context, &job, settings);
 }
 
 tunefft_status tunefft_transform_prepare(tunefft_context *context, const tunefft_problem *problem,
@@ -237,7 +187,7 @@ tunefft_status tunefft_transform_prepare(tunefft_context *context, const tunefft
     tunefft_host_options settings;
     tf_host_job job;
     TF_TRY(read_job(context, problem, direction, options, &settings, &job));
-    return do_job(context, &job, &settings);
+    return tf_do_host_job(context, &job, &settings);
 }
 
 tunefft_status tunefft_host_alloc(tunefft_context *context, uint64_t bytes, void **memory)

@@ -138,6 +138,7 @@ tunefft_status tf_direct_run(const tf_host_job *job, tf_executable *executable, 
     const uint64_t parts = tf_divide_up(batch, step);
     tf_launch launch = {.queue = station->tracks[0].queue,
                         .in_order = true,
+                        .filter = job->filter_spectrum,
                         .inverse = job->inverse,
                         .scale = job->scale};
     tunefft_status status = TUNEFFT_OK;

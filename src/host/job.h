@@ -14,6 +14,10 @@ typedef struct tf_host_job {
      * input is not written through these. */
     void *const *arrays[2];
     void *imag[2];
+    /* In a convolution: the user's filters, and then their spectra on the device. */
+    tf_taps taps;
+    const void *filter;
+    cl_mem filter_spectrum;
 } tf_host_job;
 
 static inline char *tf_job_plane(const tf_host_job *job, uint64_t array, tf_end end, int plane)

@@ -105,6 +105,7 @@ static tunefft_status send(const stream *state, const tf_track *track, slice par
         used.axis_count > state->job->problem.axis_count ? part.arrays : part.arrays * part.entries;
     tf_launch launch = {.queue = track->queue,
                         .in_order = true,
+                        .filter = state->job->filter_spectrum,
                         .batch = *batch,
                         .inverse = state->job->inverse,
                         .scale = state->job->scale};

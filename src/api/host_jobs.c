@@ -1,0 +1,155 @@
+/* Chooses between the two ways of host/job.h, and takes a plan and a station from the cache. */
+#include "api/host_jobs.h"
+
+#include "runtime/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Large enough that starting a transfer costs little, and small enough that the first and the last,
+ * which overlap with nothing, do too. */
+enum { DEFAULT_SLICE_BYTES = 16 << 20 };
+
+/* The plan has only a forward direction, which runs either way. */
+typedef struct cached_plan {
+    tf_cached cached;
+    tf_problem problem;
+    tf_taps taps;
+    tunefft_effort effort;
+    tunefft_plan *plan;
+} cached_plan;
+
+static void destroy_plan(tf_cached *cached)
+{
+    tunefft_plan_destroy(((cached_plan *)cached)->plan);
+    free(cached);
+}
+
+static bool is_same_plan(const tf_cached *cached, const void *wanted)
+{
+    const cached_plan *a = (const cached_plan *)cached;
+    const cached_plan *b = wanted;
+    return a->effort == b->effort && tf_problem_equals(&a->problem, &b->problem) &&
+           a->taps.operation == b->taps.operation && a->taps.is_circular == b->taps.is_circular &&
+           memcmp(a->taps.lengths, b->taps.lengths, sizeof a->taps.lengths) == 0 &&
+           memcmp(a->taps.shifts, b->taps.shifts, sizeof a->taps.shifts) == 0;
+}
+
+static uint64_t device_bytes(const tunefft_plan *plan)
+{
+    const tf_executable *executable = plan->forward.executable;
+    uint64_t bytes = executable->schedule.scratch_bytes;
+    for (int i = 0; i < executable->schedule.pass_count; i++) {
+        bytes += 2 * executable->schedule.passes[i].table_length *
+                 tf_scalar_bytes(executable->problem.precision);
+    }
+    return bytes + (plan->filter ? device_bytes(plan->filter) : 0);
+}
+
+static tunefft_status build_plan(tunefft_context *context, const tunefft_plan_options *given,
+                                 cached_plan *made)
+{
+    tunefft_plan_options options;
+    tf_request request = {.problem = made->problem};
+    TF_TRY(tf_plan_begin(context, given, tf_problem_batch(&made->problem), &options, &made->plan));
+    if (made->problem.filtering != TF_NO_FILTER) {
+        TF_TRY(tf_build_convolution(made->plan, &request, &made->taps, &options));
+    } else {
+        TF_TRY(tf_complete_request(context, &options, &request));
+        TF_TRY(tf_plan_build(context, &request, &options, &made->plan->forward));
+    }
+    made->cached.bytes = device_bytes(made->plan);
+    return TUNEFFT_OK;
+}
+
+static tunefft_status get_plan(tunefft_context *context, const tf_problem *problem,
+                               const tf_taps *taps, const tunefft_host_options *settings,
+                               cached_plan **plan)
+{
+    const tunefft_plan_options options = {.struct_size = sizeof options,
+                                          .effort = settings->effort,
+                                          .budget_seconds = settings->budget_seconds};
+    TF_TRY(tf_check_plan_options(&options));
+    const cached_plan wanted = {.cached = {.destroy = destroy_plan, .is_plan = true},
+                                .problem = *problem,
+                                .taps = *taps,
+                                .effort = settings->effort};
+    *plan = (cached_plan *)tf_cache_find_plan(&context->cache, is_same_plan, &wanted);
+    if (*plan) {
+        return TUNEFFT_OK;
+    }
+    cached_plan *made = malloc(sizeof *made);
+    if (!made) {
+        return TF_OUT_OF_MEMORY();
+    }
+    *made = wanted;
+    const tunefft_status status = build_plan(context, &options, made);
+    if (status != TUNEFFT_OK) {
+        destroy_plan(&made->cached);
+        return status;
+    }
+    tf_cache_add_plan(&context->cache, &made->cached);
+    *plan = made;
+    return TUNEFFT_OK;
+}
+
+/* The caller releases the job's `filter_spectrum`, also after a failure. */
+static tunefft_status transform_filter(const tunefft_plan *plan, tf_station *station,
+                                       tf_host_job *job)
+{
+    const size_t nothing[2] = {0, 0};
+    const size_t bytes = plan->filter_taps * tf_scalar_bytes(job->problem.precision) *
+                         (job->problem.kind == TF_C2C ? 2 : 1);
+    cl_context context = station->runtime->context;
+    cl_mem taps = NULL;
+    TF_TRY(tf_station_equip(station, 0, nothing, nothing));
+    TF_TRY(tf_create_buffer(context, plan->filter_spectrum_bytes, NULL, &job->filter_spectrum));
+    TF_TRY(tf_create_buffer(context, bytes, (void *)job->filter, &taps));
+    cl_command_queue queue = station->tracks[0].queue;
+    const tunefft_status status =
+        tunefft_enqueue_filter(plan, queue, taps, 0, job->filter_spectrum, 0, NULL, NULL);
+    tf_release_buffer(&taps);
+    return status == TUNEFFT_OK ? TF_CL(clFinish, queue) : status;
+}
+
+/* Without a slicing, the job is done directly. */
+static tunefft_status run(tunefft_context *context, tf_host_job job, const tf_slicing *slicing,
+                          const tunefft_plan *plan)
+{
+    tf_station *station = NULL;
+    TF_TRY(tf_station_take(&context->runtime, &context->cache, &station));
+    tunefft_status status = job.filter ? transform_filter(plan, station, &job) : TUNEFFT_OK;
+    if (status == TUNEFFT_OK) {
+        tf_executable *executable = plan->forward.executable;
+        status = slicing ? tf_stream_run(&job, slicing, executable, &context->allocator, station)
+                         : tf_direct_run(&job, executable, station);
+    }
+    tf_release_buffer(&job.filter_spectrum);
+    tf_cache_give_back(&context->cache, &station->cached);
+    return status;
+}
+
+tunefft_status tf_do_host_job(tunefft_context *context, const tf_host_job *job,
+                              const tunefft_host_options *settings)
+{
+    const tf_facts *facts = &context->runtime.facts;
+    const bool must_stay_whole = job->problem.filtering == TF_FILTER_PER_ENTRY;
+    tf_problem problem;
+    tf_slicing slicing = {0};
+    const bool is_direct =
+        facts->is_cpu && settings->slice_bytes == 0 && tf_direct_suits_arrays(job) &&
+        tf_direct_get_problem(job, facts, &problem) &&
+        (!must_stay_whole || tf_problem_batch(&problem) == tf_problem_batch(&job->problem));
+    if (!is_direct) {
+        const uint64_t wanted = settings->slice_bytes ? settings->slice_bytes : DEFAULT_SLICE_BYTES;
+        slicing = tf_slice_job(job, must_stay_whole ? UINT64_MAX : wanted);
+        problem = slicing.packed;
+    }
+    cached_plan *found = NULL;
+    TF_TRY(get_plan(context, &problem, &job->taps, settings, &found));
+    const tunefft_status status = job->array_count > 0
+                                      ? run(context, *job, is_direct ? NULL : &slicing, found->plan)
+                                      : TUNEFFT_OK;
+    tf_cache_give_back(&context->cache, &found->cached);
+    return status;
+}
