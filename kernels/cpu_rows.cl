@@ -4,16 +4,71 @@
  * One vector from each of LANES rows makes a square. Its transpose holds, one after the other, the
  * real and the imaginary parts of a few points, each with one row in each lane.
  *
+ * Behind a view or a callback, the vectors are put together from single points. Compilers can often
+ * join those accesses again, as they could not across the rows.
+ *
  * Expects: RUN, the number of points that lie side by side in memory, and the constants of maps.cl.
  */
 
+/* The scalars that a point takes in a vector. */
+enum {
+    OF_STAGE(WIDTH) = (READS_MEMORY ? INPUT_IS_PLAIN && INPUT_FORMAT == FORMAT_REAL
+                                    : OUTPUT_IS_PLAIN && OUTPUT_FORMAT == FORMAT_REAL)
+                          ? 1
+                          : 2
+};
+
+INLINE real_t OF_STAGE(load_row)(const site_t site, const uint first)
+{
+    if (INPUT_IS_PLAIN) {
+        return LOAD_VECTOR(site.input_re + input_offset(first));
+    }
+    if (INPUT_STORAGE == STORAGE_F16 && !INPUT_VIEW &&
+        (INPUT_JOINS || INPUT_FORMAT == FORMAT_INTERLEAVED)) {
+        return LOAD_HALVES((global const half *)site.input.re + site.input.offset +
+                           input_offset(first));
+    }
+    scalar_t row[LANES];
+    UNROLL
+    for (uint i = 0; i < LANES; i += 2) {
+        const pair_t z = read_element(site, first, i / 2);
+        row[i] = z.x;
+        row[i + 1] = z.y;
+    }
+    return JOIN(vload, LANES)(0, row);
+}
+
+INLINE void OF_STAGE(store_row)(const site_t site, const uint first, const real_t vector)
+{
+    if (OUTPUT_IS_PLAIN) {
+        STORE_VECTOR(site.output_re + output_offset(first), vector);
+    } else if (OUTPUT_STORAGE == STORAGE_F16 && !OUTPUT_VIEW &&
+               (OUTPUT_JOINS || OUTPUT_FORMAT == FORMAT_INTERLEAVED)) {
+        STORE_HALVES((global half *)site.output.re + site.output.offset + output_offset(first),
+                     vector);
+    } else {
+        scalar_t row[LANES];
+        JOIN(vstore, LANES)(vector, 0, row);
+        UNROLL
+        for (uint i = 0; i < LANES; i += 2) {
+            write_element(site, first, i / 2, (pair_t)(row[i], row[i + 1]));
+        }
+    }
+}
+
 INLINE void OF_STAGE(load_square)(const site_t site, local cell_t *cells, const uint first)
 {
-    enum { WIDTH = INPUT_FORMAT == FORMAT_REAL ? 1 : 2 };
+    enum { WIDTH = OF_STAGE(WIDTH) };
     real_t square[LANES];
-    UNROLL
-    for (uint lane = 0; lane < LANES; lane++) {
-        square[lane] = LOAD_VECTOR(lane_of(site, lane).input_re + input_offset(first));
+    if (INPUT_STORAGE == STORAGE_CALLBACK || INPUT_VIEW) {
+        for (uint lane = 0; lane < LANES; lane++) {
+            square[lane] = OF_STAGE(load_row)(lane_of(site, lane), first);
+        }
+    } else {
+        UNROLL
+        for (uint lane = 0; lane < LANES; lane++) {
+            square[lane] = OF_STAGE(load_row)(lane_of(site, lane), first);
+        }
     }
     transpose(square);
     UNROLL
@@ -25,7 +80,7 @@ INLINE void OF_STAGE(load_square)(const site_t site, local cell_t *cells, const 
 
 INLINE void OF_STAGE(store_square)(const site_t site, local cell_t *cells, const uint first)
 {
-    enum { WIDTH = OUTPUT_FORMAT == FORMAT_REAL ? 1 : 2 };
+    enum { WIDTH = OF_STAGE(WIDTH) };
     real_t square[LANES];
     UNROLL
     for (uint i = 0; i < LANES; i++) {
@@ -33,17 +88,21 @@ INLINE void OF_STAGE(store_square)(const site_t site, local cell_t *cells, const
         square[i] = i % WIDTH == 0 ? z.re : z.im;
     }
     transpose(square);
-    UNROLL
-    for (uint lane = 0; lane < LANES; lane++) {
-        STORE_VECTOR(lane_of(site, lane).output_re + output_offset(first), square[lane]);
+    if (OUTPUT_STORAGE == STORAGE_CALLBACK || OUTPUT_VIEW) {
+        for (uint lane = 0; lane < LANES; lane++) {
+            OF_STAGE(store_row)(lane_of(site, lane), first, square[lane]);
+        }
+    } else {
+        UNROLL
+        for (uint lane = 0; lane < LANES; lane++) {
+            OF_STAGE(store_row)(lane_of(site, lane), first, square[lane]);
+        }
     }
 }
 
 INLINE void OF_STAGE(move_run)(const site_t site, local cell_t *cells, const uint start)
 {
-    enum {
-        STEP = (READS_MEMORY ? INPUT_FORMAT : OUTPUT_FORMAT) == FORMAT_REAL ? LANES : LANES / 2
-    };
+    enum { STEP = LANES / OF_STAGE(WIDTH) };
     const uint in_squares = site.lanes == LANES ? RUN / STEP * STEP : 0;
     for (uint i = 0; i < in_squares; i += STEP) {
         OF_STAGE(look_ahead)(site, (start + i) / STEP, (POINTS + STEP - 1) / STEP);

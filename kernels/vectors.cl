@@ -17,6 +17,14 @@ typedef real_t unaligned_t __attribute__((aligned(sizeof(scalar_t))));
 #define STORE_VECTOR(address, vector) JOIN(vstore, LANES)(vector, 0, address)
 #endif
 
+/* Half storage goes only with single precision. */
+#if IS_F64
+#define LOAD_HALVES(address) ((real_t)0)
+#else
+#define LOAD_HALVES(address) JOIN(vload_half, LANES)(0, address)
+#endif
+#define STORE_HALVES(address, vector) JOIN(vstore_half, LANES)(vector, 0, address)
+
 #define UNZIP(i, odd) (2 * (i) + (odd))
 #define ZIP(i, high) ((i) % 2 * LANES + (i) / 2 + (high)*LANES / 2)
 #define REVERSE(i, unused) (LANES - 1 - (i))

@@ -58,7 +58,8 @@ static double access_instructions(const tf_pass *pass, const tf_stage *stage, tf
     if (stage->runner == TF_RUN_CPU_ROWS) {
         const double run = (double)tf_pass_run_points(pass, end);
         const double width = (double)tf_side_width(side);
-        return width * (1 + fit.per_shuffle * log2(lanes)) +
+        const bool is_pieced = side->storage == TF_STORAGE_CALLBACK || side->view.kind;
+        return (is_pieced ? one_by_one / 3 : 0) + width * (1 + fit.per_shuffle * log2(lanes)) +
                one_by_one * fmod(run, lanes / width) / run;
     }
     const tf_axis *across =

@@ -135,10 +135,9 @@ static unsigned useful_relays(const ranking *state)
         const tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
         const bool rows = !tf_shape_has_columns(&pass->shape, end);
         const bool is_piecemeal = stage->held > 1 && tf_stage_run_bytes(pass, end) < 256;
-        const bool useful = is_gpu
-                                ? (rows && is_piecemeal) || is_snippet(pass)
-                                : kernel->lanes > 1 && tf_side_is_plain(&pass->shape.sides[end]) &&
-                                      (rows || state->breadth == TF_BREADTH_EXHAUSTIVE);
+        const bool useful =
+            is_gpu ? (rows && is_piecemeal) || is_snippet(pass)
+                   : kernel->lanes > 1 && (rows || state->breadth == TF_BREADTH_EXHAUSTIVE);
         relays |= useful ? (end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT) : 0;
     }
     return relays;

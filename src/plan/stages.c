@@ -196,8 +196,8 @@ static bool relays_rows(const tf_pass *pass, tf_end end)
 {
     const tf_side *side = &pass->shape.sides[end];
     const unsigned relay = end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT;
-    return pass->kernel.lanes > 1 && (pass->kernel.flags & relay) && side->format != TF_SEPARATE &&
-           tf_side_is_plain(side) && !side->fold &&
+    return pass->kernel.lanes > 1 && (pass->kernel.flags & relay) &&
+           (side->format != TF_SEPARATE || side->view.kind > TF_VIEW_PADDED) && !side->fold &&
            (!side->bound || pass->shape.point_weight == 1) && tf_pass_run_points(pass, end) > 1;
 }
 
