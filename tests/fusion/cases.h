@@ -19,7 +19,7 @@ enum trait {
     ORTHO = 1U << 10U,
     /* The callbacks do not state `element_bytes`. */
     UNSIZED = 1U << 11U,
-    /* The recipe may be refused, as it could touch an element twice. */
+    /* The recipe may be refused, and the planner must then find one of its own. */
     DOUBTFUL = 1U << 12U,
 };
 
