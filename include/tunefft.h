@@ -361,7 +361,7 @@ typedef struct tunefft_enqueue_options {
     /* At least `scratch_bytes`, and used by nothing else until the transform is done. Default: a
      * buffer that the context lends to this call alone. */
     cl_mem scratch;
-    /* For the plan's callbacks. They get a null pointer by default. */
+    /* For the plan's callbacks, and only if it has them. They get a null pointer by default. */
     cl_mem load_data;
     cl_mem store_data;
 } tunefft_enqueue_options;

@@ -38,7 +38,8 @@ typedef struct tunefft_convolution {
     uint64_t shape[TUNEFFT_MAX_CONVOLUTION_RANK];        /* The input's lengths. */
     uint64_t filter_shape[TUNEFFT_MAX_CONVOLUTION_RANK]; /* Default: the input's. */
     uint64_t batch;                                      /* Default: 1. */
-    /* In place, the output must have the input's shape and strides. */
+    /* In place, the output must have the input's shape, strides and storage, and a callback must
+     * state its `element_bytes`. */
     tunefft_placement placement;
     /* As in tunefft_problem. Complex numbers are interleaved, and filters are packed. */
     int64_t input_strides[TUNEFFT_MAX_CONVOLUTION_RANK];

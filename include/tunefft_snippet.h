@@ -30,7 +30,7 @@ typedef struct tunefft_snippet_options {
     tunefft_precision precision;
     /* Default: the best for this length. Snippets that one kernel calls need the same. */
     uint32_t work_group_size;
-    const char *name; /* An identifier of at most 64 characters. Default: "fft". */
+    const char *name; /* A letter, then up to 63 more, digits or "_". Default: "fft". */
 } tunefft_snippet_options;
 
 typedef struct tunefft_snippet tunefft_snippet;

@@ -287,6 +287,23 @@ START_TEST(a_missing_function_is_named)
 }
 END_TEST
 
+/* The staged family would accept them, since it has them in different kernels. */
+START_TEST(two_sources_that_define_the_same_name_are_refused)
+{
+    const tunefft_callback load =
+        callback_of("float twice(void) { return 2; }\n"
+                    "float2 load(global float2 *x, ulong i, global void *data) { return x[i]; }",
+                    NULL, 0);
+    const tunefft_callback store = callback_of(
+        "float twice(void) { return 2; }\n"
+        "void store(global float2 *y, ulong i, global void *data, float2 z) { y[i] = z; }",
+        NULL, 0);
+    transform_case test = short_case();
+    test.options = (tunefft_plan_options){.load = &load, .store = &store};
+    assert_plan_refused(&test, TUNEFFT_ERROR_BUILD, "twice");
+}
+END_TEST
+
 static const struct {
     const char *argument;
     tunefft_status status;
@@ -374,6 +391,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_plan_keeps_its_own_source);
     tcase_add_loop_test(tests, a_compile_error_names_the_line_of_the_callers_source, 0, 2);
     tcase_add_loop_test(tests, a_missing_function_is_named, 0, 2);
+    tcase_add_test(tests, two_sources_that_define_the_same_name_are_refused);
     tcase_add_loop_test(tests, a_wrong_callback_is_refused, 0, 2 * COUNT(wrong_callbacks));
     tcase_add_test(tests, a_real_problem_must_name_its_direction);
     tcase_add_test(tests, in_place_without_element_bytes_needs_scratch);

@@ -24,6 +24,10 @@ static const case_row rows[] = {
     /* Several passes, and axes so short that they nearly vanish. */
     {"dct2-f32-131072-b3-inplace", GPU | FORWARD_ONLY, NULL, 0},
     {"dst2-f32-2x1x3-b5", ORTHO | FORWARD_ONLY, NULL, 0},
+    /* Rows that are stored in memory order, and rows that a CPU transposes. */
+    {"dst3-f32-36-b5", FORWARD_ONLY, "direct:36 [gpu r6.3 w8 t2 relay-out]", 0},
+    {"dct4-f32-36-b5", FORWARD_ONLY | GAPS, "direct:18 [gpu r6.3 w8 t2 relay-out]", 0},
+    {"dst2-f32-36-b9", FORWARD_ONLY, "direct:36 [cpu r6.3 v4 t4 relay-in relay-out]", 0},
 
     /* Only in a full run. */
     {"dct2-f32-131072-b5-inplace", GPU, NULL, 2200000},
@@ -35,7 +39,7 @@ static const case_row rows[] = {
     {"r2hc-f32-10x9x4-b2-inplace", ORTHO, NULL, 0},
     {"dct4-f32-1x1-b3", 0, NULL, 0},
 };
-enum { DEFAULT_ROWS = 13 };
+enum { DEFAULT_ROWS = 16 };
 
 START_TEST(chosen_problems_match_fftw)
 {
