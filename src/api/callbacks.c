@@ -74,7 +74,7 @@ tf_request tf_without_callbacks(const tf_request *request)
 /* Compiled alone, a callback has its own line numbers even where a compiler ignores #line. */
 void tf_blame_callbacks(tunefft_context *context, const tf_request *request)
 {
-    bool has_callback = false;
+    const char *names[] = {NULL, NULL};
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         char *source = NULL;
         cl_kernel kernel = NULL;
@@ -90,11 +90,14 @@ void tf_blame_callbacks(tunefft_context *context, const tf_request *request)
             tf_set_message("%s: %s", roles[end], tunefft_last_error());
             return;
         }
-        has_callback = true;
+        names[end] = request->callbacks[end].name;
     }
-    if (has_callback) {
-        tf_set_message("load and store: each source compiles alone, so check the functions' names "
-                       "and types: %s",
-                       tunefft_last_error());
+    if (names[TF_INPUT] || names[TF_OUTPUT]) {
+        tf_set_message(
+            "%s%s%s: the source compiles alone, so check that it has a function of this name "
+            "and the right type: %s",
+            names[TF_INPUT] ? names[TF_INPUT] : "",
+            names[TF_INPUT] && names[TF_OUTPUT] ? " or " : "",
+            names[TF_OUTPUT] ? names[TF_OUTPUT] : "", tunefft_last_error());
     }
 }

@@ -18,7 +18,11 @@ static double stage_values(const tf_pass *pass, int index)
     const uint64_t rounds =
         index == pass->stage_count - 1 ? 1 : tf_divide_up(tasks, pass->kernel.work_items);
     const bool has_map = stage->convolves || stage->maps[TF_INPUT] || stage->maps[TF_OUTPUT];
-    return stage->held * (1.09 * (double)rounds + 0.1 * (stage->twist != TF_TWIST_NONE) +
+    /* These views load a root with each value. */
+    const tf_view_kind view = pass->shape.sides[TF_INPUT].view.kind;
+    const double loaded =
+        index == 0 && (view == TF_VIEW_TYPE_3 || view == TF_VIEW_TYPE_4) ? 1.8 : 1.09;
+    return stage->held * (loaded * (double)rounds + 0.1 * (stage->twist != TF_TWIST_NONE) +
                           0.12 * (stage->span > 1) + 0.32 * has_map);
 }
 
