@@ -29,8 +29,16 @@ static const struct {
     NAMED(CL_INVALID_BUFFER_SIZE),
 };
 
+static _Thread_local cl_int last_error;
+
+cl_int tunefft_last_opencl_error(void)
+{
+    return last_error;
+}
+
 tunefft_status tf_opencl_failure(cl_int error, const char *call)
 {
+    last_error = error;
     const char *name = "an OpenCL error";
     for (int i = 0; i < TF_COUNT(error_names); i++) {
         name = error_names[i].code == error ? error_names[i].name : name;
