@@ -110,6 +110,8 @@ typedef struct tunefft_context_options {
     /* What the calls of tunefft_host.h may keep between them. Default: 64 plans and 1 GiB. */
     uint64_t max_cached_plans;
     uint64_t max_cached_bytes;
+    /* Where compiled kernels are kept between processes. Default: as the environment says. */
+    const char *kernel_cache_folder;
 } tunefft_context_options;
 
 typedef struct tunefft_context tunefft_context;

@@ -26,9 +26,9 @@ tunefft_status tf_tuning_path(char **path)
     return locate("tuning.db", "XDG_DATA_HOME", ".local/share", path);
 }
 
-tunefft_status tf_kernels_path(char **path)
+tunefft_status tf_kernels_path(const char *folder, char **path)
 {
-    const char *folder = tf_environment("TUNEFFT_KERNEL_CACHE");
+    folder = folder && *folder ? folder : tf_environment("TUNEFFT_KERNEL_CACHE");
     if (!folder) {
         return locate("kernels.db", "XDG_CACHE_HOME", ".cache", path);
     }

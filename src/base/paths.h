@@ -6,6 +6,6 @@
 #include "base/status.h"
 
 tunefft_status tf_tuning_path(char **path);
-tunefft_status tf_kernels_path(char **path);
+tunefft_status tf_kernels_path(const char *folder, char **path); /* `folder` may be NULL. */
 
 #endif

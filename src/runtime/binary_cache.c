@@ -49,7 +49,7 @@ static uint64_t read_limit_bytes(const tf_log *log)
     return tf_min(tf_multiply(mib, 1U << 20U), INT64_MAX);
 }
 
-tunefft_status tf_binary_cache_create(const char *compiler, const tf_log *log,
+tunefft_status tf_binary_cache_create(const char *compiler, const char *folder, const tf_log *log,
                                       tf_binary_cache **cache)
 {
     *cache = NULL;
@@ -60,7 +60,7 @@ tunefft_status tf_binary_cache_create(const char *compiler, const tf_log *log,
     created->compiler = strdup(compiler);
     created->limit_bytes = read_limit_bytes(log);
     created->log = *log;
-    if (!created->compiler || tf_kernels_path(&created->path) != TUNEFFT_OK) {
+    if (!created->compiler || tf_kernels_path(folder, &created->path) != TUNEFFT_OK) {
         tf_binary_cache_destroy(created);
         return TF_OUT_OF_MEMORY();
     }

@@ -12,8 +12,8 @@
 typedef struct tf_binary_cache tf_binary_cache;
 
 /* `compiler` names all but the source that a binary depends on: device, driver and build options.
- * Copies its arguments and touches no file. Fails only for lack of memory. */
-tunefft_status tf_binary_cache_create(const char *compiler, const tf_log *log,
+ * `folder` may be NULL. Copies its arguments and touches no file. Fails only for lack of memory. */
+tunefft_status tf_binary_cache_create(const char *compiler, const char *folder, const tf_log *log,
                                       tf_binary_cache **cache);
 void tf_binary_cache_destroy(tf_binary_cache *cache);
 

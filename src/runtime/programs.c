@@ -26,7 +26,7 @@ struct tf_programs {
     entry entries[CAPACITY]; /* The most recently used first. */
 };
 
-static tunefft_status open_disk(tf_programs *programs)
+static tunefft_status open_disk(tf_programs *programs, const char *folder)
 {
     const tf_runtime *runtime = programs->runtime;
     const tunefft_device_info *device = &runtime->device;
@@ -35,12 +35,14 @@ static tunefft_status open_disk(tf_programs *programs)
     tf_text_add(&text, "%s\n%s\n%s\n%s\n%s", device->platform, device->vendor, device->name,
                 device->driver, runtime->quirks.build_options);
     TF_TRY(tf_text_finish(&text, &compiler));
-    const tunefft_status status = tf_binary_cache_create(compiler, &runtime->log, &programs->disk);
+    const tunefft_status status =
+        tf_binary_cache_create(compiler, folder, &runtime->log, &programs->disk);
     free(compiler);
     return status;
 }
 
-tunefft_status tf_programs_create(const tf_runtime *runtime, tf_programs **programs)
+tunefft_status tf_programs_create(const tf_runtime *runtime, const char *cache_folder,
+                                  tf_programs **programs)
 {
     *programs = calloc(1, sizeof **programs);
     if (!*programs) {
@@ -48,7 +50,7 @@ tunefft_status tf_programs_create(const tf_runtime *runtime, tf_programs **progr
     }
     (*programs)->runtime = runtime;
     tf_mutex_create(&(*programs)->lock);
-    return runtime->quirks.caches_programs ? TUNEFFT_OK : open_disk(*programs);
+    return runtime->quirks.caches_programs ? TUNEFFT_OK : open_disk(*programs, cache_folder);
 }
 
 static void forget_oldest(tf_programs *programs)

@@ -7,7 +7,9 @@
 struct tf_runtime;
 typedef struct tf_programs tf_programs;
 
-tunefft_status tf_programs_create(const struct tf_runtime *runtime, tf_programs **programs);
+/* `cache_folder` may be NULL. */
+tunefft_status tf_programs_create(const struct tf_runtime *runtime, const char *cache_folder,
+                                  tf_programs **programs);
 void tf_programs_destroy(tf_programs *programs);
 
 /* Every call gives a kernel object of its own, so that callers never share arguments. */

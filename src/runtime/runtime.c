@@ -73,7 +73,7 @@ tunefft_status tf_runtime_open(const tunefft_context_options *options, tf_runtim
     TF_TRY(open_context(options, runtime));
     TF_TRY(tf_study_device(&runtime->device, &runtime->facts, &runtime->quirks));
     TF_TRY(tf_runtime_create_queue(runtime, &runtime->queue));
-    TF_TRY(tf_programs_create(runtime, &runtime->programs));
+    TF_TRY(tf_programs_create(runtime, options->kernel_cache_folder, &runtime->programs));
     tf_log_line(&runtime->log, "device: %s, driver %s, family %s", runtime->device.name,
                 runtime->device.driver, runtime->quirks.family);
     return tf_scratch_pool_create(runtime->context, &runtime->scratch);

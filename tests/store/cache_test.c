@@ -28,6 +28,17 @@ START_TEST(compilers_do_not_share_binaries)
 }
 END_TEST
 
+START_TEST(callers_folder_comes_first)
+{
+    tf_binary_cache *cache = NULL;
+    ASSERT_OK(tf_binary_cache_create("compiler", "mine", &test_log, &cache));
+    tf_binary_cache_save(cache, "source", (const unsigned char *)"other", 5);
+    tf_binary_cache_destroy(cache);
+    ck_assert(file_exists("mine/kernels.db"));
+    ck_assert(!file_exists(KERNELS_FILE));
+}
+END_TEST
+
 /* The first two leave a row with the right hash and another key, as a collision would. */
 static const char *const changes[] = {
     "UPDATE programs SET source = 'another'",
@@ -118,6 +129,7 @@ void add_cache_tests(TCase *tests)
 {
     tcase_add_test(tests, binary_is_found_and_replaced);
     tcase_add_test(tests, compilers_do_not_share_binaries);
+    tcase_add_test(tests, callers_folder_comes_first);
     tcase_add_loop_test(tests, changed_row_is_a_miss, 0, TF_COUNT(changes));
     tcase_add_test(tests, damaged_byte_never_gives_a_wrong_binary);
     tcase_add_test(tests, least_recently_used_goes_first);

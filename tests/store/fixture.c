@@ -62,7 +62,7 @@ tf_store *open_store(const tf_store_device *device)
 tf_binary_cache *open_cache(const char *compiler)
 {
     tf_binary_cache *cache = NULL;
-    ASSERT_OK(tf_binary_cache_create(compiler, &test_log, &cache));
+    ASSERT_OK(tf_binary_cache_create(compiler, NULL, &test_log, &cache));
     return cache;
 }
 

@@ -135,7 +135,7 @@ START_TEST(variables_choose_the_paths)
     char *tuning = NULL;
     char *kernels = NULL;
     ASSERT_OK(tf_tuning_path(&tuning));
-    ASSERT_OK(tf_kernels_path(&kernels));
+    ASSERT_OK(tf_kernels_path(NULL, &kernels));
     ck_assert_str_eq(tuning, path_cases[_i].tuning);
     ck_assert_str_eq(kernels, path_cases[_i].kernels);
     free(tuning);
