@@ -20,10 +20,15 @@ find_path(CLFFT_INCLUDE_DIR clFFT.h REQUIRED)
 find_library(CLFFT_LIBRARY clFFT REQUIRED)
 tunefft_embed(tf_copy_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/copy.cl")
 tunefft_embed(tf_power_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/power.cl")
-add_executable(tunefft-bench main.c adapters/tunefft.c adapters/clfft.c adapters/copy.c
-                             tf_copy_source.c tf_power_source.c)
+add_executable(tunefft-bench main.c adapters/tunefft.c adapters/clfft.c adapters/clfft_api.c
+                             adapters/copy.c tf_copy_source.c tf_power_source.c)
 target_include_directories(tunefft-bench SYSTEM PRIVATE "${CLFFT_INCLUDE_DIR}")
-target_link_libraries(tunefft-bench PRIVATE tunefft_bench_core "${CLFFT_LIBRARY}")
+target_link_libraries(tunefft-bench PRIVATE tunefft_bench_core ${CMAKE_DL_LIBS})
+target_compile_definitions(tunefft-bench PRIVATE "CLFFT_PATH=\"${CLFFT_LIBRARY}\"")
+if(TARGET tunefft_clfft)
+  target_compile_definitions(tunefft-bench PRIVATE HAVE_DROPIN)
+  add_dependencies(tunefft-bench tunefft_clfft)
+endif()
 
 # The search is not cached, so that a VkFFT fetched later replaces the system's.
 set(TUNEFFT_VKFFT_DIR "${PROJECT_SOURCE_DIR}/build/vkfft" CACHE PATH
@@ -48,5 +53,5 @@ if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
   target_sources(tunefft-bench PRIVATE adapters/cufft.c adapters/cuda_memory.c
                                        adapters/cuda_multiply.c tf_multiply_source.c)
   target_compile_definitions(tunefft-bench PRIVATE HAVE_CUFFT "CUFFT_PATH=\"${CUDA_cufft_LIBRARY}\"")
-  target_link_libraries(tunefft-bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_link_libraries(tunefft-bench PRIVATE CUDA::cudart_static)
 endif()

@@ -71,6 +71,7 @@ typedef struct adapter {
     bool is_copy;      /* It returns its input, and has no plan to time. */
     bool plans_alone;  /* Its planner times things, and needs a quiet machine. */
     bool needs_nvidia; /* It is left out elsewhere, unless asked for by name. */
+    bool only_by_name; /* It is left out everywhere, unless asked for. */
 
     /* Beyond complex and real transforms. An adapter never sees a job that it does not serve. */
     bool serves_half;
@@ -90,6 +91,7 @@ extern const adapter tunefft_adapter;
 extern const adapter tunefft_model_adapter;
 extern const adapter tunefft_staged_adapter;
 extern const adapter clfft_adapter;
+extern const adapter clfft_dropin_adapter;
 extern const adapter fftw_adapter;
 extern const adapter vkfft_adapter;
 extern const adapter cufft_adapter;

@@ -57,6 +57,8 @@ void caches_remove(const char *root)
 bool caches_redirect(const char *root, const char *library)
 {
     char own[PATH_BYTES];
+    /* With it, clFFT and the drop-in would both find kernels of earlier runs. */
+    unsetenv("CLFFT_CACHE_PATH");
     bool ok = make_folder(own, root, library);
     for (size_t i = 0; ok && i < sizeof variables / sizeof *variables; i++) {
         char path[PATH_BYTES];

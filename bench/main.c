@@ -11,6 +11,9 @@ static const adapter *const libraries[] = {
 #ifdef HAVE_CUFFT
     &cufft_adapter,
 #endif
+#ifdef HAVE_DROPIN
+    &clfft_dropin_adapter,
+#endif
     &copy_adapter,           NULL,
 };
 

@@ -24,7 +24,8 @@ static const char help[] =
     "  --sweep FROM:TO       every length from FROM to TO in c2c-f32, at most 4096 of them.\n"
     "                        With a step: 100:1000:50. Doubling: 64:65536:x2.\n"
     "                        Other kinds, precisions and batches: r2c-f64-2:64-b1000\n"
-    "  --libs A,B            the libraries to run (default: all that suit the device)\n"
+    "  --libs A,B            the libraries to run (default: all that suit the device,\n"
+    "                        except clfft-dropin)\n"
     "  --csv FILE            where rows go (for a suite or sweep: results/DEVICE/NAME.csv)\n"
     "  --device D            an index from `tunefft devices`, or part of a name\n"
     "  --budget SECONDS      for tuning a problem that is not in the store; 0: none (default: 10)\n"
@@ -154,7 +155,9 @@ exit_status settings_parse(int argc, char **argv, const adapter *const *known, s
         }
     }
     for (; !options->libraries_named && *known; known++) {
-        options->libraries[options->library_count++] = *known;
+        if (!(*known)->only_by_name) {
+            options->libraries[options->library_count++] = *known;
+        }
     }
     if ((suite_name != NULL) + (sweep != NULL) + (optind < argc) != 1) {
         return WRONG_CALL("give one of: problems, such as c2c-f32-1024; --suite; --sweep");

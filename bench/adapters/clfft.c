@@ -1,11 +1,13 @@
-/* clFFT. It lists axes from the fastest, and keeps its own scratch in the plan. */
+/* One clFFT program, which runs on the real clFFT and on our drop-in. clFFT lists axes from the
+ * fastest, and keeps its own scratch in the plan. */
+#include "clfft_api.h"
 #include "opencl_memory.h"
 
-#include <clFFT.h>
 #include <stdio.h>
 
 enum { MAX_RANK = 3 };
 
+static clfft_api clfft;
 static clfftPlanHandle plan;
 
 static row_status translate(clfftStatus status)
@@ -16,19 +18,26 @@ static row_status translate(clfftStatus status)
     return opencl_status(status, "clFFT");
 }
 
-static row_status open_library(session *state)
+static row_status open_real(session *state)
 {
     cl_uint parts[3] = {0};
-    TRY(translate(clfftGetVersion(&parts[0], &parts[1], &parts[2])));
+    TRY(clfft_load_real(&clfft));
+    TRY(translate(clfft.GetVersion(&parts[0], &parts[1], &parts[2])));
     snprintf(state->version, sizeof state->version, "%u.%u.%u", parts[0], parts[1], parts[2]);
     return ROW_OK;
+}
+
+static row_status open_dropin(session *state)
+{
+    snprintf(state->version, sizeof state->version, "%s", tunefft_version());
+    return clfft_load_dropin(&clfft);
 }
 
 static row_status prepare(session *state)
 {
     (void)state;
     const clfftSetupData setup = {clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, 0};
-    return translate(clfftSetup(&setup));
+    return translate(clfft.Setup(&setup));
 }
 
 static row_status set_layout(const job *work)
@@ -43,13 +52,14 @@ static row_status set_layout(const job *work)
         input_strides[i] = job_input_stride(work, rank - 1 - i);
         output_strides[i] = job_output_stride(work, rank - 1 - i);
     }
-    TRY(translate(clfftSetLayout(plan, work->inverse ? spectrum : signal,
-                                 work->inverse ? signal : spectrum)));
-    TRY(translate(clfftSetResultLocation(plan, work->in_place ? CLFFT_INPLACE : CLFFT_OUTOFPLACE)));
-    TRY(translate(clfftSetPlanInStride(plan, (clfftDim)rank, input_strides)));
-    TRY(translate(clfftSetPlanOutStride(plan, (clfftDim)rank, output_strides)));
+    TRY(translate(clfft.SetLayout(plan, work->inverse ? spectrum : signal,
+                                  work->inverse ? signal : spectrum)));
+    TRY(translate(
+        clfft.SetResultLocation(plan, work->in_place ? CLFFT_INPLACE : CLFFT_OUTOFPLACE)));
+    TRY(translate(clfft.SetPlanInStride(plan, (clfftDim)rank, input_strides)));
+    TRY(translate(clfft.SetPlanOutStride(plan, (clfftDim)rank, output_strides)));
     return translate(
-        clfftSetPlanDistance(plan, job_input_stride(work, -1), job_output_stride(work, -1)));
+        clfft.SetPlanDistance(plan, job_input_stride(work, -1), job_output_stride(work, -1)));
 }
 
 static row_status create_plan(session *state)
@@ -63,19 +73,19 @@ static row_status create_plan(session *state)
     for (uint32_t i = 0; i < rank; i++) {
         lengths[i] = work->problem.shape[rank - 1 - i];
     }
-    TRY(translate(clfftCreateDefaultPlan(&plan, opencl.context, (clfftDim)rank, lengths)));
-    TRY(translate(clfftSetPlanPrecision(plan, work->f64 ? CLFFT_DOUBLE : CLFFT_SINGLE)));
-    TRY(translate(clfftSetPlanBatchSize(plan, work->problem.batch)));
-    TRY(translate(clfftSetPlanScale(plan, CLFFT_BACKWARD, 1.0f)));
+    TRY(translate(clfft.CreateDefaultPlan(&plan, opencl.context, (clfftDim)rank, lengths)));
+    TRY(translate(clfft.SetPlanPrecision(plan, work->f64 ? CLFFT_DOUBLE : CLFFT_SINGLE)));
+    TRY(translate(clfft.SetPlanBatchSize(plan, work->problem.batch)));
+    TRY(translate(clfft.SetPlanScale(plan, CLFFT_BACKWARD, 1.0f)));
     TRY(set_layout(work));
-    return translate(clfftBakePlan(plan, 1, &opencl.queue, NULL, NULL));
+    return translate(clfft.BakePlan(plan, 1, &opencl.queue, NULL, NULL));
 }
 
 static row_status launch(session *state)
 {
     cl_mem input = state->input;
     cl_mem output = state->output;
-    return translate(clfftEnqueueTransform(
+    return translate(clfft.EnqueueTransform(
         plan, state->work.inverse ? CLFFT_BACKWARD : CLFFT_FORWARD, 1, &opencl.queue, 0, NULL, NULL,
         &input, state->work.in_place ? NULL : &output, NULL));
 }
@@ -83,17 +93,20 @@ static row_status launch(session *state)
 static void release(void)
 {
     if (plan) {
-        clfftDestroyPlan(&plan);
+        clfft.DestroyPlan(&plan);
     }
     plan = 0;
     /* This also forgets the programs that it has built. */
-    clfftTeardown();
+    clfft.Teardown();
 }
 
-const adapter clfft_adapter = {.name = "clfft",
-                               .memory = &opencl_memory,
-                               .open = open_library,
-                               .prepare = prepare,
-                               .plan = create_plan,
-                               .launch = launch,
-                               .release = release};
+#define COMMON_FIELDS                                                                              \
+    .memory = &opencl_memory, .prepare = prepare, .plan = create_plan, .launch = launch,           \
+    .release = release
+
+const adapter clfft_adapter = {.name = "clfft", .open = open_real, COMMON_FIELDS};
+const adapter clfft_dropin_adapter = {.name = "clfft-dropin",
+                                      .open = open_dropin,
+                                      .is_ours = true,
+                                      .only_by_name = true,
+                                      COMMON_FIELDS};

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from matplotlib.figure import Figure
 
 from . import fact_tables, plots, speed_tables
+from .dropin_table import dropin_table
 from .fusion_table import fusion_table
 from .markdown import one_line, text
 from .runs import Device, Run
@@ -63,6 +64,7 @@ def device_blocks(device: Device) -> list[str]:
         speed_tables.tuning_table(device),
         *(picture(device, run, "choices") for run in first),
         fusion_table(device),
+        dropin_table(device),
         speed_tables.perffft_table(device),
         speed_tables.variants_table(device),
         *(fact_tables.libraries_table(run) for run in first),

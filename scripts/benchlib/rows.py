@@ -56,7 +56,7 @@ class Row:
 
     @property
     def is_ours(self) -> bool:
-        return self.library.partition("-")[0] == "tunefft"
+        return self.library.partition("-")[0] == "tunefft" or self.library == "clfft-dropin"
 
 
 def read_text(path: Path) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from .rows import Problem, Row, read_rows, read_text
 
 FUSION = "fusion"
+DROPIN_RUN, DROPIN = "dropin", "clfft-dropin"
 SUITES = ("standard", "cpu", "random", "perffft", FUSION)
 VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
 TUNED, MODEL, STAGED, COPY = "tunefft", "tunefft-model", "tunefft-staged", "copy"
@@ -34,7 +35,8 @@ class Run:
 
     @property
     def peers(self) -> list[str]:
-        return [name for name in self.libraries if name not in (TUNED, MODEL, STAGED, COPY)]
+        ours = (TUNED, MODEL, STAGED, DROPIN, COPY)
+        return [name for name in self.libraries if name not in ours]
 
     @property
     def subject(self) -> str:
@@ -86,7 +88,7 @@ class Device:
         runs = [
             run
             for name, run in self.runs.items()
-            if name != FUSION and not name.endswith(tuple(VARIANTS))
+            if name not in (FUSION, DROPIN_RUN) and not name.endswith(tuple(VARIANTS))
         ]
         return sorted(runs, key=lambda run: run.name != ("cpu" if self.is_cpu else "standard"))
 
@@ -100,7 +102,7 @@ def read_run(path: Path) -> Run:
 
 def read_devices(results: Path) -> tuple[list[Device], list[Path]]:
     """Gives the devices, GPUs first, and the CSV files that are of no known suite or sweep."""
-    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)]
+    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)] + [DROPIN_RUN]
     devices = []
     unused = set(results.glob("*/*.csv"))
     for folder in sorted({path.parent for path in unused}):

@@ -3,6 +3,9 @@ if(TARGET tunefft-bench)
                     LIBRARIES tunefft_bench_core)
   target_compile_definitions(test-bench PRIVATE "BENCH_PROGRAM=\"$<TARGET_FILE:tunefft-bench>\"")
   add_dependencies(test-bench tunefft-bench)
+  if(TARGET tunefft_clfft)
+    target_compile_definitions(test-bench PRIVATE "DROPIN_FOLDER=\"$<TARGET_FILE_DIR:tunefft_clfft>\"")
+  endif()
 endif()
 
 # The system's Python comes first, since the system's packages bring matplotlib.

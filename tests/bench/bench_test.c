@@ -151,6 +151,28 @@ START_TEST(a_problem_is_tuned_once)
 }
 END_TEST
 
+#ifdef DROPIN_FOLDER
+/* Only the real clFFT refuses 17, so the two rows also show which file each has loaded. */
+START_TEST(one_program_runs_on_clfft_and_on_the_dropin)
+{
+    expect_exit(run_program(QUICK "--libs clfft,clfft-dropin c2c-f32-16-b100 c2c-f32-17-b3"), 0);
+    expect_sound_figures("clfft");
+    expect_sound_figures("clfft-dropin");
+    expect_status("c2c-f32-17-b3", "clfft", "unsupported");
+    expect_status("c2c-f32-17-b3", "clfft-dropin", "ok");
+}
+END_TEST
+
+START_TEST(the_dropin_never_passes_for_clfft)
+{
+    setenv("LD_LIBRARY_PATH", DROPIN_FOLDER, 1);
+    expect_exit(run_program(QUICK "--libs clfft c2c-f32-16-b100"), 0);
+    expect_status("c2c-f32-16-b100", "clfft", "failed");
+    expect_text("err", "is tunefft's drop-in");
+}
+END_TEST
+#endif
+
 /* clFFT shares no code with the reference, so it vouches for the layouts and the input. */
 START_TEST(clfft_agrees_on_real_layouts)
 {
@@ -412,6 +434,10 @@ int main(void)
     tcase_add_test(libraries, real_libraries_refuse);
     tcase_add_test(libraries, a_problem_is_tuned_once);
     tcase_add_test(libraries, clfft_agrees_on_real_layouts);
+#ifdef DROPIN_FOLDER
+    tcase_add_test(libraries, one_program_runs_on_clfft_and_on_the_dropin);
+    tcase_add_test(libraries, the_dropin_never_passes_for_clfft);
+#endif
     tcase_add_test(libraries, tunefft_runs_fused_work);
     tcase_add_test(libraries, a_peer_never_runs_another_transform);
 

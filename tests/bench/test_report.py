@@ -93,6 +93,21 @@ class ReportTest(ScriptCase):
         for part in ("dct3", "clFFT | unsupported", "Speed-up over peers"):
             self.assertNotIn(part, page)
 
+    def test_dropin_over_clfft(self) -> None:
+        self.write_rows(
+            "card/dropin.csv",
+            *rows(A, clfft=80, clfft_dropin=10),
+            *rows(B, clfft=5, clfft_dropin=10),
+            *rows("c2c-f32-17", clfft="unsupported", clfft_dropin=10),
+            *rows("c2c-f32-32", clfft=10, clfft_dropin="wrong"),
+        )
+        page = self.report()
+        self.assertIn(
+            f"| 2 | 1 | at least 4.00 | **2.00** | **0.50** | `{B}` | 1 of 2 | 8.00 | `{A}` |", page
+        )
+        self.assertIn("| dropin | clfft-dropin | **wrong** | `c2c-f32-32` |", page)
+        self.assertNotIn("Speed-up over peers", page)
+
     def test_partial_files(self) -> None:
         self.write_rows("a/random.csv", *rows(A, tunefft_model=10, vkfft=15))
         self.write_rows("b/standard.csv", *rows(A, tunefft="wrong", copy=5))
