@@ -59,6 +59,12 @@ INLINE void store_apart(const site_t site, const point_t point, const complex_t 
     }
 }
 
+/* Columns whose padding starts in the same row move together too. */
+#define HAS_PADDED_COLUMNS(SIDE, site)                                                             \
+    (SIDE##_VIEW == VIEW_PADDED && SIDE##_STORAGE == STORAGE_FULL && !SIDE##_JOINS &&              \
+     !SIDE##_FOLD && !SIDE##_BOUND && !LANES_ARE_DIGITS &&                                         \
+     SIDE##_LANE_STRIDE == element_width(SIDE##_FORMAT) && (site).lanes == LANES)
+
 /* On a folded side, lanes move together if all lie strictly inside one half. */
 INLINE complex_t load(const site_t site, const point_t first, const point_t delta)
 {
@@ -67,6 +73,12 @@ INLINE complex_t load(const site_t site, const point_t first, const point_t delt
     const bool is_full = INPUT_IS_PLAIN && is_whole(site, first + delta, INPUT_BOUND);
     if (!INPUT_FOLD && INPUT_LANE_STRIDE == width && is_full) {
         return on_entry(site, load_together(site, input_offset(first) + input_offset(delta)));
+    }
+    if (HAS_PADDED_COLUMNS(INPUT, site)) {
+        const offset_t row = site.input.number + input_offset(first + delta);
+        return row < INPUT_VIEW_LENGTH
+                   ? on_entry(site, load_together(site, row * INPUT_VIEW_STRIDE))
+                   : zero();
     }
     if (INPUT_FOLD && INPUT_FOLD_STRIDE == width && LANE_WEIGHT == 1 && is_full && n > 0) {
         const index_t last = n + LANES - 1;
@@ -94,6 +106,11 @@ INLINE void store(const site_t site, const point_t first, const point_t delta, c
     const bool has_twins = phase == 0 || 2 * (phase + LANES - 1) >= OUTPUT_FOLD_PERIOD;
     if (!OUTPUT_FOLD && OUTPUT_LANE_STRIDE == width && is_full) {
         store_together(site, output_offset(first) + output_offset(delta), on_exit(site, z));
+    } else if (HAS_PADDED_COLUMNS(OUTPUT, site)) {
+        const offset_t row = site.output.number + output_offset(first + delta);
+        if (row < OUTPUT_VIEW_LENGTH) {
+            store_together(site, row * OUTPUT_VIEW_STRIDE, on_exit(site, z));
+        }
     } else if (folds_whole && last < OUTPUT_FOLD - last) {
         store_together(site, (offset_t)n * width, on_exit(site, z));
     } else if (folds_whole && n > OUTPUT_FOLD - n && !has_twins) {

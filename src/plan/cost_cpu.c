@@ -64,7 +64,11 @@ static double access_instructions(const tf_pass *pass, const tf_stage *stage, tf
     }
     const tf_axis *across =
         pass->slot_width > 1 ? &pass->shape.loops[0].axis : &pass->shape.axes[0];
-    const bool together = across->strides[end] == tf_side_width(side) && tf_side_is_plain(side);
+    const bool has_padded_columns =
+        side->view.kind == TF_VIEW_PADDED && side->storage == TF_STORAGE_FULL &&
+        across != &pass->shape.axes[0] && !pass->shape.loops[0].is_digit;
+    const bool together = across->strides[end] == tf_side_width(side) &&
+                          (tf_side_is_plain(side) || has_padded_columns);
     return together || lanes == 1 ? fit.per_vector_access : one_by_one;
 }
 
