@@ -25,6 +25,7 @@ add_executable(tunefft-bench main.c adapters/tunefft.c adapters/clfft.c adapters
 target_include_directories(tunefft-bench SYSTEM PRIVATE "${CLFFT_INCLUDE_DIR}")
 target_link_libraries(tunefft-bench PRIVATE tunefft_bench_core ${CMAKE_DL_LIBS})
 target_compile_definitions(tunefft-bench PRIVATE "CLFFT_PATH=\"${CLFFT_LIBRARY}\"")
+tunefft_install_command(tunefft-bench bench)
 if(TARGET tunefft_clfft)
   target_compile_definitions(tunefft-bench PRIVATE HAVE_DROPIN)
   add_dependencies(tunefft-bench tunefft_clfft)

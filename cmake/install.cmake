@@ -1,0 +1,48 @@
+# Install rules. Nothing that is installed names the prefix, so it can be moved.
+
+include(GNUInstallDirs)
+
+set(TUNEFFT_PACKAGE_DIR "${CMAKE_INSTALL_LIBDIR}/cmake/tunefft")
+if(APPLE)
+  set(TUNEFFT_ORIGIN @loader_path)
+else()
+  set(TUNEFFT_ORIGIN $ORIGIN)
+endif()
+
+# tunefft_install_library(TARGET NAME name DESCRIPTION text HEADERS file...
+#                         [HEADER_FOLDER folder] [REQUIRES module...])
+#
+# Installs a shared library as the component `name`, with the CMake target tunefft::name and the
+# pkg-config module tunefft-name (or just tunefft), which requires those other modules. Its public
+# include folders must be inside $<BUILD_INTERFACE:...>.
+function(tunefft_install_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;DESCRIPTION;HEADER_FOLDER" "HEADERS;REQUIRES")
+  if(NOT TUNEFFT_INSTALL)
+    return()
+  endif()
+  string(JOIN / headers "${CMAKE_INSTALL_INCLUDEDIR}" ${arg_HEADER_FOLDER})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${arg_NAME}
+                                             INSTALL_RPATH "${TUNEFFT_ORIGIN}")
+  install(TARGETS ${target} EXPORT ${arg_NAME}-targets COMPONENT ${arg_NAME}
+          INCLUDES DESTINATION "${headers}")
+  install(FILES ${arg_HEADERS} DESTINATION "${headers}" COMPONENT ${arg_NAME})
+  install(EXPORT ${arg_NAME}-targets NAMESPACE tunefft:: DESTINATION "${TUNEFFT_PACKAGE_DIR}"
+          COMPONENT ${arg_NAME})
+
+  string(JOIN / full_headers "${CMAKE_INSTALL_FULL_INCLUDEDIR}" ${arg_HEADER_FOLDER})
+  file(RELATIVE_PATH headers_from_libdir "${CMAKE_INSTALL_FULL_LIBDIR}" "${full_headers}")
+  string(REPLACE "_" "-" module ${target})
+  list(JOIN arg_REQUIRES ", " requires)
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library.pc.in" ${module}.pc @ONLY)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${module}.pc" COMPONENT ${arg_NAME}
+          DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endfunction()
+
+# tunefft_install_command(TARGET COMPONENT)
+function(tunefft_install_command target component)
+  if(TUNEFFT_INSTALL)
+    file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "${TUNEFFT_ORIGIN}/${libraries}")
+    install(TARGETS ${target} COMPONENT ${component})
+  endif()
+endfunction()
