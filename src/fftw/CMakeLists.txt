@@ -1,0 +1,32 @@
+# libtunefft_fftw: FFTW's interface over tunefft. It neither includes nor links FFTW.
+
+add_library(tunefft_fftw SHARED device.c direct.c effort.c foreign_wisdom.c messages.c original.c
+                                packed.c plan.c request.c stand_in.c wisdom.c)
+add_library(tunefft::fftw ALIAS tunefft_fftw)
+target_include_directories(tunefft_fftw
+                           PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_link_libraries(tunefft_fftw PRIVATE tunefft Threads::Threads ${CMAKE_DL_LIBS} m)
+set_target_properties(tunefft_fftw PROPERTIES C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION}
+                                              SOVERSION ${PROJECT_VERSION_MAJOR})
+if(NOT APPLE)
+  # Our functions call each other and never FFTW's of the same name. The library stays loaded,
+  # because its context and the driver's threads do.
+  target_link_options(tunefft_fftw PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
+endif()
+
+foreach(precision single double)
+  set(part tunefft_fftw_${precision})
+  add_library(${part} OBJECT interface/advanced.c interface/basic.c interface/fortran.c
+              interface/fortran_planners.c interface/guru.c interface/memory.c interface/plans.c
+              interface/settings.c interface/wisdom_io.c)
+  target_include_directories(${part} PRIVATE . include)
+  target_link_libraries(${part} PRIVATE tunefft)
+  set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_sources(tunefft_fftw PRIVATE $<TARGET_OBJECTS:${part}>)
+endforeach()
+target_compile_definitions(tunefft_fftw_single PRIVATE TFW_SINGLE)
+
+# The header has a folder of its own, so that it never hides FFTW's by surprise.
+tunefft_install_library(tunefft_fftw NAME fftw HEADER_FOLDER tunefft/fftw
+                        HEADERS include/fftw3.h include/fftw3_precision.h
+                        DESCRIPTION "The interface of FFTW 3 over tunefft")

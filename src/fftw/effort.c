@@ -1,0 +1,61 @@
+/* From FFTW's planner flags and time limit to an effort and a budget.
+ *
+ * FFTW_MEASURE is the value 0, so programs pass it without thought, often for hundreds of small
+ * plans that FFTW makes in a millisecond each. A search compiles its candidates and takes seconds
+ * whatever the size. So there is one only where FFTW would take about as long. */
+#include "effort.h"
+
+#include "fftw3.h"
+
+#include <stdatomic.h>
+
+static const struct {
+    tunefft_effort effort;
+    double from_bytes;
+    double budget_seconds; /* 0 is no limit. */
+} searches[TFW_RIGOR_COUNT] = {
+    {TUNEFFT_ESTIMATE, 0, 0},
+    {TUNEFFT_MEASURE, 16 << 20, 2},
+    {TUNEFFT_MEASURE, 1 << 20, 10},
+    {TUNEFFT_EXHAUSTIVE, 0, 0},
+};
+
+/* A search always tries one candidate, which takes about this long. */
+static const double shortest_search_seconds = 1;
+
+static _Atomic double time_limits[2] = {FFTW_NO_TIMELIMIT, FFTW_NO_TIMELIMIT};
+
+int tfw_rigor(unsigned flags)
+{
+    if (flags & FFTW_ESTIMATE) {
+        return 0;
+    }
+    if (flags & FFTW_EXHAUSTIVE) {
+        return 3;
+    }
+    return flags & FFTW_PATIENT ? 2 : 1;
+}
+
+void tfw_set_time_limit(tunefft_precision precision, double seconds)
+{
+    time_limits[precision] = seconds;
+}
+
+tfw_job tfw_planning_job(const tfw_request *request, unsigned flags)
+{
+    const int rigor = tfw_rigor(flags);
+    const double limit = time_limits[request->precision];
+    const bool is_limited = limit >= 0 && limit < 1e9;
+    tfw_job job = {.action = TFW_PREPARE};
+    if (rigor == 0 || (flags & FFTW_WISDOM_ONLY) ||
+        tfw_signal_bytes(request) < searches[rigor].from_bytes ||
+        (is_limited && limit < shortest_search_seconds)) {
+        return job;
+    }
+    job.effort = searches[rigor].effort;
+    job.budget_seconds = searches[rigor].budget_seconds;
+    if (is_limited && (job.budget_seconds == 0 || limit < job.budget_seconds)) {
+        job.budget_seconds = limit;
+    }
+    return job;
+}

@@ -1,0 +1,15 @@
+/* Lines on standard error. FFTW's interface has no other way to say what went wrong. */
+#ifndef TFW_MESSAGES_H
+#define TFW_MESSAGES_H
+
+#include <stdbool.h>
+
+void tfw_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Says it and calls abort(), where going on would give wrong numbers. */
+_Noreturn void tfw_die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Whether TUNEFFT_LOG is on. */
+bool tfw_is_logging(void);
+
+#endif
