@@ -56,3 +56,5 @@ if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
   target_compile_definitions(tunefft-bench PRIVATE HAVE_CUFFT "CUFFT_PATH=\"${CUDA_cufft_LIBRARY}\"")
   target_link_libraries(tunefft-bench PRIVATE CUDA::cudart_static)
 endif()
+
+add_subdirectory(host)

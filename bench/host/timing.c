@@ -1,0 +1,36 @@
+/* Times a call by the host's clock. */
+#include "timing.h"
+
+#include "child.h"
+
+#include <stdlib.h>
+
+enum { MIN_CALLS = 3, MAX_CALLS = 1001 };
+
+static const double enough_seconds = 0.15;
+
+static int ascending(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+timing time_calls(bool (*call)(void *), void *argument)
+{
+    double seconds[MAX_CALLS];
+    size_t count = 0;
+    double total = 0;
+    bool ok = call(argument);
+    while (ok && count < MAX_CALLS && (count < MIN_CALLS || total < enough_seconds)) {
+        const double start = clock_seconds();
+        ok = call(argument);
+        seconds[count] = clock_seconds() - start;
+        total += seconds[count++];
+    }
+    if (!ok) {
+        return (timing){0};
+    }
+    qsort(seconds, count, sizeof *seconds, ascending);
+    return (timing){seconds[count / 2], seconds[0], seconds[count - 1]};
+}
