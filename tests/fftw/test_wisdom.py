@@ -1,0 +1,136 @@
+"""Wisdom, planner flags and the time limit, each test with an empty store."""
+
+import ctypes
+import os
+import shutil
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import numpy as np
+from libraries import ESTIMATE, EXHAUSTIVE, MEASURE, OURS, PATIENT, WISDOM_ONLY, call, run
+
+LIBRARY = ctypes.CDLL(OURS)
+HOME = Path(os.environ["TUNEFFT_HOME"])
+
+# FFTW in a process of its own: imports a file if there is one, plans, and exports.
+FFTW = """
+import ctypes, os, sys
+fftw = ctypes.CDLL("libfftw3.so.3")
+path, length, flags = os.fsencode(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
+assert not os.path.exists(path) or fftw.fftw_import_wisdom_from_filename(path)
+fftw.fftw_malloc.restype = fftw.fftw_plan_dft_1d.restype = ctypes.c_void_p
+data = ctypes.c_void_p(fftw.fftw_malloc(16 * length))
+assert fftw.fftw_plan_dft_1d(length, data, data, -1, flags)
+assert fftw.fftw_export_wisdom_to_filename(path)
+"""
+
+
+def can_plan(flags: int, length: int = 8) -> bool:
+    block = np.zeros((2, length), np.complex128)
+    plan = call(LIBRARY, "fftw_plan_dft_1d", length, *block, -1, flags, gives=ctypes.c_void_p)
+    call(LIBRARY, "fftw_destroy_plan", plan)
+    return bool(plan)
+
+
+def exported() -> bytes:
+    return call(LIBRARY, "fftw_export_wisdom_to_string", gives=ctypes.c_char_p)
+
+
+def set_limit(seconds: float) -> None:
+    LIBRARY.fftw_set_timelimit(ctypes.c_double(seconds))
+
+
+class Wisdom(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        (HOME / "tuning.db").unlink(missing_ok=True)
+        LIBRARY.fftw_cleanup()
+
+    def test_wisdom_only_knows_what_was_planned(self) -> None:
+        self.assertFalse(can_plan(WISDOM_ONLY))
+        self.assertTrue(can_plan(MEASURE))
+        self.assertTrue(can_plan(WISDOM_ONLY))
+        self.assertTrue(can_plan(WISDOM_ONLY | ESTIMATE))
+        self.assertFalse(can_plan(WISDOM_ONLY | PATIENT))
+        text = exported()
+        LIBRARY.fftw_forget_wisdom()
+        self.assertFalse(can_plan(WISDOM_ONLY))
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(text), 1)
+        self.assertTrue(can_plan(WISDOM_ONLY))
+
+    def test_small_plans_and_short_limits_get_no_search(self) -> None:
+        self.assertTrue(can_plan(MEASURE) and can_plan(PATIENT))
+        set_limit(0)
+        self.assertTrue(can_plan(EXHAUSTIVE))
+        self.assertNotIn(b"c2c-f64-8", exported())
+
+    def test_a_search_keeps_to_the_limit_and_travels_as_wisdom(self) -> None:
+        set_limit(1)
+        start = time.monotonic()
+        self.assertTrue(can_plan(EXHAUSTIVE, 64))
+        # The last candidate may start just before the limit, and on a busy machine.
+        self.assertLess(time.monotonic() - start, 30)
+        text = exported()
+        self.assertIn(b"\tc2c-f64-64\t", text)
+        LIBRARY.fftw_forget_wisdom()
+        self.assertTrue(can_plan(WISDOM_ONLY, 64))
+
+        (HOME / "tuning.db").unlink()
+        self.assertNotIn(b"\tc2c-f64-64\t", exported())
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(text), 1)
+        self.assertIn(b"\tc2c-f64-64\t", exported())
+
+    def test_a_file_of_fftw_still_serves_it(self) -> None:
+        first, second = self.folder / "first", self.folder / "second"
+        run(sys.executable, "-c", FFTW, first, 48, MEASURE)
+        run(sys.executable, "-c", FFTW, second, 80, MEASURE)
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_filename(bytes(first)), 1)
+        self.assertTrue(can_plan(WISDOM_ONLY))
+        self.assertEqual(LIBRARY.fftw_export_wisdom_to_filename(bytes(second)), 1)
+        self.assertIn("# planned", second.read_text())
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_filename(bytes(second)), 1)
+        first.write_bytes(exported())
+        for path in (first, second):
+            for length in (48, 80):
+                run(sys.executable, "-c", FFTW, path, length, WISDOM_ONLY)
+
+    def test_two_precisions_share_a_stream(self) -> None:
+        self.assertTrue(can_plan(MEASURE))
+        stream = bytearray()
+        write = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_ubyte), ctypes.c_void_p)(
+            lambda character, _: stream.append(character[0])
+        )
+        LIBRARY.sfftw_export_wisdom_(write, None)
+        LIBRARY.dfftw_export_wisdom_(write, None)
+        LIBRARY.dfftw_forget_wisdom_()
+        rest = iter(stream)
+        read = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(lambda _: next(rest, -1))
+        self.assertEqual(LIBRARY.fftwf_import_wisdom(read, None), 1)
+        self.assertFalse(can_plan(WISDOM_ONLY))
+
+        def read_by_reference(character: ctypes.Array, _: object) -> None:
+            character[0] = next(rest, -1)
+
+        succeeded = ctypes.c_int()
+        reader = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_int), ctypes.c_void_p)
+        LIBRARY.dfftw_import_wisdom_(ctypes.byref(succeeded), reader(read_by_reference), None)
+        self.assertEqual(succeeded.value, 1)
+        self.assertTrue(can_plan(WISDOM_ONLY))
+
+    def test_bad_wisdom_is_refused(self) -> None:
+        good = exported()
+        bad_row = good.replace(b"# end", b"not\ta row\n# end")
+        bad_note = good.replace(b"wisdom\n", b"wisdom\n# planned 12 9\n", 1)
+        for text in (b"", b"wisdom", b"(fftw-3.3.10 fftw_wisdom", good[:-9], bad_row, bad_note):
+            self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(text), 0, text)
+        missing = bytes(self.folder / "missing" / "wisdom")
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_filename(missing), 0)
+        self.assertEqual(LIBRARY.fftw_export_wisdom_to_filename(missing), 0)
+
+
+if __name__ == "__main__":
+    unittest.main()
