@@ -55,7 +55,7 @@ typedef enum tunefft_status {
 /* The message of the calling thread's latest failure, valid until that thread's next call. */
 TUNEFFT_API const char *tunefft_last_error(void);
 
-/* After TUNEFFT_ERROR_OPENCL: the code that the driver gave to the calling thread. */
+/* The driver's code, if the calling thread's latest failure was that of an OpenCL call, else 0. */
 TUNEFFT_API cl_int tunefft_last_opencl_error(void);
 
 /* The version of the loaded library, such as "0.1.0". The string is static. */

@@ -9,6 +9,9 @@
 /* Sets the calling thread's message. The arguments may include the present one. */
 void tf_set_message(const char *format, ...) TF_PRINTF(1);
 
+/* Adds the driver's code to the message that was just set. */
+void tf_set_opencl_error(cl_int error);
+
 /* Sets the message and yields the status: `return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "...")`. */
 #define TF_FAIL(status, ...) (tf_set_message(__VA_ARGS__), (tunefft_status)(status))
 

@@ -13,12 +13,16 @@ static bool wants_log(void)
 
 clfftStatus translate_status(tunefft_status status, clfftStatus refusal)
 {
-    if (status == TUNEFFT_ERROR_BUILD || (status != TUNEFFT_OK && wants_log())) {
+    if (status == TUNEFFT_OK) {
+        return CLFFT_SUCCESS;
+    }
+    if (status == TUNEFFT_ERROR_BUILD || wants_log()) {
         fprintf(stderr, "tunefft: %s\n", tunefft_last_error());
     }
+    if (tunefft_last_opencl_error() != CL_SUCCESS) {
+        return (clfftStatus)tunefft_last_opencl_error();
+    }
     switch (status) {
-    case TUNEFFT_OK:
-        return CLFFT_SUCCESS;
     case TUNEFFT_ERROR_ARGUMENT:
         return refusal;
     case TUNEFFT_ERROR_UNSUPPORTED:
@@ -29,8 +33,6 @@ clfftStatus translate_status(tunefft_status status, clfftStatus refusal)
         return CLFFT_MEM_OBJECT_ALLOCATION_FAILURE;
     case TUNEFFT_ERROR_BUILD:
         return CLFFT_BUILD_PROGRAM_FAILURE;
-    case TUNEFFT_ERROR_OPENCL:
-        return (clfftStatus)tunefft_last_opencl_error();
     default:
         return CLFFT_BUGCHECK;
     }

@@ -29,24 +29,17 @@ static const struct {
     NAMED(CL_INVALID_BUFFER_SIZE),
 };
 
-static _Thread_local cl_int last_error;
-
-cl_int tunefft_last_opencl_error(void)
-{
-    return last_error;
-}
-
 tunefft_status tf_opencl_failure(cl_int error, const char *call)
 {
-    last_error = error;
     const char *name = "an OpenCL error";
     for (int i = 0; i < TF_COUNT(error_names); i++) {
         name = error_names[i].code == error ? error_names[i].name : name;
     }
     const bool lacks_memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
                               error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_BUFFER_SIZE;
-    return TF_FAIL(lacks_memory ? TUNEFFT_ERROR_MEMORY : TUNEFFT_ERROR_OPENCL,
-                   "%s failed with %s (%d)", call, name, error);
+    tf_set_message("%s failed with %s (%d)", call, name, error);
+    tf_set_opencl_error(error);
+    return lacks_memory ? TUNEFFT_ERROR_MEMORY : TUNEFFT_ERROR_OPENCL;
 }
 
 tunefft_status tf_create_buffer(cl_context context, size_t bytes, void *contents, cl_mem *buffer)
