@@ -43,6 +43,9 @@ foreach(header IN LISTS headers)
   configure_file(${header} "${built}/${header}" COPYONLY)
 endforeach()
 
+if(NOT TUNEFFT_INSTALL)
+  return()
+endif()
 file(RELATIVE_PATH installed_headers "${CMAKE_INSTALL_FULL_LIBDIR}/tunefft/clfft"
      "${CMAKE_INSTALL_FULL_INCLUDEDIR}/tunefft/clfft")
 write_package_files("${CMAKE_CURRENT_BINARY_DIR}/package" "${installed_headers}")

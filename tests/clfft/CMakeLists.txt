@@ -25,7 +25,7 @@ if(NOT CLFFT_LIBRARY)
 endif()
 set(places "DROPIN=$<TARGET_FILE:tunefft_clfft>" "REAL_CLFFT=${CLFFT_LIBRARY}"
            "BUILD_FOLDER=${PROJECT_BINARY_DIR}" "CMAKE=${CMAKE_COMMAND}" "CC=${CMAKE_C_COMPILER}"
-           "CFLAGS=${CMAKE_C_FLAGS}")
+           "CFLAGS=${CMAKE_C_FLAGS}" "INSTALLS=$<BOOL:${TUNEFFT_INSTALL}>")
 foreach(part transforms callbacks differential packaging gpyfft client ufo)
   tunefft_add_test(clfft-${part} ENVIRONMENT ${places}
                    COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")

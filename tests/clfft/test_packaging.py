@@ -72,6 +72,7 @@ class PackagingTest(ProgramCase):
         self.build_with_pkg_config(DROPIN)
         self.build_with_cmake(DROPIN)
 
+    @unittest.skipIf(os.environ["INSTALLS"] == "0", "TUNEFFT_INSTALL is off")
     def test_an_installation_may_be_moved(self) -> None:
         prefix = self.folder / "first"
         build = os.environ["BUILD_FOLDER"]
