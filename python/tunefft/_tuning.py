@@ -1,0 +1,156 @@
+"""Searching for the fastest recipe, and the store that keeps it."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import DTypeLike
+
+from . import _abi, _process
+from ._context import clear_cache
+from ._library import Handle, call, call_without_driver, text
+from ._plan import Request, read_effort
+from ._scipy_rules import Integers
+from ._spaces import space_of
+from ._step import Norm
+
+if TYPE_CHECKING:
+    from pyopencl import CommandQueue
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One candidate of a search."""
+
+    recipe: str
+    outcome: str  # "ok", "build_failed", "launch_failed", "wrong", "hung" or "crashed".
+    pass_index: int | None  # The pass that was on trial, or None for the recipe as a whole.
+    time_us: float
+    best_us: float  # Of the best whole recipe so far, or 0.
+    message: str
+
+
+@dataclass(frozen=True)
+class TuneResult:
+    recipe: str
+    before_us: float
+    after_us: float
+    tried: int
+    rejected: int
+    is_complete: bool  # If not, another call would go on.
+    is_stored: bool
+
+
+class _Search(threading.Thread):
+    """An exception cannot pass through the library, and the main thread may get a KeyboardInterrupt
+    at any line of a callback. So the search has a thread of its own."""
+
+    def __init__(
+        self,
+        context: Handle,
+        problem: _abi.Problem,
+        options: _abi.TuneOptions,
+        on_trial: Callable[[Trial], object] | None,
+    ) -> None:
+        super().__init__(name="tunefft.tune", daemon=True)
+        self.result = _abi.TuneResult()
+        self.errors: list[BaseException] = []
+        self.is_cancelled = False
+        self.finished = threading.Event()
+        self._arguments = context, problem, options, self.result
+        self._on_trial = on_trial
+
+    def _report(self, pointer: Any, _user_data: int | None) -> bool:
+        raw = pointer.contents
+        outcome = _abi.OUTCOMES[raw.outcome]
+        if self._on_trial and outcome != "started" and not self.is_cancelled:
+            index = None if raw.pass_ < 0 else raw.pass_
+            times = raw.time_us, raw.best_us
+            try:
+                trial = Trial(text(raw.recipe), outcome, index, *times, text(raw.message))
+                self.is_cancelled |= bool(self._on_trial(trial))
+            except BaseException as error:
+                self.errors.append(error)
+                self.is_cancelled = True
+        return self.is_cancelled or _process.is_ending()
+
+    def run(self) -> None:
+        try:
+            self._arguments[2].on_trial = _abi.OnTrial(self._report)
+            call("tune", *self._arguments)
+        except BaseException as error:
+            self.errors.append(error)
+        finally:
+            del self._arguments  # They refer to this object, and hold the context.
+            self.finished.set()
+
+
+def tune(
+    shape: int | Iterable[int],
+    dtype: DTypeLike,
+    axes: Integers = None,
+    *,
+    kind: str | None = None,
+    norm: Norm = None,
+    inverse: bool = False,
+    budget: float | None = None,
+    exhaustive: bool = False,
+    queue: "CommandQueue | None" = None,
+    on_trial: Callable[[Trial], object] | None = None,
+) -> TuneResult:
+    """Searches for the fastest recipe of a transform, described as for a Plan, and stores it.
+
+    Later calls and processes use it. A search goes on where the last one stopped, for `budget`
+    seconds: by default 10, or without a limit if it is `exhaustive`. `on_trial` is called on
+    another thread after each candidate, and ends the search by returning True.
+    """
+    problem = Request.read(shape, dtype, axes, kind, norm).problem(inverse)
+    effort = read_effort("exhaustive" if exhaustive else "measure", budget)
+    options = _abi.TuneOptions(effort=effort.level, budget_seconds=effort.budget)
+    search = _Search(space_of(queue).context, problem, options, on_trial)
+    try:
+        search.start()
+        search.finished.wait()
+    finally:
+        search.is_cancelled = True
+        if search.is_alive():
+            search.finished.wait()
+        clear_cache()
+    if search.errors:
+        raise search.errors[0]
+    found = search.result
+    return TuneResult(
+        recipe=text(found.recipe),
+        before_us=found.before_us,
+        after_us=found.after_us,
+        tried=found.tried,
+        rejected=found.rejected,
+        is_complete=bool(found.complete),
+        is_stored=bool(found.stored),
+    )
+
+
+def export_store() -> str:
+    """The stored recipes of all devices, as a table with tab-separated columns."""
+    table = ctypes.c_char_p()
+    call_without_driver("store_export", ctypes.byref(table))
+    try:
+        return text(table.value or b"")
+    finally:
+        ctypes.CDLL(None).free(table)
+
+
+def import_store(table: str) -> int:
+    """Adds all rows of such a table, or none, and returns their number."""
+    data, rows = table.encode(), ctypes.c_uint64()
+    call_without_driver("store_import", data, len(data), rows)
+    clear_cache()
+    return rows.value
+
+
+def clear_store() -> None:
+    """Forgets all tuning."""
+    call_without_driver("store_clear")
+    clear_cache()
