@@ -1,0 +1,106 @@
+"""The cosine and sine transforms and the backend, against SciPy's own results."""
+
+import inspect
+
+import numpy as np
+import pytest
+import scipy.fft
+import scipy.signal
+import tunefft
+from support import assert_close, assert_matches, noise, precise
+
+NORMS = [None, "ortho", "forward"]
+
+
+def check(name, x, *args, **kwargs):
+    assert_matches(getattr(tunefft, name), getattr(scipy.fft, name), x, *args, **kwargs)
+
+
+def through_backend(function):
+    def call(*args, **kwargs):
+        with scipy.fft.set_backend(tunefft.scipy_backend, only=True):
+            return function(*args, **kwargs)
+
+    return call
+
+
+@pytest.mark.parametrize("name", ["dct", "idct", "dctn", "idctn", "dst", "idst", "dstn", "idstn"])
+def test_parameters(name):
+    ours, theirs = (inspect.signature(getattr(m, name)).parameters for m in (tunefft, scipy.fft))
+    assert [(p.name, p.default) for p in ours.values()] == [
+        (p.name, p.default) for p in theirs.values()
+    ]
+
+
+@pytest.mark.parametrize("orthogonalize", [None, False, True])
+@pytest.mark.parametrize("type", [1, 2, 3, 4])
+@pytest.mark.parametrize("name", ["dct", "idct", "dst", "idst"])
+def test_each_type_and_norm(name, type, orthogonalize):
+    for norm in NORMS:
+        check(name, noise((4, 6), np.float64), type, norm=norm, orthogonalize=orthogonalize)
+
+
+def test_direct_sum():
+    x = noise((4, 6), np.float64)
+    turns = precise(np.outer(2 * np.arange(6) + 1, range(6)) % 24) / 24
+    assert_close(tunefft.dct(x), precise(x) @ (2 * np.cos(8 * np.arctan(precise(1)) * turns)))
+
+
+@pytest.mark.parametrize(("name", "type"), [("dctn", 2), ("idctn", 3), ("dstn", 3), ("idstn", 2)])
+def test_several_axes(name, type):
+    check(name, noise((4, 6), np.float64), type, norm="forward")
+    check(name, noise((9, 2), np.float64), type, (6, 4), (1, 0))
+    check(name, noise((4, 9), np.float64), type, 6)
+    check(name, noise((4, 6), np.float64), type, -1, -1, "ortho")
+
+
+@pytest.mark.parametrize("dtype", ["?", "i2", "f2", ">f8", "c16"])
+def test_types(dtype):
+    check("dct", (3 * noise((4, 6), "c16" if dtype == "c16" else "f8")).astype(dtype))
+
+
+def test_overwrite_x_works_in_place_where_it_can():
+    x = noise((4, 6), np.float64)
+    expected = scipy.fft.dct(precise(x))
+    x.flags.writeable = False
+    assert_close(tunefft.dct(x, overwrite_x=True), expected)
+    x.flags.writeable = True
+    assert tunefft.dct(x, overwrite_x=True) is x
+    assert_close(x, expected)
+
+
+def test_errors():
+    with pytest.raises(ValueError, match="DST type 5"):
+        tunefft.dst([1.0, 2.0], 5)
+    with pytest.raises(tunefft.ArgumentError, match="at least 2 points"):
+        tunefft.dct([1.0], 1)
+    with pytest.raises(ValueError, match="unique"):
+        tunefft.dctn([[1.0]], axes=(1, -1))
+    with pytest.raises(ValueError, match="workers"):
+        tunefft.dct([1.0], workers=0)
+
+
+@pytest.mark.parametrize("suffix", ["", "2", "n"])
+@pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"])
+def test_backend(name, suffix):
+    dtype = np.float64 if name in ("rfft", "ihfft") else np.complex128
+    x = noise((4, 4) if name in ("irfft", "hfft") else (4, 6), dtype)
+    function = getattr(scipy.fft, name + suffix)
+    for norm in NORMS:
+        assert_matches(through_backend(function), function, x, norm=norm, workers=-1)
+    assert_close(through_backend(function)(x=x.copy(), overwrite_x=True), function(precise(x)))
+
+
+def test_backend_serves_the_rest_of_scipy():
+    x, taps = noise((4, 4), np.float64), noise((1, 3), np.float64, 1)
+    actual = through_backend(scipy.signal.fftconvolve)(x, taps, axes=1)
+    assert_close(actual, scipy.signal.convolve(precise(x), precise(taps), method="direct"), 3)
+
+
+@pytest.mark.skipif(np.longdouble().itemsize == 8, reason="long double is double here")
+def test_backend_leaves_long_double_to_scipy():
+    x = precise(noise(6))
+    with scipy.fft.set_backend(tunefft.scipy_backend):
+        assert scipy.fft.fft(x).dtype == np.clongdouble
+    with pytest.raises(NotImplementedError, match="long double"):
+        through_backend(scipy.fft.fft)(x)
