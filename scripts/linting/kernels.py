@@ -46,6 +46,7 @@ STANDALONE = {
     "kernels/probe.cl": ("-DWORDS=1024",),
     "kernels/testbed.cl": ("-Dscalar_t=float", "-Dpair_t=float2", "-DMAX_AXES=9"),
     "python/tunefft/copy.cl": ("-DSOURCE=half", "-DTARGET=float", "-DSOURCE_IS_HALF=1"),
+    "src/mpi/copy_boxes.cl": ("-Delement_t=uint2",),
     "tests/sweep/fill.cl": (),
 }
 

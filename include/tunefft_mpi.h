@@ -1,0 +1,166 @@
+/* tunefft: 2D and 3D transforms of an array that is spread over the ranks of an MPI communicator,
+ * with one device per rank. Link with libtunefft_mpi. The rules at the top of tunefft.h hold here
+ * too, with these changes.
+ *
+ * Ranks:   A collective function is called by all ranks of the communicator, in the same order.
+ * Errors:  If a collective function fails on one rank, it gives every rank that status, and
+ *          tunefft_mpi_last_error() gives each the same message. That includes wrong arguments,
+ *          except for the communicator or plan that names the other ranks: without it, the call
+ *          fails on its own rank alone. A failure inside MPI ends the job.
+ * Threads: A plan runs one transform at a time. Only the calling thread calls MPI.
+ */
+#ifndef TUNEFFT_MPI_H
+#define TUNEFFT_MPI_H
+
+#include "tunefft.h"
+
+#include <mpi.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The message of the calling thread's latest failure in a function of this header, valid until its
+ * next call of one. That of a collective function starts with the lowest rank that failed. */
+TUNEFFT_API const char *tunefft_mpi_last_error(void);
+
+/* Collective. As tunefft_context_create(), but the ranks of a node take turns among the devices
+ * that are like the one which it would choose. If there are too few, ranks share them. A rank that
+ * names a device, by its handle or its index, gets that one. End with tunefft_context_destroy(). */
+TUNEFFT_API tunefft_status tunefft_mpi_context_create(MPI_Comm communicator,
+                                                      const tunefft_context_options *options,
+                                                      tunefft_context **context);
+
+/* ---- Plans ----------------------------------------------------------------------------------- */
+
+typedef enum tunefft_mpi_decomposition {
+    /* As `grid` says. Else slabs, unless they would leave ranks of a 3D problem without a share. */
+    TUNEFFT_MPI_AUTOMATIC = 0,
+    TUNEFFT_MPI_SLABS = 1,  /* The signal's axis 0 is divided among all ranks. */
+    TUNEFFT_MPI_PENCILS = 2 /* Its axes 0 and 1 are divided among a grid of ranks. Only in 3D. */
+} tunefft_mpi_decomposition;
+
+typedef struct tunefft_mpi_plan_options {
+    size_t struct_size;
+    tunefft_mpi_decomposition decomposition;
+    /* Into how many parts axes 0 and 1 are divided. The product is the number of ranks, and rank r
+     * has the parts r / grid[1] and r % grid[1]. A zero is chosen to fit. */
+    uint32_t grid[2];
+    /* If not 0, the spectrum stays where the last local transform leaves it, with axis 0 whole and
+     * the later axes divided, and the inverse takes it from there. That saves an exchange. */
+    uint32_t transposed;
+    /* Shares travel in chunks of about this size, but of at least one slice of an axis, and in at
+     * most 4096. Default: an eighth of a share, within 4 to 64 MiB, or more among many ranks. */
+    uint64_t chunk_bytes;
+    /* As in tunefft_plan_options. For each local transform, one rank of each kind of device
+     * searches or looks in its store, and the others take its recipe. */
+    tunefft_effort effort;
+    tunefft_family family;
+    double budget_seconds;
+} tunefft_mpi_plan_options;
+
+typedef struct tunefft_mpi_plan tunefft_mpi_plan;
+
+/* Collective. Plans the transform of the whole array, which `problem` describes: complex or real,
+ * of 2 or 3 axes that are all transformed, without a batch, and in the default strides, formats and
+ * storage. `problem` and `options` must be the same on all ranks.
+ *
+ * The plan has its own copy of the communicator, which is not an intercommunicator, and its own
+ * queues and work buffers. It may outlive both `communicator` and `context`. */
+TUNEFFT_API tunefft_status tunefft_mpi_plan_create(MPI_Comm communicator, tunefft_context *context,
+                                                   const tunefft_problem *problem,
+                                                   const tunefft_mpi_plan_options *options,
+                                                   tunefft_mpi_plan **plan);
+
+/* Collective, unless MPI is finalized. Frees the plan. NULL is accepted. */
+TUNEFFT_API tunefft_status tunefft_mpi_plan_destroy(tunefft_mpi_plan *plan);
+
+/* A rank's share of the signal or the spectrum. Its buffer holds the element with the indices i of
+ * the whole array at SUM (i[a] - start[a]) * strides[a], counted in that side's elements.
+ *
+ * A share is packed in row-major order, with two exceptions. A real signal in place has its rows
+ * padded to 2 (n/2 + 1), and a transposed spectrum may have its axes in another order. */
+typedef struct tunefft_mpi_box {
+    size_t struct_size;
+    uint64_t start[TUNEFFT_MAX_RANK];
+    uint64_t shape[TUNEFFT_MAX_RANK];
+    int64_t strides[TUNEFFT_MAX_RANK];
+    uint64_t bytes; /* 0 if the share is empty. In place, the buffer needs the larger side's. */
+} tunefft_mpi_box;
+
+/* Gives the shares of any rank of the communicator. Either result may be NULL. Of an axis of length
+ * n in p parts, the first n % p parts have n / p + 1 indices, and the others n / p. */
+TUNEFFT_API tunefft_status tunefft_mpi_plan_get_boxes(const tunefft_mpi_plan *plan, int rank,
+                                                      tunefft_mpi_box *signal,
+                                                      tunefft_mpi_box *spectrum);
+
+typedef struct tunefft_mpi_plan_info {
+    size_t struct_size;
+    uint32_t grid[2];
+    uint32_t step_count;
+    /* What the plan holds on this rank for both directions, without its local plans' scratch. */
+    uint64_t device_bytes;
+    uint64_t pinned_bytes;
+} tunefft_mpi_plan_info;
+
+/* Describes one direction of the plan. */
+TUNEFFT_API tunefft_status tunefft_mpi_plan_get_info(const tunefft_mpi_plan *plan,
+                                                     tunefft_direction direction,
+                                                     tunefft_mpi_plan_info *info);
+
+typedef struct tunefft_mpi_step_info {
+    size_t struct_size;
+    /* For tunefft_plan_get_info(), in the same direction. It lives as long as the plan, and is NULL
+     * if this rank has nothing to transform. */
+    const tunefft_plan *local_plan;
+    int recipe_rank;     /* The rank that chose its recipe. */
+    uint32_t group_size; /* The ranks of each all-to-all exchange, or 1 if the step has none. */
+    uint64_t chunk_count;
+    uint64_t sent_bytes; /* By this rank, to others. */
+    uint64_t received_bytes;
+} tunefft_mpi_step_info;
+
+/* Describes this rank's part in one step: a local transform, an exchange, or one after the other.
+ */
+TUNEFFT_API tunefft_status tunefft_mpi_plan_get_step(const tunefft_mpi_plan *plan,
+                                                     tunefft_direction direction, uint32_t index,
+                                                     tunefft_mpi_step_info *info);
+
+/* ---- Transforms ------------------------------------------------------------------------------ */
+
+/* Each phase is timed until the slowest rank has finished it. */
+typedef struct tunefft_mpi_times {
+    size_t struct_size;
+    double transform_seconds; /* The local transforms. */
+    double pack_seconds;      /* Staging on the device: into messages and out of them. */
+    double copy_seconds;      /* Staging over the bus: to pinned memory and back. */
+    double exchange_seconds;  /* MPI's collectives. */
+} tunefft_mpi_times;
+
+typedef struct tunefft_mpi_transform_options {
+    size_t struct_size;
+    /* Where this rank's shares start in its buffers, as in tunefft_enqueue_options. */
+    uint64_t input_offset;
+    uint64_t output_offset;
+    /* If not NULL, which it must then be on no rank, receives the time of each phase. Such a
+     * transform is slower, because its phases take turns where they would overlap. */
+    tunefft_mpi_times *times;
+} tunefft_mpi_transform_options;
+
+/* Collective. Waits for all that `queue` holds, transforms, and returns when every rank's output is
+ * complete. `queue` may be NULL if nothing is pending on the buffers.
+ *
+ * The buffer of an empty share may be NULL. In place, `output` is `input` or NULL. A wrong argument
+ * is refused before any rank's data is touched. After another failure the output is undefined, and
+ * the plan can be used again if the device can. */
+TUNEFFT_API tunefft_status tunefft_mpi_transform(tunefft_mpi_plan *plan,
+                                                 tunefft_direction direction,
+                                                 cl_command_queue queue, cl_mem input,
+                                                 cl_mem output,
+                                                 const tunefft_mpi_transform_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

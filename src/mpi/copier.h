@@ -1,0 +1,30 @@
+/* Builds and launches the kernel that packs and unpacks messages. */
+#ifndef TFM_COPIER_H
+#define TFM_COPIER_H
+
+#include "routes.h"
+
+typedef struct tfm_copier {
+    cl_kernel kernel;
+    size_t work_group_size;
+    uint64_t wanted_groups;
+} tfm_copier;
+
+/* An array in a buffer. */
+typedef struct tfm_place {
+    cl_mem buffer;
+    cl_ulong offset; /* In the array's elements. */
+} tfm_place;
+
+/* Destroy the copier after a failure too. */
+tunefft_status tfm_copier_create(cl_context opencl, const tunefft_device_info *device,
+                                 const tfm_request *request, tfm_copier *copier);
+
+void tfm_copier_destroy(tfm_copier *copier);
+
+/* Copies some pieces of `table`, at least one, once the event `after` is complete or NULL. */
+tunefft_status tfm_copier_enqueue(const tfm_copier *copier, cl_command_queue queue, cl_mem table,
+                                  const tfm_pieces *pieces, tfm_place source, tfm_place target,
+                                  cl_event after, cl_event *event);
+
+#endif
