@@ -58,3 +58,7 @@ if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
 endif()
 
 add_subdirectory(host)
+
+if(TARGET tunefft_mpi)
+  add_subdirectory(mpi)
+endif()
