@@ -1,0 +1,56 @@
+if(NOT TARGET tunefft_mpi OR NOT MPIEXEC_EXECUTABLE)
+  return()
+endif()
+
+# Lets Open MPI 4 and 5 run as root and with more ranks than cores, and keeps it on this machine.
+# Containers often forbid reading another process's memory, so messages go through shared memory.
+set(mpi_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+    OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_oob_tcp_if_include=lo)
+
+function(add_mpi_program name)
+  add_executable(test-mpi-${name} ${name}_test.c ${ARGN})
+  target_link_libraries(test-mpi-${name} PRIVATE tunefft_mpi_harness)
+  set_target_properties(test-mpi-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                    "${PROJECT_BINARY_DIR}/tests/bin")
+endfunction()
+
+# add_mpi_test(NAME RANKS TARGET [ARGUMENTS ...] [ENVIRONMENT ...] [options of tunefft_add_test])
+function(add_mpi_test name ranks target)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "TIMEOUT" "ARGUMENTS;ENVIRONMENT;LABELS")
+  tunefft_add_test(${name} LABELS ${arg_LABELS} TIMEOUT ${arg_TIMEOUT}
+                   COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+                           $<TARGET_FILE:${target}> ${arg_ARGUMENTS}
+                   ENVIRONMENT ${mpi_environment} ${arg_ENVIRONMENT})
+endfunction()
+
+add_library(tunefft_mpi_harness STATIC harness.c against_fftw.c)
+target_link_libraries(tunefft_mpi_harness PUBLIC tunefft MPI::MPI_C PkgConfig::FFTW_LONG_DOUBLE m)
+
+add_mpi_program(agreement)
+add_mpi_program(refusals)
+add_mpi_program(devices)
+add_mpi_program(faults faulty_driver.c)
+set_target_properties(test-mpi-faults PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(test-mpi-faults PRIVATE ${CMAKE_DL_LIBS})
+foreach(name agreement refusals devices faults)
+  target_link_libraries(test-mpi-${name} PRIVATE tunefft_mpi)
+endforeach()
+
+file(GLOB mpi_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/mpi/*.c")
+tunefft_embed(tfm_kernel_files "${PROJECT_SOURCE_DIR}/src/mpi/copy_boxes.cl")
+add_mpi_program(counts ${mpi_sources} tfm_kernel_files.c)
+target_compile_definitions(test-mpi-counts PRIVATE TFM_MAX_COUNT=12)
+
+foreach(ranks 1 2 3 4 6)
+  add_mpi_test(mpi-agreement-${ranks} ${ranks} test-mpi-agreement)
+  add_mpi_test(mpi-agreement-full-${ranks} ${ranks} test-mpi-agreement ARGUMENTS full
+               LABELS full TIMEOUT 7200)
+endforeach()
+add_mpi_test(mpi-refusals 3 test-mpi-refusals)
+add_mpi_test(mpi-faults 3 test-mpi-faults)
+add_mpi_test(mpi-counts 3 test-mpi-counts)
+add_mpi_test(mpi-devices 3 test-mpi-devices ENVIRONMENT "POCL_DEVICES=pthread pthread basic")
+set_tests_properties(mpi-devices PROPERTIES SKIP_RETURN_CODE 77)
