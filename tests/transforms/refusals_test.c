@@ -19,7 +19,7 @@ static const struct {
     {"shape", {.rank = 2, .shape = {0, 8}, .axes = 2}},
     {"axes", {.rank = 2, .shape = {8, 8}, .axes = 4}},
 
-    {"kind", {.rank = 1, .shape = {8}, .kind = (tunefft_kind)2}},
+    {"kind", {.rank = 1, .shape = {8}, .kind = (tunefft_kind)13}},
     {"precision", {.rank = 1, .shape = {8}, .precision = (tunefft_precision)99}},
     {"placement", {.rank = 1, .shape = {8}, .placement = (tunefft_placement)2}},
     {"directions", {.rank = 1, .shape = {8}, .directions = (tunefft_direction)3}},
