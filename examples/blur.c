@@ -17,7 +17,7 @@ static void blur_image(void)
     cl_mem output = new_buffer(NULL, sizeof blurred);
 
     tunefft_convolution blur = {
-        sizeof blur,    .kind = TUNEFFT_REAL,     .mode = TUNEFFT_SAME,
+        sizeof blur,    .kind = TUNEFFT_REAL,     .mode = TUNEFFT_MODE_SAME,
         .rank = 2,      .shape = {HEIGHT, WIDTH}, .filter_shape = {TAPS, TAPS},
         .batch = PLANES};
     tunefft_plan *plan = NULL;

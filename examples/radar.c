@@ -21,10 +21,9 @@ static struct {
 
 static cl_kernel build_kernel(size_t *work_group_size)
 {
-    tunefft_snippet_options options = {sizeof options, .length = LENGTH, .name = "fft"};
     tunefft_snippet *snippet = NULL;
     tunefft_snippet_info info = {.struct_size = sizeof info};
-    check(tunefft_snippet_create(context, &options, &snippet));
+    check(tunefft_snippet_create(context, LENGTH, NULL, &snippet));
     check(tunefft_snippet_get_info(snippet, &info));
 
     const char *sources[] = {info.source, source};

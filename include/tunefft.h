@@ -17,6 +17,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For the functions of a later OpenCL, define this yourself. */
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
@@ -32,8 +33,8 @@
 extern "C" {
 #endif
 
-#define TUNEFFT_VERSION_MAJOR 0
-#define TUNEFFT_VERSION_MINOR 1
+#define TUNEFFT_VERSION_MAJOR 1
+#define TUNEFFT_VERSION_MINOR 0
 #define TUNEFFT_VERSION_PATCH 0
 
 /* The most axes that a problem's shape can have. */
@@ -58,7 +59,7 @@ TUNEFFT_API const char *tunefft_last_error(void);
 /* The driver's code, if the calling thread's latest failure was that of an OpenCL call, else 0. */
 TUNEFFT_API cl_int tunefft_last_opencl_error(void);
 
-/* The version of the loaded library, such as "0.1.0". The string is static. */
+/* The version of the loaded library, such as "1.0.0". The string is static. */
 TUNEFFT_API const char *tunefft_version(void);
 
 /* ---- Devices and contexts -------------------------------------------------------------------- */
@@ -343,9 +344,9 @@ typedef struct tunefft_pass_info {
 
 /* Describes one pass, a trip through device memory. Chained passes share a launch, and so their
  * source. The strings live as long as the plan. */
-TUNEFFT_API tunefft_status tunefft_plan_get_pass(const tunefft_plan *plan,
-                                                 tunefft_direction direction, uint32_t index,
-                                                 tunefft_pass_info *info);
+TUNEFFT_API tunefft_status tunefft_plan_get_pass_info(const tunefft_plan *plan,
+                                                      tunefft_direction direction, uint32_t index,
+                                                      tunefft_pass_info *info);
 
 /* ---- Transforms ------------------------------------------------------------------------------ */
 

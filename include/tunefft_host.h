@@ -64,17 +64,17 @@ TUNEFFT_API tunefft_status tunefft_host_alloc(tunefft_context *context, uint64_t
 /* NULL is accepted. Memory from anywhere else is refused. */
 TUNEFFT_API tunefft_status tunefft_host_free(tunefft_context *context, void *memory);
 
-typedef struct tunefft_cache_info {
+typedef struct tunefft_host_cache_info {
     size_t struct_size;
     uint64_t hits; /* Of the calls above, those that found their plan. */
     uint64_t misses;
     uint64_t plan_count;
     uint64_t bytes; /* Of the buffers and the plans' tables that are kept. */
-} tunefft_cache_info;
+} tunefft_host_cache_info;
 
 /* Describes the cache, whose limits are in tunefft_context_options. */
-TUNEFFT_API tunefft_status tunefft_context_get_cache_info(tunefft_context *context,
-                                                          tunefft_cache_info *info);
+TUNEFFT_API tunefft_status tunefft_host_get_cache_info(tunefft_context *context,
+                                                       tunefft_host_cache_info *info);
 
 #ifdef __cplusplus
 }

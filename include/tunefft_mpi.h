@@ -122,9 +122,10 @@ typedef struct tunefft_mpi_step_info {
 
 /* Describes this rank's part in one step: a local transform, an exchange, or one after the other.
  */
-TUNEFFT_API tunefft_status tunefft_mpi_plan_get_step(const tunefft_mpi_plan *plan,
-                                                     tunefft_direction direction, uint32_t index,
-                                                     tunefft_mpi_step_info *info);
+TUNEFFT_API tunefft_status tunefft_mpi_plan_get_step_info(const tunefft_mpi_plan *plan,
+                                                          tunefft_direction direction,
+                                                          uint32_t index,
+                                                          tunefft_mpi_step_info *info);
 
 /* ---- Transforms ------------------------------------------------------------------------------ */
 

@@ -26,7 +26,6 @@ extern "C" {
 
 typedef struct tunefft_snippet_options {
     size_t struct_size;
-    uint64_t length;
     tunefft_precision precision;
     /* Default: the best for this length. Snippets that one kernel calls need the same. */
     uint32_t work_group_size;
@@ -37,7 +36,7 @@ typedef struct tunefft_snippet tunefft_snippet;
 
 /* Writes a snippet for the context's device, and compiles nothing. A length that does not fit the
  * device's local and constant memory is refused with TUNEFFT_ERROR_UNSUPPORTED. */
-TUNEFFT_API tunefft_status tunefft_snippet_create(tunefft_context *context,
+TUNEFFT_API tunefft_status tunefft_snippet_create(tunefft_context *context, uint64_t length,
                                                   const tunefft_snippet_options *options,
                                                   tunefft_snippet **snippet);
 

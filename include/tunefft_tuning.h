@@ -14,7 +14,7 @@ extern "C" {
 
 /* ---- Searching ------------------------------------------------------------------------------- */
 
-typedef enum tunefft_outcome {
+typedef enum tunefft_trial_outcome {
     TUNEFFT_TRIAL_STARTED = 0, /* About to be built and run; a second report gives the outcome. */
     TUNEFFT_TRIAL_OK = 1,
     TUNEFFT_TRIAL_BUILD_FAILED = 2,
@@ -22,13 +22,13 @@ typedef enum tunefft_outcome {
     TUNEFFT_TRIAL_WRONG = 4,
     TUNEFFT_TRIAL_HUNG = 5,
     TUNEFFT_TRIAL_CRASHED = 6
-} tunefft_outcome;
+} tunefft_trial_outcome;
 
 /* One candidate of a search. The strings are valid during the callback. */
 typedef struct tunefft_trial {
     size_t struct_size;
     const char *recipe;
-    tunefft_outcome outcome;
+    tunefft_trial_outcome outcome;
     int32_t pass;                  /* The pass that is on trial, or -1 for the recipe as a whole. */
     uint32_t work_group_size;      /* Of that pass, or of the first. */
     uint32_t transforms_per_group; /* Likewise. */
@@ -57,7 +57,7 @@ typedef struct tunefft_tune_options {
      * TUNEFFT_TRIAL_STARTED. Set it to OK if the process finished, whether or not it got a plan, or
      * to HUNG or CRASHED to have the recipe rejected. A recipe left as STARTED is not tried in this
      * search. Return within about `seconds_left`. */
-    void (*prebuild)(const char *const *recipes, tunefft_outcome *outcomes, uint32_t count,
+    void (*prebuild)(const char *const *recipes, tunefft_trial_outcome *outcomes, uint32_t count,
                      double seconds_left, void *user_data);
     uint32_t prebuild_jobs; /* How many recipes `prebuild` compiles at once. Default: 1. */
 
@@ -92,7 +92,7 @@ TUNEFFT_API tunefft_status tunefft_tune(tunefft_context *context, const tunefft_
  * tool that saw the searching process crash or hang after TUNEFFT_TRIAL_STARTED. */
 TUNEFFT_API tunefft_status tunefft_tune_reject(tunefft_context *context,
                                                const tunefft_problem *problem, const char *recipe,
-                                               tunefft_outcome outcome);
+                                               tunefft_trial_outcome outcome);
 
 /* ---- The store ------------------------------------------------------------------------------- */
 

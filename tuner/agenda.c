@@ -128,7 +128,7 @@ static double line_time_us(const line *outline)
 }
 
 /* Looks up what became of the base as a whole. */
-static tunefft_outcome recall_base(const tf_agenda *agenda, const line *outline)
+static tunefft_trial_outcome recall_base(const tf_agenda *agenda, const line *outline)
 {
     tf_trial_record record = {TUNEFFT_TRIAL_STARTED, 0};
     char *text = NULL;
@@ -151,7 +151,7 @@ static void choose_base(const tf_agenda *agenda, line *outline)
             outline->base.kernels[k] = chosen->kernel;
             all_timed = all_timed && isfinite(chosen->time_us);
         }
-        const tunefft_outcome outcome = recall_base(agenda, outline);
+        const tunefft_trial_outcome outcome = recall_base(agenda, outline);
         if (outcome <= TUNEFFT_TRIAL_OK) {
             outline->is_proven = all_timed;
             return;

@@ -151,7 +151,7 @@ static tunefft_status run_wave(search *state)
     const tunefft_tune_options *options = state->trials.options;
     const int count = state->wave_count;
     const char *recipes[MAX_WAVE];
-    tunefft_outcome outcomes[MAX_WAVE];
+    tunefft_trial_outcome outcomes[MAX_WAVE];
     for (int i = 0; i < count; i++) {
         recipes[i] = state->wave[i].text;
         outcomes[i] = options->prebuild ? TUNEFFT_TRIAL_STARTED : TUNEFFT_TRIAL_OK;

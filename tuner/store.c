@@ -164,7 +164,7 @@ bool tf_store_find_trial(tf_store *store, const char *subject, const char *candi
                                 TF_NUMBER(device), TF_NUMBER(LIBRARY_RELEASE), TF_TEXT(subject),
                                 TF_TEXT(candidate), TF_NUMBER(TUNEFFT_TRIAL_CRASHED));
     if (found) {
-        record->outcome = (tunefft_outcome)sqlite3_column_int(database.row, 0);
+        record->outcome = (tunefft_trial_outcome)sqlite3_column_int(database.row, 0);
         record->time_ns = (uint64_t)sqlite3_column_int64(database.row, 1);
     }
     return finish(store, &database) && found;

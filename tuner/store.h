@@ -56,7 +56,7 @@ bool tf_shipped_find_limit(tf_store *store, const char *name, uint64_t *value);
 /* What became of one candidate for a subject, which is a pass or a whole problem. Trials let a
  * search resume, share passes between problems and avoid what failed. They are not exported. */
 typedef struct tf_trial_record {
-    tunefft_outcome outcome;
+    tunefft_trial_outcome outcome;
     uint64_t time_ns;
 } tf_trial_record;
 

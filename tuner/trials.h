@@ -24,7 +24,7 @@ typedef struct tf_trial {
     char *text;
     int pass; /* The one on trial, or TF_ALL_PASSES. */
 
-    tunefft_outcome outcome; /* TUNEFFT_TRIAL_STARTED until there is one. */
+    tunefft_trial_outcome outcome; /* TUNEFFT_TRIAL_STARTED until there is one. */
     double pass_us[TF_MAX_PASSES];
     double time_us;
     tf_executable *executable; /* If the outcome is OK. */

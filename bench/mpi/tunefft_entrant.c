@@ -23,7 +23,8 @@ static bool describe(const trial *work, const tunefft_mpi_plan *plan, row *line)
     }
     for (uint32_t i = 0; i < info.step_count; i++) {
         tunefft_mpi_step_info step = {.struct_size = sizeof step};
-        if (!all_succeeded(tunefft_mpi_plan_get_step(plan, work->problem.directions, i, &step))) {
+        if (!all_succeeded(
+                tunefft_mpi_plan_get_step_info(plan, work->problem.directions, i, &step))) {
             return false;
         }
         line->chunks += step.group_size > 1 ? step.chunk_count : 0;

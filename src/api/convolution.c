@@ -105,13 +105,13 @@ static tunefft_status require_convolution(const tunefft_plan *plan, cl_event *ev
 }
 
 tunefft_status tunefft_enqueue_filter(const tunefft_plan *plan, cl_command_queue queue,
-                                      cl_mem filter, uint64_t filter_offset, cl_mem spectrum,
+                                      cl_mem filter, uint64_t filter_offset, cl_mem filter_spectrum,
                                       cl_uint wait_count, const cl_event *wait_list,
                                       cl_event *event)
 {
     TF_TRY(require_convolution(plan, event));
     const tf_problem *problem = &plan->forward.executable->problem;
-    TF_TRY(tf_check_filter(plan, filter, filter_offset, spectrum));
+    TF_TRY(tf_check_filter(plan, filter, filter_offset, filter_spectrum));
     /* See load() in kernels/filter.cl. */
     const tunefft_enqueue_options options = {
         .struct_size = sizeof options,
@@ -123,18 +123,19 @@ tunefft_status tunefft_enqueue_filter(const tunefft_plan *plan, cl_command_queue
                        ", too large for filters of this size; use a sub-buffer",
                        filter_offset);
     }
-    return tunefft_enqueue(plan->filter, TUNEFFT_FORWARD, queue, filter, spectrum, &options,
+    return tunefft_enqueue(plan->filter, TUNEFFT_FORWARD, queue, filter, filter_spectrum, &options,
                            wait_count, wait_list, event);
 }
 
 tunefft_status tunefft_enqueue_convolution(const tunefft_plan *plan, cl_command_queue queue,
-                                           cl_mem input, cl_mem spectrum, cl_mem output,
+                                           cl_mem input, cl_mem filter_spectrum, cl_mem output,
                                            const tunefft_enqueue_options *options,
                                            cl_uint wait_count, const cl_event *wait_list,
                                            cl_event *event)
 {
     TF_TRY(require_convolution(plan, event));
-    TF_REQUIRE(spectrum);
-    const tf_call call = {queue, input, output, spectrum, options, wait_count, wait_list, event};
+    TF_REQUIRE(filter_spectrum);
+    const tf_call call = {queue,   input,      output,    filter_spectrum,
+                          options, wait_count, wait_list, event};
     return tf_enqueue(plan, TUNEFFT_FORWARD, &call);
 }

@@ -216,10 +216,10 @@ static tunefft_status check_callback_data(const tf_executable *executable, const
 }
 
 tunefft_status tf_check_filter(const tunefft_plan *plan, cl_mem filter, uint64_t offset,
-                               cl_mem spectrum)
+                               cl_mem filter_spectrum)
 {
     TF_REQUIRE(filter);
-    TF_REQUIRE(spectrum);
+    TF_REQUIRE(filter_spectrum);
     const tf_executable *executable = plan->forward.executable;
     const uint64_t tap_bytes = tf_scalar_bytes(executable->problem.precision) *
                                (executable->problem.kind == TF_C2C ? 2 : 1);
@@ -228,14 +228,14 @@ tunefft_status tf_check_filter(const tunefft_plan *plan, cl_mem filter, uint64_t
                    .is_read = true,
                    .start = tf_multiply(offset, tap_bytes),
                    .end = tf_multiply(tf_add(offset, plan->filter_taps), tap_bytes)};
-    region bins = {.name = "spectrum",
-                   .buffer = spectrum,
+    region bins = {.name = "filter_spectrum",
+                   .buffer = filter_spectrum,
                    .is_read = true,
                    .is_written = true,
                    .end = plan->filter_spectrum_bytes};
     TF_TRY(check_buffer(executable->runtime, &taps));
     TF_TRY(check_buffer(executable->runtime, &bins));
-    return share_bytes(&taps, &bins) ? REFUSE("spectrum overlaps filter") : TUNEFFT_OK;
+    return share_bytes(&taps, &bins) ? REFUSE("filter_spectrum overlaps filter") : TUNEFFT_OK;
 }
 
 tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
@@ -279,7 +279,7 @@ tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
          .is_read = true,
          .is_written = true,
          .end = scratch_bytes},
-        {.name = "spectrum",
+        {.name = "filter_spectrum",
          .buffer = call->spectrum,
          .is_read = true,
          .end = plan->filter_spectrum_bytes},

@@ -204,10 +204,10 @@ tunefft_status tunefft_host_free(tunefft_context *context, void *memory)
     return memory ? tf_allocator_give_back(&context->allocator, memory) : TUNEFFT_OK;
 }
 
-tunefft_status tunefft_context_get_cache_info(tunefft_context *context, tunefft_cache_info *info)
+tunefft_status tunefft_host_get_cache_info(tunefft_context *context, tunefft_host_cache_info *info)
 {
     TF_REQUIRE(context);
     TF_REQUIRE(info);
-    const tunefft_cache_info filled = tf_cache_get_info(&context->cache);
+    const tunefft_host_cache_info filled = tf_cache_get_info(&context->cache);
     return tf_write_struct(info, "info", &filled, sizeof filled);
 }

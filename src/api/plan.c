@@ -230,8 +230,8 @@ tunefft_status tunefft_plan_get_info(const tunefft_plan *plan, tunefft_direction
     return tf_write_struct(info, "info", &filled, sizeof filled);
 }
 
-tunefft_status tunefft_plan_get_pass(const tunefft_plan *plan, tunefft_direction direction,
-                                     uint32_t index, tunefft_pass_info *info)
+tunefft_status tunefft_plan_get_pass_info(const tunefft_plan *plan, tunefft_direction direction,
+                                          uint32_t index, tunefft_pass_info *info)
 {
     TF_REQUIRE(info);
     const tf_plan_direction *found = NULL;

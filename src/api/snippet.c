@@ -17,10 +17,10 @@ struct tunefft_snippet {
     tunefft_snippet_info info;
 };
 
-static tunefft_status make_request(tunefft_context *context, const tunefft_snippet_options *options,
-                                   tf_request *request)
+static tunefft_status make_request(tunefft_context *context, uint64_t length,
+                                   const tunefft_snippet_options *options, tf_request *request)
 {
-    if (options->length == 0) {
+    if (length == 0) {
         return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "length is 0; it must be at least 1");
     }
     /* Names that start with an underscore are the compiler's. */
@@ -31,7 +31,7 @@ static tunefft_status make_request(tunefft_context *context, const tunefft_snipp
     }
     const tunefft_problem problem = {.precision = options->precision,
                                      .rank = 1,
-                                     .shape = {tf_min(options->length, TF_MAX_TILE_POINTS + 1)}};
+                                     .shape = {tf_min(length, TF_MAX_TILE_POINTS + 1)}};
     *request = (tf_request){.work_items = options->work_group_size};
     TF_TRY(tf_problem_from_user(&problem, TUNEFFT_FORWARD, &request->problem));
     TF_TRY(tf_complete_request(context, &(tunefft_plan_options){.family = TUNEFFT_FAMILY_GPU},
@@ -66,8 +66,8 @@ static tunefft_status write_snippet(const tf_pass *pass, const char *name, tunef
     return TUNEFFT_OK;
 }
 
-static tunefft_status build(const tf_request *request, const tunefft_snippet_options *options,
-                            tunefft_snippet *snippet)
+static tunefft_status build(const tf_request *request, uint64_t length,
+                            const tunefft_snippet_options *options, tunefft_snippet *snippet)
 {
     tf_ranked_recipe ranked[CANDIDATES];
     int count = 0;
@@ -89,25 +89,24 @@ static tunefft_status build(const tf_request *request, const tunefft_snippet_opt
                : TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                          "length is %" PRIu64 ", too long for the registers, local memory or "
                          "constant memory of a work-group%s",
-                         options->length,
-                         options->work_group_size ? " of that work_group_size" : "");
+                         length, options->work_group_size ? " of that work_group_size" : "");
 }
 
-tunefft_status tunefft_snippet_create(tunefft_context *context,
+tunefft_status tunefft_snippet_create(tunefft_context *context, uint64_t length,
                                       const tunefft_snippet_options *options,
                                       tunefft_snippet **snippet)
 {
     TF_REQUIRE(snippet);
     *snippet = NULL;
     TF_REQUIRE(context);
-    TF_REQUIRE(options);
     tunefft_snippet_options settings;
     tf_request request;
     TF_TRY(tf_read_struct(options, "options", &settings, sizeof settings));
     settings.name = settings.name ? settings.name : "fft";
-    TF_TRY(make_request(context, &settings, &request));
+    TF_TRY(make_request(context, length, &settings, &request));
     tunefft_snippet *made = calloc(1, sizeof *made);
-    const tunefft_status status = made ? build(&request, &settings, made) : TF_OUT_OF_MEMORY();
+    const tunefft_status status =
+        made ? build(&request, length, &settings, made) : TF_OUT_OF_MEMORY();
     if (status != TUNEFFT_OK) {
         tunefft_snippet_destroy(made);
         return status;

@@ -67,7 +67,7 @@ tunefft_status tunefft_tune(tunefft_context *context, const tunefft_problem *pro
 }
 
 tunefft_status tunefft_tune_reject(tunefft_context *context, const tunefft_problem *problem,
-                                   const char *recipe, tunefft_outcome outcome)
+                                   const char *recipe, tunefft_trial_outcome outcome)
 {
     TF_REQUIRE(recipe);
     if (outcome <= TUNEFFT_TRIAL_OK || outcome > TUNEFFT_TRIAL_CRASHED) {

@@ -33,7 +33,7 @@ clfftStatus dump_kernels(clfftPlanHandle handle, const tunefft_plan *transform, 
         char name[80];
         snprintf(name, sizeof name, "clfft.kernel.%zu.%s.%u.cl", handle,
                  going == FORWARD ? "forward" : "backward", index);
-        TRY(tunefft_plan_get_pass(transform, direction_of(going), index, &pass)
+        TRY(tunefft_plan_get_pass_info(transform, direction_of(going), index, &pass)
                 ? CLFFT_BUGCHECK
                 : write_file(name, pass.source));
     }

@@ -23,8 +23,8 @@ typedef enum builder_state { RETIRED, STARTING, FREE, BUILDING } builder_state;
 typedef struct builder {
     child process;
     builder_state state;
-    double deadline;          /* While STARTING or BUILDING. */
-    tunefft_outcome *outcome; /* Of the build that somebody waits for, or NULL. */
+    double deadline;                /* While STARTING or BUILDING. */
+    tunefft_trial_outcome *outcome; /* Of the build that somebody waits for, or NULL. */
 } builder;
 
 struct builders {
@@ -83,7 +83,7 @@ void builders_stop(builders *pool)
     free(pool);
 }
 
-static void settle(const builders *pool, builder *member, tunefft_outcome outcome)
+static void settle(const builders *pool, builder *member, tunefft_trial_outcome outcome)
 {
     if (member->outcome) {
         *member->outcome = outcome;
@@ -131,7 +131,7 @@ static void collect(builders *pool, double deadline)
 typedef struct build_queue {
     tunefft_problem problem;
     const recipe_text *recipes;
-    tunefft_outcome *outcomes;
+    tunefft_trial_outcome *outcomes;
     uint32_t count;
     uint32_t next;
 } build_queue;
@@ -184,7 +184,7 @@ static void abandon_builds(builders *pool)
 }
 
 void builders_build(builders *pool, const tunefft_problem *problem, const recipe_text *recipes,
-                    tunefft_outcome *outcomes, uint32_t count, double seconds_left)
+                    tunefft_trial_outcome *outcomes, uint32_t count, double seconds_left)
 {
     build_queue queue = {*problem, recipes, outcomes, count, 0};
     queue.problem.directions = suite_direction(problem);

@@ -17,6 +17,6 @@ void builders_stop(builders *pool);
 
 /* Does what tunefft_tune_options asks of `prebuild`. Returns at once after Ctrl-C. */
 void builders_build(builders *pool, const tunefft_problem *problem, const recipe_text *recipes,
-                    tunefft_outcome *outcomes, uint32_t count, double seconds_left);
+                    tunefft_trial_outcome *outcomes, uint32_t count, double seconds_left);
 
 #endif

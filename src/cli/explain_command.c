@@ -37,7 +37,7 @@ static bool print_passes(const tunefft_plan *plan, tunefft_direction direction, 
 {
     for (uint32_t index = 0; index < count; index++) {
         tunefft_pass_info pass = {.struct_size = sizeof pass};
-        if (!succeeded(tunefft_plan_get_pass(plan, direction, index, &pass))) {
+        if (!succeeded(tunefft_plan_get_pass_info(plan, direction, index, &pass))) {
             return false;
         }
         print(index, &pass);

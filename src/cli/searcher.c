@@ -27,8 +27,8 @@ static int report_trial(const tunefft_trial *trial, void *user_data)
     return stop;
 }
 
-static void request_builds(const char *const *recipes, tunefft_outcome *outcomes, uint32_t count,
-                           double seconds_left, void *user_data)
+static void request_builds(const char *const *recipes, tunefft_trial_outcome *outcomes,
+                           uint32_t count, double seconds_left, void *user_data)
 {
     const int channel = *(const int *)user_data;
     const search_report report = {

@@ -34,7 +34,7 @@ typedef struct search_order {
     tunefft_problem problem;
     double budget_seconds;
     recipe_text reject; /* What ended the last searching process, or "". */
-    tunefft_outcome reject_outcome;
+    tunefft_trial_outcome reject_outcome;
 } search_order;
 
 typedef enum search_event {

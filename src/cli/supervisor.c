@@ -130,7 +130,7 @@ static void answer_prebuild(supervisor *self, const tunefft_problem *problem,
 {
     const uint32_t count = report->recipe_count;
     recipe_text *recipes = resize_array(NULL, count, sizeof *recipes);
-    tunefft_outcome *outcomes = resize_array(NULL, count, sizeof *outcomes);
+    tunefft_trial_outcome *outcomes = resize_array(NULL, count, sizeof *outcomes);
     if (channel_receive(self->searcher.channel, recipes, count * sizeof *recipes)) {
         builders_build(self->builders, problem, recipes, outcomes, count, report->seconds_left);
         channel_send(self->searcher.channel, outcomes, count * sizeof *outcomes);

@@ -123,10 +123,10 @@ void tf_cache_give_back(tf_cache *cache, tf_cached *item)
     destroy_all(evicted);
 }
 
-tunefft_cache_info tf_cache_get_info(tf_cache *cache)
+tunefft_host_cache_info tf_cache_get_info(tf_cache *cache)
 {
     tf_lock(&cache->lock);
-    const tunefft_cache_info info = cache->info;
+    const tunefft_host_cache_info info = cache->info;
     tf_unlock(&cache->lock);
     return info;
 }

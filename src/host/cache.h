@@ -22,7 +22,7 @@ typedef struct tf_cache {
     tf_mutex lock;
     uint64_t max_plans;
     uint64_t max_bytes;
-    tunefft_cache_info info;
+    tunefft_host_cache_info info;
     tf_cached *newest;
 } tf_cache;
 
@@ -40,6 +40,6 @@ void tf_cache_add_plan(tf_cache *cache, tf_cached *plan);
 /* Ends the use of a plan, or hands in buffers, which may be new. NULL is accepted. */
 void tf_cache_give_back(tf_cache *cache, tf_cached *item);
 
-tunefft_cache_info tf_cache_get_info(tf_cache *cache);
+tunefft_host_cache_info tf_cache_get_info(tf_cache *cache);
 
 #endif

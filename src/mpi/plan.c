@@ -166,8 +166,9 @@ tunefft_status tunefft_mpi_plan_get_info(const tunefft_mpi_plan *plan, tunefft_d
                 : TFM_REFUSE("info is NULL");
 }
 
-tunefft_status tunefft_mpi_plan_get_step(const tunefft_mpi_plan *plan, tunefft_direction direction,
-                                         uint32_t index, tunefft_mpi_step_info *info)
+tunefft_status tunefft_mpi_plan_get_step_info(const tunefft_mpi_plan *plan,
+                                              tunefft_direction direction, uint32_t index,
+                                              tunefft_mpi_step_info *info)
 {
     const tfm_task *tasks = NULL;
     int count = 0;

@@ -14,7 +14,7 @@ static tunefft_status check_choices(const tunefft_convolution *user)
     const tf_choice choices[] = {{"kind", user->kind, TUNEFFT_REAL},
                                  {"precision", user->precision, TUNEFFT_F64},
                                  {"operation", user->operation, TUNEFFT_CORRELATE},
-                                 {"mode", user->mode, TUNEFFT_VALID},
+                                 {"mode", user->mode, TUNEFFT_MODE_VALID},
                                  {"placement", user->placement, TUNEFFT_IN_PLACE}};
     TF_TRY(tf_check_choices(choices, TF_COUNT(choices)));
     TF_TRY(tf_check_storage("input", user->input_storage, user->precision));
@@ -36,15 +36,15 @@ static tunefft_status find_output_shape(const tunefft_convolution *user, uint64_
     for (uint32_t axis = 0; axis < user->rank; axis++) {
         const uint64_t n = user->shape[axis];
         const uint64_t m = tap_count(user, axis);
-        if (m > n && (user->mode == TUNEFFT_CIRCULAR || user->mode == TUNEFFT_VALID)) {
+        if (m > n && (user->mode == TUNEFFT_MODE_CIRCULAR || user->mode == TUNEFFT_MODE_VALID)) {
             return TF_REFUSE("filter_shape[%" PRIu32 "] is %" PRIu64 ", but in this mode it can be "
                              "at most the input's %" PRIu64,
                              axis, m, n);
         }
         elements = tf_multiply(elements, tf_add(n, m) - 1);
-        shape[axis] = user->mode == TUNEFFT_FULL    ? n + m - 1
-                      : user->mode == TUNEFFT_VALID ? n - m + 1
-                                                    : n;
+        shape[axis] = user->mode == TUNEFFT_MODE_FULL    ? n + m - 1
+                      : user->mode == TUNEFFT_MODE_VALID ? n - m + 1
+                                                         : n;
     }
     return elements > TF_MAX_ELEMENTS
                ? TF_REFUSE("shape, filter_shape and batch overflow the limit of 2^48 elements")
@@ -52,13 +52,13 @@ static tunefft_status find_output_shape(const tunefft_convolution *user, uint64_
 }
 
 /* A circular convolution of an awkward length is a linear one with two periods of the filter. */
-static uint64_t padded_length(tunefft_mode mode, uint64_t n, uint64_t m, uint64_t shift,
+static uint64_t padded_length(tunefft_convolution_mode mode, uint64_t n, uint64_t m, uint64_t shift,
                               bool is_halved)
 {
-    if (mode == TUNEFFT_CIRCULAR && n > 1 && tf_is_smooth(n, TF_MAX_CHEAP_PRIME)) {
+    if (mode == TUNEFFT_MODE_CIRCULAR && n > 1 && tf_is_smooth(n, TF_MAX_CHEAP_PRIME)) {
         return n;
     }
-    const uint64_t least = mode == TUNEFFT_CIRCULAR ? 2 * n - 1 : tf_max(n + m - 1 - shift, m);
+    const uint64_t least = mode == TUNEFFT_MODE_CIRCULAR ? 2 * n - 1 : tf_max(n + m - 1 - shift, m);
     const uint64_t multiple = is_halved ? 2 : 1;
     double cost = 0;
     return multiple *
@@ -71,9 +71,9 @@ static void add_axis(const tunefft_convolution *user, uint32_t axis, tf_axis str
     const int index = problem->rank++;
     const uint64_t m = tap_count(user, axis);
     taps->lengths[index] = m;
-    taps->shifts[index] = user->mode == TUNEFFT_SAME    ? (m - 1) / 2
-                          : user->mode == TUNEFFT_VALID ? m - 1
-                                                        : 0;
+    taps->shifts[index] = user->mode == TUNEFFT_MODE_SAME    ? (m - 1) / 2
+                          : user->mode == TUNEFFT_MODE_VALID ? m - 1
+                                                             : 0;
     problem->axes[index] = strides;
     problem->data_lengths[index][TF_INPUT] = user->shape[axis];
     problem->data_lengths[index][TF_OUTPUT] = output_length;
@@ -108,7 +108,8 @@ tunefft_status tf_problem_from_convolution(const tunefft_convolution *user, tf_p
     TF_TRY(tf_resolve_strides(&output, TF_OUTPUT, axes));
     axes[user->rank].length = tf_max(user->batch, 1);
 
-    *taps = (tf_taps){.operation = user->operation, .is_circular = user->mode == TUNEFFT_CIRCULAR};
+    *taps =
+        (tf_taps){.operation = user->operation, .is_circular = user->mode == TUNEFFT_MODE_CIRCULAR};
     *problem =
         (tf_problem){.kind = user->kind == TUNEFFT_REAL ? TF_R2R : TF_C2C,
                      .precision = user->precision,

@@ -60,7 +60,7 @@ typedef struct tf_problem {
 /* Where the taps of the user's filter belong in that circular convolution: see kernels/filter.cl.
  */
 typedef struct tf_taps {
-    tunefft_operation operation;
+    tunefft_convolution_operation operation;
     bool is_circular;
     uint64_t lengths[TUNEFFT_MAX_CONVOLUTION_RANK];
     uint64_t shifts[TUNEFFT_MAX_CONVOLUTION_RANK];

@@ -158,14 +158,14 @@ START_TEST(one_callback_alone_sees_each_element_once)
 END_TEST
 
 static const convolution_row convolutions[] = {
-    {"r2c-f32-100-b7", TUNEFFT_VALID, {14}, GPU | GAPS | UNSIZED, 0},
-    {"c2c-f32-12x10-b3-inplace", TUNEFFT_SAME, {3, 4}, CPU, 0},
+    {"r2c-f32-100-b7", TUNEFFT_MODE_VALID, {14}, GPU | GAPS | UNSIZED, 0},
+    {"c2c-f32-12x10-b3-inplace", TUNEFFT_MODE_SAME, {3, 4}, CPU, 0},
     /* Only in a full run. */
-    {"c2c-f32-64-b7-inplace", TUNEFFT_CIRCULAR, {0}, GPU, 0},
-    {"r2c-f32-127-b7", TUNEFFT_CIRCULAR, {9}, CPU | CORRELATE, 0},
-    {"r2c-f64-11x9x7-b2", TUNEFFT_FULL, {2, 3, 4}, REVERSED, 0},
-    {"c2c-f32-100000-b5", TUNEFFT_SAME, {301}, GPU | PER_ENTRY, 3000000},
-    {"r2c-f32-200000", TUNEFFT_VALID, {300}, GPU, 0},
+    {"c2c-f32-64-b7-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU, 0},
+    {"r2c-f32-127-b7", TUNEFFT_MODE_CIRCULAR, {9}, CPU | CORRELATE, 0},
+    {"r2c-f64-11x9x7-b2", TUNEFFT_MODE_FULL, {2, 3, 4}, REVERSED, 0},
+    {"c2c-f32-100000-b5", TUNEFFT_MODE_SAME, {301}, GPU | PER_ENTRY, 3000000},
+    {"r2c-f32-200000", TUNEFFT_MODE_VALID, {300}, GPU, 0},
 };
 enum { DEFAULT_CONVOLUTIONS = 2 };
 

@@ -99,7 +99,8 @@ static uint64_t draw_length(random_stream *stream, uint64_t limit)
 
 static void draw_sizes(random_stream *stream, tunefft_convolution *convolution)
 {
-    const bool any_filter = convolution->mode == TUNEFFT_FULL || convolution->mode == TUNEFFT_SAME;
+    const bool any_filter =
+        convolution->mode == TUNEFFT_MODE_FULL || convolution->mode == TUNEFFT_MODE_SAME;
     convolution->rank = (uint32_t)random_between(stream, 1, TUNEFFT_MAX_CONVOLUTION_RANK);
     const uint64_t first = random_between(stream, 0, convolution->rank - 1);
     uint64_t room = MOST_RANDOM_POINTS;
@@ -126,8 +127,9 @@ convolution_case convolution_from_seed(uint64_t seed)
     tunefft_convolution *convolution = &test.convolution;
     convolution->kind = random_chance(&stream, 50) ? TUNEFFT_REAL : TUNEFFT_COMPLEX;
     convolution->precision = random_chance(&stream, 30) ? TUNEFFT_F64 : TUNEFFT_F32;
-    convolution->mode = (tunefft_mode)random_between(&stream, TUNEFFT_CIRCULAR, TUNEFFT_VALID);
-    if (convolution->mode == TUNEFFT_CIRCULAR || convolution->mode == TUNEFFT_SAME) {
+    convolution->mode = (tunefft_convolution_mode)random_between(&stream, TUNEFFT_MODE_CIRCULAR,
+                                                                 TUNEFFT_MODE_VALID);
+    if (convolution->mode == TUNEFFT_MODE_CIRCULAR || convolution->mode == TUNEFFT_MODE_SAME) {
         convolution->placement = (tunefft_placement)random_chance(&stream, 50);
     }
     draw_sizes(&stream, convolution);

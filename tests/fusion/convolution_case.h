@@ -16,7 +16,7 @@ enum convolution_trait {
 typedef struct convolution_row {
     /* The input, where "r2c" stands for real data. */
     const char *problem;
-    tunefft_mode mode;
+    tunefft_convolution_mode mode;
     uint64_t filter_shape[TUNEFFT_MAX_CONVOLUTION_RANK];
     unsigned traits;
     uint64_t max_scratch_bytes;

@@ -46,7 +46,7 @@ static geometry geometry_of(const tunefft_convolution *convolution)
         sizes.filter[axis] = m;
         sizes.output[axis] = output_length(convolution, axis);
         sizes.shift[axis] = shifts[convolution->mode];
-        sizes.period[axis] = convolution->mode == TUNEFFT_CIRCULAR ? n : padded;
+        sizes.period[axis] = convolution->mode == TUNEFFT_MODE_CIRCULAR ? n : padded;
     }
     return sizes;
 }

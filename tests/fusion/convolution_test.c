@@ -5,51 +5,51 @@ enum { USUAL_SEEDS = 3, FULL_SEEDS = 120 };
 
 static const convolution_row rows[] = {
     /* One axis in one pass: each mode, with odd and even filters. */
-    {"c2c-f32-256-b7-inplace", TUNEFFT_CIRCULAR, {0}, GPU | ONE_PASS, 0},
-    {"r2c-f32-120-b7", TUNEFFT_CIRCULAR, {9}, CPU | ONE_PASS | CORRELATE | PER_ENTRY, 0},
-    {"r2c-f32-100-b7", TUNEFFT_FULL, {14}, GPU | ONE_PASS | GAPS, 0},
-    {"c2c-f64-50-b7", TUNEFFT_SAME, {8}, CPU | ONE_PASS | CORRELATE | REVERSED, 0},
-    {"c2c-f32-101-b7", TUNEFFT_VALID, {31}, GPU | ONE_PASS | PER_ENTRY | COLUMNS, 0},
-    {"r2c-f32-9-b7-inplace", TUNEFFT_SAME, {40}, ONE_PASS | HALF_INPUT | HALF_OUTPUT, 0},
+    {"c2c-f32-256-b7-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU | ONE_PASS, 0},
+    {"r2c-f32-120-b7", TUNEFFT_MODE_CIRCULAR, {9}, CPU | ONE_PASS | CORRELATE | PER_ENTRY, 0},
+    {"r2c-f32-100-b7", TUNEFFT_MODE_FULL, {14}, GPU | ONE_PASS | GAPS, 0},
+    {"c2c-f64-50-b7", TUNEFFT_MODE_SAME, {8}, CPU | ONE_PASS | CORRELATE | REVERSED, 0},
+    {"c2c-f32-101-b7", TUNEFFT_MODE_VALID, {31}, GPU | ONE_PASS | PER_ENTRY | COLUMNS, 0},
+    {"r2c-f32-9-b7-inplace", TUNEFFT_MODE_SAME, {40}, ONE_PASS | HALF_INPUT | HALF_OUTPUT, 0},
     /* A prime, and several passes in slices. */
-    {"c2c-f32-263-b3", TUNEFFT_CIRCULAR, {0}, GPU | CORRELATE, 0},
-    {"c2c-f32-131072-b5-inplace", TUNEFFT_CIRCULAR, {77}, GPU | PER_ENTRY, 2200000},
+    {"c2c-f32-263-b3", TUNEFFT_MODE_CIRCULAR, {0}, GPU | CORRELATE, 0},
+    {"c2c-f32-131072-b5-inplace", TUNEFFT_MODE_CIRCULAR, {77}, GPU | PER_ENTRY, 2200000},
     /* Several axes. */
-    {"r2c-f32-20x30-b3", TUNEFFT_SAME, {5, 4}, GPU | CORRELATE, 0},
-    {"c2c-f32-6x1x5-b3", TUNEFFT_FULL, {2, 3, 7}, CPU | PER_ENTRY, 0},
+    {"r2c-f32-20x30-b3", TUNEFFT_MODE_SAME, {5, 4}, GPU | CORRELATE, 0},
+    {"c2c-f32-6x1x5-b3", TUNEFFT_MODE_FULL, {2, 3, 7}, CPU | PER_ENTRY, 0},
 
     /* Only in a full run. */
-    {"c2c-f32-4096-b3", TUNEFFT_CIRCULAR, {0}, ONE_PASS, 0},
-    {"r2c-f32-4096-b3-inplace", TUNEFFT_CIRCULAR, {0}, GPU | ONE_PASS, 0},
-    {"r2c-f64-45-b7", TUNEFFT_CIRCULAR, {0}, GPU | ONE_PASS, 0},
-    {"r2c-f32-1000-b5", TUNEFFT_FULL, {1000}, CPU | ONE_PASS, 0},
-    {"c2c-f32-7-b5", TUNEFFT_FULL, {50}, ONE_PASS | CORRELATE, 0},
-    {"r2c-f32-40-b77", TUNEFFT_VALID, {0}, ONE_PASS | CORRELATE, 0},
-    {"r2c-f32-40-b5", TUNEFFT_SAME, {1}, ONE_PASS, 0},
-    {"c2c-f32-1-b77", TUNEFFT_CIRCULAR, {0}, PER_ENTRY, 0},
-    {"r2c-f32-1x1-b77", TUNEFFT_FULL, {0}, 0, 0},
-    {"r2c-f32-2-b77", TUNEFFT_CIRCULAR, {0}, 0, 0},
-    {"c2c-f32-127-b5", TUNEFFT_CIRCULAR, {0}, CPU, 0},
-    {"r2c-f32-127-b5-inplace", TUNEFFT_CIRCULAR, {0}, GPU, 0},
-    {"r2c-f64-526-b3", TUNEFFT_CIRCULAR, {100}, CORRELATE, 0},
-    {"c2c-f32-100003", TUNEFFT_CIRCULAR, {0}, 0, 0},
-    {"r2c-f32-100003", TUNEFFT_CIRCULAR, {11}, GPU, 0},
-    {"r2c-f32-262144-inplace", TUNEFFT_CIRCULAR, {0}, GPU, 0},
-    {"r2c-f32-151875-b2", TUNEFFT_CIRCULAR, {0}, CPU | CORRELATE, 0},
-    {"r2c-f32-200000-b2", TUNEFFT_FULL, {999}, GPU | GAPS, 0},
-    {"c2c-f64-100000", TUNEFFT_VALID, {50000}, CPU | CORRELATE, 0},
-    {"r2c-f32-100x120-b5", TUNEFFT_SAME, {9, 9}, PER_ENTRY, 180000},
-    {"r2c-f32-250x384-inplace", TUNEFFT_CIRCULAR, {0}, GPU, 0},
-    {"c2c-f32-263x12-b2", TUNEFFT_CIRCULAR, {5, 5}, GPU, 0},
-    {"r2c-f32-12x263-b2", TUNEFFT_CIRCULAR, {5, 5}, CORRELATE, 0},
-    {"r2c-f32-127x1-b3", TUNEFFT_CIRCULAR, {0}, 0, 0},
-    {"c2c-f32-100000x3", TUNEFFT_SAME, {30, 2}, GPU, 0},
-    {"r2c-f32-3x100000", TUNEFFT_VALID, {2, 30}, GPU, 0},
-    {"r2c-f32-2x70001x2", TUNEFFT_CIRCULAR, {2, 5, 1}, GPU, 0},
-    {"r2c-f64-11x9x7-b2", TUNEFFT_VALID, {2, 9, 4}, GAPS | REVERSED, 0},
-    {"c2c-f32-16x16x16-b2-inplace", TUNEFFT_CIRCULAR, {0}, GPU | CORRELATE, 0},
-    {"r2c-f32-5x4x3-b2-inplace", TUNEFFT_SAME, {8, 9, 10}, CPU | GAPS, 0},
-    {"c2c-f32-30x20-b3", TUNEFFT_FULL, {3, 3}, HALF_OUTPUT, 0},
+    {"c2c-f32-4096-b3", TUNEFFT_MODE_CIRCULAR, {0}, ONE_PASS, 0},
+    {"r2c-f32-4096-b3-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU | ONE_PASS, 0},
+    {"r2c-f64-45-b7", TUNEFFT_MODE_CIRCULAR, {0}, GPU | ONE_PASS, 0},
+    {"r2c-f32-1000-b5", TUNEFFT_MODE_FULL, {1000}, CPU | ONE_PASS, 0},
+    {"c2c-f32-7-b5", TUNEFFT_MODE_FULL, {50}, ONE_PASS | CORRELATE, 0},
+    {"r2c-f32-40-b77", TUNEFFT_MODE_VALID, {0}, ONE_PASS | CORRELATE, 0},
+    {"r2c-f32-40-b5", TUNEFFT_MODE_SAME, {1}, ONE_PASS, 0},
+    {"c2c-f32-1-b77", TUNEFFT_MODE_CIRCULAR, {0}, PER_ENTRY, 0},
+    {"r2c-f32-1x1-b77", TUNEFFT_MODE_FULL, {0}, 0, 0},
+    {"r2c-f32-2-b77", TUNEFFT_MODE_CIRCULAR, {0}, 0, 0},
+    {"c2c-f32-127-b5", TUNEFFT_MODE_CIRCULAR, {0}, CPU, 0},
+    {"r2c-f32-127-b5-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU, 0},
+    {"r2c-f64-526-b3", TUNEFFT_MODE_CIRCULAR, {100}, CORRELATE, 0},
+    {"c2c-f32-100003", TUNEFFT_MODE_CIRCULAR, {0}, 0, 0},
+    {"r2c-f32-100003", TUNEFFT_MODE_CIRCULAR, {11}, GPU, 0},
+    {"r2c-f32-262144-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU, 0},
+    {"r2c-f32-151875-b2", TUNEFFT_MODE_CIRCULAR, {0}, CPU | CORRELATE, 0},
+    {"r2c-f32-200000-b2", TUNEFFT_MODE_FULL, {999}, GPU | GAPS, 0},
+    {"c2c-f64-100000", TUNEFFT_MODE_VALID, {50000}, CPU | CORRELATE, 0},
+    {"r2c-f32-100x120-b5", TUNEFFT_MODE_SAME, {9, 9}, PER_ENTRY, 180000},
+    {"r2c-f32-250x384-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU, 0},
+    {"c2c-f32-263x12-b2", TUNEFFT_MODE_CIRCULAR, {5, 5}, GPU, 0},
+    {"r2c-f32-12x263-b2", TUNEFFT_MODE_CIRCULAR, {5, 5}, CORRELATE, 0},
+    {"r2c-f32-127x1-b3", TUNEFFT_MODE_CIRCULAR, {0}, 0, 0},
+    {"c2c-f32-100000x3", TUNEFFT_MODE_SAME, {30, 2}, GPU, 0},
+    {"r2c-f32-3x100000", TUNEFFT_MODE_VALID, {2, 30}, GPU, 0},
+    {"r2c-f32-2x70001x2", TUNEFFT_MODE_CIRCULAR, {2, 5, 1}, GPU, 0},
+    {"r2c-f64-11x9x7-b2", TUNEFFT_MODE_VALID, {2, 9, 4}, GAPS | REVERSED, 0},
+    {"c2c-f32-16x16x16-b2-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU | CORRELATE, 0},
+    {"r2c-f32-5x4x3-b2-inplace", TUNEFFT_MODE_SAME, {8, 9, 10}, CPU | GAPS, 0},
+    {"c2c-f32-30x20-b3", TUNEFFT_MODE_FULL, {3, 3}, HALF_OUTPUT, 0},
 };
 enum { DEFAULT_ROWS = 10 };
 
@@ -70,7 +70,7 @@ END_TEST
 START_TEST(the_output_has_the_shape_of_its_mode)
 {
     static const uint64_t wanted[][3] = {{10, 7, 1}, {13, 13, 1}, {10, 7, 1}, {7, 1, 1}};
-    const convolution_row row = {"r2c-f32-10x7x1", (tunefft_mode)_i, {4, 7, 1}, 0, 0};
+    const convolution_row row = {"r2c-f32-10x7x1", (tunefft_convolution_mode)_i, {4, 7, 1}, 0, 0};
     const convolution_case test = convolution_from_row(&row);
     uint64_t shape[3] = {0};
     ASSERT_OK(tunefft_convolution_get_output_shape(&test.convolution, shape));
@@ -89,12 +89,13 @@ static const struct {
     {"shape", {.rank = 2, .shape = {8, 0}}},
     {"kind", {.rank = 1, .shape = {8}, .kind = TUNEFFT_DCT2}},
     {"precision", {.rank = 1, .shape = {8}, .precision = (tunefft_precision)9}},
-    {"operation", {.rank = 1, .shape = {8}, .operation = (tunefft_operation)2}},
-    {"mode", {.rank = 1, .shape = {8}, .mode = (tunefft_mode)4}},
+    {"operation", {.rank = 1, .shape = {8}, .operation = (tunefft_convolution_operation)2}},
+    {"mode", {.rank = 1, .shape = {8}, .mode = (tunefft_convolution_mode)4}},
     {"placement", {.rank = 1, .shape = {8}, .placement = (tunefft_placement)2}},
     {"filter_shape", {.rank = 1, .shape = {8}, .filter_shape = {9}}},
-    {"filter_shape", {.rank = 2, .shape = {8, 8}, .filter_shape = {2, 9}, .mode = TUNEFFT_VALID}},
-    {"place", {.rank = 1, .shape = {8}, .mode = TUNEFFT_FULL, .placement = TUNEFFT_IN_PLACE}},
+    {"filter_shape",
+     {.rank = 2, .shape = {8, 8}, .filter_shape = {2, 9}, .mode = TUNEFFT_MODE_VALID}},
+    {"place", {.rank = 1, .shape = {8}, .mode = TUNEFFT_MODE_FULL, .placement = TUNEFFT_IN_PLACE}},
     {"place", {.rank = 1, .shape = {8}, .output_strides = {2}, .placement = TUNEFFT_IN_PLACE}},
     {"output_strides", {.rank = 2, .shape = {4, 4}, .output_strides = {3, 1}}},
     {"output_distance", {.rank = 1, .shape = {8}, .batch = 2, .output_distance = 7}},
@@ -102,7 +103,7 @@ static const struct {
      {.rank = 1, .shape = {8}, .precision = TUNEFFT_F64, .input_storage = TUNEFFT_STORAGE_F16}},
     {"output_storage", {.rank = 1, .shape = {8}, .output_storage = (tunefft_storage)2}},
     /* Sizes that overflow. */
-    {"shape", {.rank = 1, .shape = {8}, .filter_shape = {UINT64_MAX}, .mode = TUNEFFT_FULL}},
+    {"shape", {.rank = 1, .shape = {8}, .filter_shape = {UINT64_MAX}, .mode = TUNEFFT_MODE_FULL}},
     {"shape", {.rank = 3, .shape = {1U << 30U, 1U << 30U, 1U << 30U}}},
 };
 
@@ -123,7 +124,7 @@ END_TEST
 START_TEST(in_place_both_sides_need_elements_of_one_known_size)
 {
     const unsigned traits = _i == 0 ? HALF_INPUT : 0;
-    const convolution_row row = {"c2c-f32-16-inplace", TUNEFFT_CIRCULAR, {0}, traits, 0};
+    const convolution_row row = {"c2c-f32-16-inplace", TUNEFFT_MODE_CIRCULAR, {0}, traits, 0};
     const tunefft_callback unsized = {
         .struct_size = sizeof unsized,
         .source = "float2 load(global float2 *in, ulong i, global void *data) { return in[i]; }"};
@@ -216,8 +217,8 @@ void add_tests(TCase *tests)
 {
     const bool full = is_full_run();
     tcase_add_loop_test(tests, chosen_convolutions_are_right, 0, full ? COUNT(rows) : DEFAULT_ROWS);
-    tcase_add_loop_test(tests, the_output_has_the_shape_of_its_mode, TUNEFFT_CIRCULAR,
-                        TUNEFFT_VALID + 1);
+    tcase_add_loop_test(tests, the_output_has_the_shape_of_its_mode, TUNEFFT_MODE_CIRCULAR,
+                        TUNEFFT_MODE_VALID + 1);
     tcase_add_loop_test(tests, a_wrong_convolution_gets_no_plan_and_no_shape, 0,
                         COUNT(wrong_convolutions));
     tcase_add_loop_test(tests, in_place_both_sides_need_elements_of_one_known_size, 0, 2);

@@ -41,9 +41,16 @@ static const char caller_source[] =
     "#undef CALLER\n"
     "#undef TRANSFORM\n";
 
+typedef struct snippet_case {
+    uint64_t length;
+    tunefft_precision precision;
+    uint32_t work_group_size;
+    const char *name;
+} snippet_case;
+
 /* Snippets that one kernel calls in turn. A length of 0 ends the list. */
 typedef struct program_row {
-    tunefft_snippet_options snippets[MOST_SNIPPETS];
+    snippet_case snippets[MOST_SNIPPETS];
 } program_row;
 
 static int snippet_count(const program_row *row)
@@ -51,24 +58,25 @@ static int snippet_count(const program_row *row)
     return row->snippets[1].length != 0 ? 2 : 1;
 }
 
-static const char *name_of(const tunefft_snippet_options *options)
+static const char *name_of(const snippet_case *options)
 {
     return options->name ? options->name : "fft";
 }
 
-static const char *pair_of(const tunefft_snippet_options *options)
+static const char *pair_of(const snippet_case *options)
 {
     return options->precision == TUNEFFT_F64 ? "double2" : "float2";
 }
 
-static tunefft_status create_snippet(tunefft_snippet_options options, tunefft_snippet **snippet)
+static tunefft_status create_snippet(snippet_case options, tunefft_snippet **snippet)
 {
-    options.struct_size = sizeof options;
-    return tunefft_snippet_create(shared_context(), &options, snippet);
+    const tunefft_snippet_options given = {sizeof given, options.precision, options.work_group_size,
+                                           options.name};
+    return tunefft_snippet_create(shared_context(), options.length, &given, snippet);
 }
 
 /* Writes the snippet and its callers, and returns its work-group size. */
-static uint32_t write_snippet(FILE *text, const tunefft_snippet_options *options)
+static uint32_t write_snippet(FILE *text, const snippet_case *options)
 {
     tunefft_snippet *snippet = NULL;
     tunefft_snippet_info info = {.struct_size = sizeof info};
@@ -232,7 +240,7 @@ START_TEST(random_snippets_match_fftw)
 {
     random_stream stream = {(uint64_t)_i};
     program_row row = {0};
-    tunefft_snippet_options *options = &row.snippets[0];
+    snippet_case *options = &row.snippets[0];
     const uint64_t longest = UINT64_C(1) << random_between(&stream, 3, 9);
     options->length = random_between(&stream, longest / 2, longest);
     options->precision = random_chance(&stream, 30) ? TUNEFFT_F64 : TUNEFFT_F32;
@@ -246,7 +254,7 @@ END_TEST
 static const struct {
     const char *argument;
     tunefft_status status;
-    tunefft_snippet_options options;
+    snippet_case options;
 } wrong_options[] = {
     {"length", TUNEFFT_ERROR_ARGUMENT, {.length = 0}},
     {"precision", TUNEFFT_ERROR_ARGUMENT, {.length = 8, .precision = (tunefft_precision)9}},
@@ -274,15 +282,12 @@ END_TEST
 
 START_TEST(null_arguments_are_refused)
 {
-    const tunefft_snippet_options options = {.struct_size = sizeof options, .length = 8};
     tunefft_snippet_info info = {.struct_size = sizeof info};
     tunefft_snippet *snippet = NULL;
-    ASSERT_REFUSED(tunefft_snippet_create(NULL, &options, &snippet), TUNEFFT_ERROR_ARGUMENT,
+    ASSERT_REFUSED(tunefft_snippet_create(NULL, 8, NULL, &snippet), TUNEFFT_ERROR_ARGUMENT,
                    "context");
-    ASSERT_REFUSED(tunefft_snippet_create(shared_context(), &options, NULL), TUNEFFT_ERROR_ARGUMENT,
+    ASSERT_REFUSED(tunefft_snippet_create(shared_context(), 8, NULL, NULL), TUNEFFT_ERROR_ARGUMENT,
                    "snippet");
-    ck_assert_int_eq(tunefft_snippet_create(shared_context(), NULL, &snippet),
-                     TUNEFFT_ERROR_ARGUMENT);
     ASSERT_REFUSED(tunefft_snippet_get_info(NULL, &info), TUNEFFT_ERROR_ARGUMENT, "snippet");
     ASSERT_OK(tunefft_snippet_destroy(NULL));
 }

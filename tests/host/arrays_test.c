@@ -129,7 +129,7 @@ START_TEST(a_convolution_equals_the_direct_sum)
     const tunefft_convolution convolution = {.struct_size = sizeof convolution,
                                              .kind = TUNEFFT_REAL,
                                              .precision = TUNEFFT_F64,
-                                             .mode = TUNEFFT_FULL,
+                                             .mode = TUNEFFT_MODE_FULL,
                                              .rank = 1,
                                              .filter_per_entry = (uint32_t)_i % 2,
                                              .shape = {LENGTH},

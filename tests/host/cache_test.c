@@ -15,10 +15,10 @@ static tunefft_context *must_create(uint64_t max_plans, uint64_t max_bytes)
     return context;
 }
 
-static tunefft_cache_info info_of(tunefft_context *context)
+static tunefft_host_cache_info info_of(tunefft_context *context)
 {
-    tunefft_cache_info info = {.struct_size = sizeof info};
-    ASSERT_OK(tunefft_context_get_cache_info(context, &info));
+    tunefft_host_cache_info info = {.struct_size = sizeof info};
+    ASSERT_OK(tunefft_host_get_cache_info(context, &info));
     return info;
 }
 

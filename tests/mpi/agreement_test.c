@@ -41,7 +41,7 @@ static void expect_steps(const tunefft_mpi_plan *plan, const tunefft_mpi_plan_op
         uint32_t found = 0;
         for (uint32_t i = 0; i < info.step_count; i++) {
             tunefft_mpi_step_info step = {.struct_size = sizeof step};
-            EXPECT_OK(tunefft_mpi_plan_get_step(plan, way, i, &step));
+            EXPECT_OK(tunefft_mpi_plan_get_step_info(plan, way, i, &step));
             uint64_t bytes[] = {step.sent_bytes, step.received_bytes};
             MPI_Allreduce(MPI_IN_PLACE, bytes, 2, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
             EXPECT(bytes[0] == bytes[1]);

@@ -73,7 +73,7 @@ static void expect_recipes(const tunefft_mpi_plan *plan, int leader)
     for (uint32_t i = 0; i < 2; i++) {
         tunefft_mpi_step_info step = {.struct_size = sizeof step};
         tunefft_plan_info info = {.struct_size = sizeof info};
-        EXPECT_OK(tunefft_mpi_plan_get_step(plan, TUNEFFT_FORWARD, i, &step));
+        EXPECT_OK(tunefft_mpi_plan_get_step_info(plan, TUNEFFT_FORWARD, i, &step));
         EXPECT_OK(tunefft_plan_get_info(step.local_plan, TUNEFFT_FORWARD, &info));
         EXPECT(step.recipe_rank == leader);
         EXPECT(info.origin ==

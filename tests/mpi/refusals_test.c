@@ -190,7 +190,8 @@ static void test_wrong_queries(const tunefft_mpi_plan *plan)
     EXPECT(tunefft_mpi_plan_get_boxes(plan, 3, &box, NULL) == TUNEFFT_ERROR_ARGUMENT);
     EXPECT(strcmp(tunefft_mpi_last_error(), "rank is 3, but the plan has ranks 0 to 2") == 0);
     EXPECT(tunefft_mpi_plan_get_boxes(plan, -1, &box, NULL) == TUNEFFT_ERROR_ARGUMENT);
-    EXPECT(tunefft_mpi_plan_get_step(plan, TUNEFFT_FORWARD, 2, &step) == TUNEFFT_ERROR_ARGUMENT);
+    EXPECT(tunefft_mpi_plan_get_step_info(plan, TUNEFFT_FORWARD, 2, &step) ==
+           TUNEFFT_ERROR_ARGUMENT);
     EXPECT(tunefft_mpi_plan_get_info(plan, TUNEFFT_FORWARD, NULL) == TUNEFFT_ERROR_ARGUMENT);
 }
 

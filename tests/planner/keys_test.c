@@ -68,7 +68,7 @@ START_TEST(a_packed_convolution_has_no_layout_in_its_key)
 {
     static const char key[] = "rconv-f32-16x32-from12x30-to16x32";
     const tunefft_convolution user = {.kind = TUNEFFT_REAL,
-                                      .mode = TUNEFFT_FULL,
+                                      .mode = TUNEFFT_MODE_FULL,
                                       .rank = 2,
                                       .shape = {12, 30},
                                       .filter_shape = {5, 3}};

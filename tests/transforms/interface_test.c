@@ -175,11 +175,11 @@ START_TEST(a_plan_describes_its_passes)
     tunefft_pass_info pass = {.struct_size = sizeof pass};
     ck_assert_uint_ge(count, 2);
     for (uint32_t i = 0; i < count; i++) {
-        ASSERT_OK(tunefft_plan_get_pass(plan, TUNEFFT_INVERSE, i, &pass));
+        ASSERT_OK(tunefft_plan_get_pass_info(plan, TUNEFFT_INVERSE, i, &pass));
         ck_assert(pass.summary[0] != '\0' && strchr(pass.summary, '\n') == NULL);
         ck_assert_ptr_nonnull(strstr(pass.source, "kernel"));
     }
-    ASSERT_REFUSED(tunefft_plan_get_pass(plan, TUNEFFT_INVERSE, count, &pass),
+    ASSERT_REFUSED(tunefft_plan_get_pass_info(plan, TUNEFFT_INVERSE, count, &pass),
                    TUNEFFT_ERROR_ARGUMENT, "index");
     tunefft_plan_destroy(plan);
 }

@@ -16,7 +16,7 @@ static void assert_decimal_comma(void)
 static const char *source_of(const tunefft_plan *plan)
 {
     tunefft_pass_info pass = {.struct_size = sizeof pass};
-    ASSERT_OK(tunefft_plan_get_pass(plan, TUNEFFT_FORWARD, 0, &pass));
+    ASSERT_OK(tunefft_plan_get_pass_info(plan, TUNEFFT_FORWARD, 0, &pass));
     return pass.source;
 }
 

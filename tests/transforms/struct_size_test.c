@@ -71,7 +71,7 @@ static tunefft_status get_plan_info(later_release *call)
 
 static tunefft_status get_pass_info(later_release *call)
 {
-    return tunefft_plan_get_pass(call->plan, TUNEFFT_FORWARD, 0, (void *)&call->any);
+    return tunefft_plan_get_pass_info(call->plan, TUNEFFT_FORWARD, 0, (void *)&call->any);
 }
 
 static const struct {

@@ -21,7 +21,7 @@ static void list_add(recipe_list *list, const char *recipe)
     snprintf(list->recipes[list->count++], RECIPE_BYTES, "%s", recipe);
 }
 
-static void prebuild(const char *const *recipes, tunefft_outcome *outcomes, uint32_t count,
+static void prebuild(const char *const *recipes, tunefft_trial_outcome *outcomes, uint32_t count,
                      double seconds_left, void *user_data)
 {
     (void)seconds_left;

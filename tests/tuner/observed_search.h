@@ -25,7 +25,7 @@ typedef struct observed_search {
     int passed; /* Since the last failure. */
     int failures;
     char failed_recipe[RECIPE_BYTES]; /* Of the first failure. */
-    tunefft_outcome failure;
+    tunefft_trial_outcome failure;
     bool failure_has_message;
 } observed_search;
 

@@ -67,7 +67,7 @@ static bool is_a_stored_winner(const char *recipe)
 }
 
 /* The first search has met one faulty kernel. A second one, and a plan, must keep away from it. */
-static void assert_failure_is_remembered(tunefft_outcome outcome)
+static void assert_failure_is_remembered(tunefft_trial_outcome outcome)
 {
     ck_assert_int_eq(first.failures, 1);
     ck_assert_int_eq(first.failure, outcome);
@@ -88,7 +88,7 @@ static void assert_failure_is_remembered(tunefft_outcome outcome)
 
 static const struct {
     fault kind;
-    tunefft_outcome outcome;
+    tunefft_trial_outcome outcome;
 } candidate_faults[] = {{FAULT_DOES_NOTHING, TUNEFFT_TRIAL_WRONG},
                         {FAULT_SKIPS_A_GROUP, TUNEFFT_TRIAL_WRONG},
                         {FAULT_BUILD, TUNEFFT_TRIAL_BUILD_FAILED},
