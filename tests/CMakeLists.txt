@@ -7,17 +7,18 @@ pkg_check_modules(CHECK REQUIRED check)
 
 # Check is linked statically where an archive exists, so that the test programs can be copied to a
 # machine that has a device but not Check.
-add_library(tunefft_check INTERFACE)
-target_include_directories(tunefft_check SYSTEM INTERFACE ${CHECK_INCLUDE_DIRS})
-target_link_directories(tunefft_check INTERFACE ${CHECK_STATIC_LIBRARY_DIRS})
+add_library(tunefft_check STATIC support/main.c support/runner.c)
+target_include_directories(tunefft_check PUBLIC .)
+target_include_directories(tunefft_check SYSTEM PUBLIC ${CHECK_INCLUDE_DIRS})
+target_link_directories(tunefft_check PUBLIC ${CHECK_STATIC_LIBRARY_DIRS})
 foreach(library IN LISTS CHECK_STATIC_LIBRARIES)
   if(library MATCHES "^(check|subunit)")
     find_library(${library}_ARCHIVE NAMES lib${library}.a ${library} HINTS ${CHECK_LIBDIR} REQUIRED)
     set(library "${${library}_ARCHIVE}")
   endif()
-  target_link_libraries(tunefft_check INTERFACE ${library})
+  target_link_libraries(tunefft_check PUBLIC ${library})
 endforeach()
-target_link_libraries(tunefft_check INTERFACE Threads::Threads m)
+target_link_libraries(tunefft_check PUBLIC Threads::Threads m)
 
 # tunefft_add_test(NAME COMMAND program args... [LABELS ...] [ENVIRONMENT ...] [TIMEOUT seconds])
 #
@@ -39,7 +40,8 @@ endfunction()
 # tunefft_add_suite(NAME SOURCES ... [LIBRARIES ...] [LABELS ...] [ENVIRONMENT ...] [TIMEOUT s])
 #
 # Builds a Check program as the target test-NAME, in tests/bin/ of the build folder, and adds it as
-# the test NAME. Name `tunefft` or `tunefft_static` among the libraries.
+# the test NAME. Name `tunefft` or `tunefft_static` among the libraries. The sources define
+# add_tests() or main(): see support/runner.h.
 function(tunefft_add_suite name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "SOURCES;LIBRARIES;LABELS;ENVIRONMENT")
   add_executable(test-${name} ${arg_SOURCES})

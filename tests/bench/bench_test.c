@@ -2,6 +2,7 @@
 #include "bench_run.h"
 #include "machine.h"
 #include "reference.h"
+#include "support/runner.h"
 #include "sweep.h"
 
 #include <check.h>
@@ -448,9 +449,5 @@ int main(void)
         tcase_set_timeout(cases[i], 600);
         suite_add_tcase(all, cases[i]);
     }
-    SRunner *runner = srunner_create(all);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_suite(all, CK_FORK_GETENV);
 }

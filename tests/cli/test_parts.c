@@ -3,6 +3,7 @@
 #include "csv.h"
 #include "npy_header.h"
 #include "suite.h"
+#include "support/runner.h"
 
 #include <check.h>
 #include <signal.h>
@@ -113,9 +114,5 @@ int main(void)
     tcase_add_test(parts, stopping_gives_up_on_a_child_that_does_not_end);
     Suite *all = suite_create("commands");
     suite_add_tcase(all, parts);
-    SRunner *runner = srunner_create(all);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_suite(all, CK_FORK_GETENV);
 }

@@ -1,9 +1,9 @@
-tunefft_add_suite(planner-lengths SOURCES lengths_test.c profiles.c main.c LIBRARIES tunefft_static)
-tunefft_add_suite(planner-device SOURCES device_test.c profiles.c main.c
+tunefft_add_suite(planner-lengths SOURCES lengths_test.c profiles.c LIBRARIES tunefft_static)
+tunefft_add_suite(planner-device SOURCES device_test.c profiles.c
                   LIBRARIES tunefft_test_support tunefft_static)
-tunefft_add_suite(planner-recipes SOURCES recipes_test.c main.c
+tunefft_add_suite(planner-recipes SOURCES recipes_test.c
                   LIBRARIES tunefft_test_support tunefft_static)
-tunefft_add_suite(planner-keys SOURCES keys_test.c main.c LIBRARIES tunefft_static)
+tunefft_add_suite(planner-keys SOURCES keys_test.c LIBRARIES tunefft_static)
 foreach(suite lengths device recipes keys)
   target_include_directories(test-planner-${suite} PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
 endforeach()

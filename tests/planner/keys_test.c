@@ -1,7 +1,7 @@
 /* A problem's key in the store says all about it, so that an imported row can be checked. */
 #include "base/numbers.h"
 #include "plan/candidates.h"
-#include "suite.h"
+#include "support/runner.h"
 
 #include <stdlib.h>
 

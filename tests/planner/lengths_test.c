@@ -4,8 +4,8 @@
  */
 #include "base/numbers.h"
 #include "profiles.h"
-#include "suite.h"
 #include "support/random.h"
+#include "support/runner.h"
 
 #include <inttypes.h>
 #include <stdio.h>

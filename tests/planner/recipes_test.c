@@ -2,8 +2,8 @@
  * their candidates for a cramped device, chains its passes wherever the planner lets it, and checks
  * the result on the real device. */
 #include "plan/candidates.h"
-#include "suite.h"
 #include "support/random.h"
+#include "support/runner.h"
 #include "support/verify.h"
 
 #include <stdlib.h>

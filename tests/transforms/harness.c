@@ -1,12 +1,10 @@
-/* The main() and the helpers of every suite in this folder. */
+/* The helpers of every suite in this folder. */
 #include "harness.h"
 
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static tunefft_context *the_context;
-static const char *the_folder;
 
 bool is_full_run(void)
 {
@@ -14,15 +12,16 @@ bool is_full_run(void)
     return full != NULL && strcmp(full, "0") != 0;
 }
 
-const char *program_folder(void)
+static void destroy_context(void)
 {
-    return the_folder;
+    tunefft_context_destroy(the_context);
 }
 
 tunefft_context *shared_context(void)
 {
     if (the_context == NULL) {
         ASSERT_OK(tunefft_context_create(NULL, &the_context));
+        after_all_tests(destroy_context);
     }
     return the_context;
 }
@@ -137,27 +136,4 @@ void assert_untouched(workload *work, cl_command_queue queue)
     workload_check_untouched(work, queue, &result);
     workload_release(work);
     assert_passed(result);
-}
-
-int main(int argc, char **argv)
-{
-    (void)argc;
-    Suite *suite = suite_create("transforms");
-    the_folder = dirname(argv[0]);
-    TCase *tests = tcase_create("all");
-    add_tests(tests);
-    suite_add_tcase(suite, tests);
-
-    /* A process for each test would start the driver and its compiler anew each time. CK_FORK=yes
-     * still helps to find a test that crashes. */
-    SRunner *runner = srunner_create(suite);
-    if (getenv("CK_FORK") == NULL) {
-        srunner_set_fork_status(runner, CK_NOFORK);
-    }
-    tcase_set_timeout(tests, 0);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    tunefft_context_destroy(the_context);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

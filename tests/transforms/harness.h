@@ -1,10 +1,10 @@
-/* What the suites of this folder share: main(), one context, and assertions. */
+/* What the suites of this folder share: one context, and assertions. */
 #ifndef TESTS_TRANSFORMS_HARNESS_H
 #define TESTS_TRANSFORMS_HARNESS_H
 
-#include <check.h>
 #include <string.h>
 
+#include "support/runner.h"
 #include "support/verify.h"
 #include "support/workload.h"
 
@@ -23,14 +23,8 @@
                       tunefft_last_error());                                                       \
     } while (0)
 
-/* Each program defines this. */
-void add_tests(TCase *tests);
-
 /* Whether TUNEFFT_TEST_FULL asks for the larger tables. */
 bool is_full_run(void);
-
-/* The folder of the running program. */
-const char *program_folder(void);
 
 /* On the device that the library picks, made at first use. */
 tunefft_context *shared_context(void);

@@ -1,12 +1,11 @@
 /* The library may be unloaded, as a plug-in would be, while a transform is still in its queue. It
  * must leave behind no callback or destructor that points into its code. */
-#include <check.h>
 #include <dlfcn.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/runner.h"
 #include "tunefft.h"
 
 /* Long enough to need scratch. */
@@ -63,19 +62,9 @@ START_TEST(a_transform_outlives_the_library)
 }
 END_TEST
 
-int main(int argc, char **argv)
+/* The end of the process is part of the test. */
+void add_tests(TCase *tests)
 {
-    (void)argc;
-    snprintf(library_path, sizeof library_path, "%s/%s", dirname(argv[0]), LIBRARY_FROM_PROGRAM);
-    TCase *tests = tcase_create("all");
+    snprintf(library_path, sizeof library_path, "%s/%s", program_folder(), LIBRARY_FROM_PROGRAM);
     tcase_add_test(tests, a_transform_outlives_the_library);
-    Suite *suite = suite_create("unload");
-    suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    /* The end of the process is part of the test. */
-    srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -4,6 +4,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
                     LIBRARIES tunefft_test_harness ${CMAKE_DL_LIBS} TIMEOUT 300)
 endif()
 
-tunefft_add_suite(tuner-kinds SOURCES kinds_test.c ../planner/main.c LIBRARIES tunefft_static)
+tunefft_add_suite(tuner-kinds SOURCES kinds_test.c LIBRARIES tunefft_static)
 target_include_directories(test-tuner-kinds PRIVATE .. "${PROJECT_SOURCE_DIR}/src"
                                                     "${PROJECT_SOURCE_DIR}")

@@ -3,7 +3,7 @@
 #include "api/handles.h"
 #include "base/numbers.h"
 #include "plan/candidates.h"
-#include "planner/suite.h"
+#include "support/runner.h"
 #include "tuner/testbed.h"
 
 #include <stdlib.h>
