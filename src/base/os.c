@@ -1,6 +1,9 @@
-/* The environment, the clock, folders and locks, on POSIX. */
+/* The environment, the clock, folders, threads and locks, on POSIX. */
 #include "base/os.h"
 
+#include "base/numbers.h"
+
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -41,6 +44,41 @@ void tf_create_folders_for(const char *path)
 void tf_remove_file(const char *path)
 {
     unlink(path);
+}
+
+typedef struct worker {
+    void (*work)(const void *job, tf_share share);
+    const void *job;
+    tf_share share;
+    pthread_t thread;
+    bool has_thread;
+} worker;
+
+static void *do_share(void *argument)
+{
+    const worker *self = argument;
+    self->work(self->job, self->share);
+    return NULL;
+}
+
+void tf_work_in_shares(void (*work)(const void *job, tf_share share), const void *job,
+                       uint64_t most)
+{
+    const long cores = most > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    const int count = cores > 1 ? (int)tf_min(tf_min(most, TF_MAX_SHARES), (uint64_t)cores) : 1;
+    worker workers[TF_MAX_SHARES];
+    for (int i = 0; i < count; i++) {
+        worker *next = &workers[i];
+        *next = (worker){.work = work, .job = job, .share = {i, count}};
+        next->has_thread = i > 0 && pthread_create(&next->thread, NULL, do_share, next) == 0;
+    }
+    for (int i = 0; i < count; i++) {
+        if (workers[i].has_thread) {
+            pthread_join(workers[i].thread, NULL);
+        } else {
+            do_share(&workers[i]);
+        }
+    }
 }
 
 void tf_mutex_create(tf_mutex *mutex)

@@ -3,6 +3,7 @@
 #define TF_BASE_OS_H
 
 #include <pthread.h>
+#include <stdint.h>
 
 /* The variable's value, or NULL if it is unset or empty. */
 const char *tf_environment(const char *name);
@@ -16,6 +17,25 @@ void tf_sleep(double seconds);
 void tf_create_folders_for(const char *path);
 
 void tf_remove_file(const char *path);
+
+enum { TF_MAX_SHARES = 8 };
+
+/* One of `count` equal parts of a job. */
+typedef struct tf_share {
+    int index;
+    int count;
+} tf_share;
+
+/* Where a share of `total` items starts. With `step` 1, where the next one does. */
+static inline uint64_t tf_share_start(tf_share share, uint64_t total, int step)
+{
+    return total * (uint64_t)(share.index + step) / (uint64_t)share.count;
+}
+
+/* Does a job in one share per core, but in no more than `most` or TF_MAX_SHARES, and waits for all.
+ * The calling thread does the first share, and any that gets no thread. */
+void tf_work_in_shares(void (*work)(const void *job, tf_share share), const void *job,
+                       uint64_t most);
 
 typedef pthread_mutex_t tf_mutex;
 

@@ -63,10 +63,10 @@ tf_slicing tf_slice_job(const tf_host_job *job, uint64_t slice_bytes);
 /* Whether one side of the user's entries lies in memory just as it does in a slice. */
 bool tf_slicing_matches(const tf_host_job *job, const tf_slicing *slicing, tf_end end);
 
-/* Copies `entries` entries of one plane between the user's layout and a slice's: to the slice on
- * the input side, and from it on the output side. */
+/* Copies a share of `entries` entries of one plane between the user's layout and a slice's: to the
+ * slice on the input side, and from it on the output side. */
 void tf_slicing_copy(const tf_host_job *job, const tf_slicing *slicing, tf_end end,
-                     uint64_t entries, char *user, char *slice);
+                     uint64_t entries, tf_share share, char *user, char *slice);
 
 tunefft_status tf_stream_run(const tf_host_job *job, const tf_slicing *slicing,
                              tf_executable *executable, tf_allocator *allocator,

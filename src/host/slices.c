@@ -126,14 +126,30 @@ static void copy_loop(const copying *loops, int depth, char *to, const char *fro
     }
 }
 
+/* Divides the outermost loop, or the run if there is no loop. */
+static void copy_share(copying loops, int loop_count, tf_share share, char *to, const char *from)
+{
+    const int outer = loop_count - 1;
+    const uint64_t total = loop_count > 0 ? loops.lengths[outer] : loops.run;
+    const uint64_t first = tf_share_start(share, total, 0);
+    const uint64_t length = tf_share_start(share, total, 1) - first;
+    if (loop_count == 0) {
+        memcpy(to + first, from + first, length);
+        return;
+    }
+    loops.lengths[outer] = length;
+    copy_loop(&loops, outer, to + (int64_t)first * loops.to_steps[outer],
+              from + (int64_t)first * loops.from_steps[outer]);
+}
+
 void tf_slicing_copy(const tf_host_job *job, const tf_slicing *slicing, tf_end end,
-                     uint64_t entries, char *user, char *slice)
+                     uint64_t entries, tf_share share, char *user, char *slice)
 {
     const tf_problem *problem = &job->problem;
     const int64_t element_bytes = (int64_t)tf_problem_element_bytes(problem, end);
     int order[TF_MAX_AXES] = {0};
     sort_axes(problem, end, order);
-    copying loops = {.run = (size_t)element_bytes, .lengths = {1}};
+    copying loops = {.run = (size_t)element_bytes};
     int count = 0;
     for (int i = 0; i < problem->axis_count; i++) {
         const int axis = order[i];
@@ -149,6 +165,5 @@ void tf_slicing_copy(const tf_host_job *job, const tf_slicing *slicing, tf_end e
             loops.from_steps[count++] = end == TF_INPUT ? theirs : ours;
         }
     }
-    copy_loop(&loops, count > 0 ? count - 1 : 0, end == TF_INPUT ? slice : user,
-              end == TF_INPUT ? user : slice);
+    copy_share(loops, count, share, end == TF_INPUT ? slice : user, end == TF_INPUT ? user : slice);
 }

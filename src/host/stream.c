@@ -8,6 +8,9 @@
 /* Staging a transform this large would pin too much of the host's memory. */
 enum { MAX_STAGED_BYTES = 256 << 20 };
 
+/* One core copies several times slower than the bus. This much is worth starting a thread for. */
+enum { BYTES_PER_THREAD = 2 << 20 };
+
 /* Which entries of which arrays. */
 typedef struct slice {
     uint64_t first_array;
@@ -44,14 +47,16 @@ static int plane_count(const stream *state, tf_end end)
 }
 
 /* One transfer straight from or to the user's memory beats staging if that memory is pinned, or if
- * there are no other slices to overlap with. */
+ * there are neither other slices to overlap with nor enough bytes for several threads. */
 static bool needs_staging(const stream *state, tf_allocator *allocator, tf_end end)
 {
     const tf_host_job *job = state->job;
     if (state->slicing->arrays > 1 || !tf_slicing_matches(job, state->slicing, end)) {
         return true;
     }
-    if (state->slice_count == 1 || state->plane_bytes[end] > MAX_STAGED_BYTES) {
+    const bool threads_pay = !state->executable->runtime->facts.is_cpu &&
+                             state->plane_bytes[end] >= 4 * BYTES_PER_THREAD;
+    if ((state->slice_count == 1 && !threads_pay) || state->plane_bytes[end] > MAX_STAGED_BYTES) {
         return false;
     }
     const size_t bytes = tf_problem_span_bytes(&job->problem, end);
@@ -65,17 +70,41 @@ static bool needs_staging(const stream *state, tf_allocator *allocator, tf_end e
     return false;
 }
 
+typedef struct staged_copy {
+    const stream *state;
+    char *staging;
+    slice part;
+    tf_end end;
+} staged_copy;
+
+/* Of many arrays a thread takes some, and of a few it takes a part of each. */
+static void copy_share(const void *job, tf_share share)
+{
+    const staged_copy *copy = job;
+    const stream *state = copy->state;
+    const slice part = copy->part;
+    const tf_share whole = {0, 1};
+    const bool are_many = part.arrays >= TF_MAX_SHARES;
+    const tf_share of_list = are_many ? share : whole;
+    const size_t plane_bytes = state->plane_bytes[copy->end];
+    for (int plane = 0; plane < plane_count(state, copy->end); plane++) {
+        for (uint64_t i = tf_share_start(of_list, part.arrays, 0);
+             i < tf_share_start(of_list, part.arrays, 1); i++) {
+            char *user =
+                tf_job_entry(state->job, part.first_array + i, part.first_entry, copy->end, plane);
+            char *staging = copy->staging + (size_t)plane * plane_bytes +
+                            i * (plane_bytes / state->slicing->arrays);
+            tf_slicing_copy(state->job, state->slicing, copy->end, part.entries,
+                            are_many ? whole : share, user, staging);
+        }
+    }
+}
+
 static void copy_staged(const stream *state, const tf_track *track, slice part, tf_end end)
 {
-    const size_t array_bytes = state->plane_bytes[end] / state->slicing->arrays;
-    for (int plane = 0; state->is_staged[end] && plane < plane_count(state, end); plane++) {
-        char *staging = track->staging[end].data + (size_t)plane * state->plane_bytes[end];
-        for (uint64_t i = 0; i < part.arrays; i++) {
-            char *user =
-                tf_job_entry(state->job, part.first_array + i, part.first_entry, end, plane);
-            tf_slicing_copy(state->job, state->slicing, end, part.entries, user,
-                            staging + i * array_bytes);
-        }
+    const staged_copy copy = {state, track->staging[end].data, part, end};
+    if (state->is_staged[end]) {
+        tf_work_in_shares(copy_share, &copy, state->plane_bytes[end] / BYTES_PER_THREAD);
     }
 }
 

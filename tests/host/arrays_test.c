@@ -88,6 +88,23 @@ START_TEST(a_list_works_in_slices_of_any_size)
 }
 END_TEST
 
+/* Threads divide a packed slice by bytes, one with gaps by rows, and a list by arrays or by rows.
+ */
+START_TEST(large_slices_are_copied_by_several_threads)
+{
+    static const struct {
+        int layout;
+        uint64_t batch;
+        uint64_t list;
+    } rows[] = {{0, 70001, 0}, {2, 40001, 0}, {6, 140001, 0}, {2, 13001, 3}, {0, 4001, 11}};
+    host_case test = layouts[rows[_i].layout];
+    test.problem.batch = rows[_i].batch;
+    test.list = rows[_i].list;
+    test.slice_bytes = rows[_i].layout == 6 ? 10U << 20U : 6U << 20U;
+    assert_host_case(shared_context(), &test);
+}
+END_TEST
+
 START_TEST(random_problems_work)
 {
     const transform_case drawn = case_from_seed(7000 + (uint64_t)_i);
@@ -235,6 +252,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_layout_works_in_each_way, 0, COUNT(layouts));
     tcase_add_loop_test(tests, a_list_works_in_slices_of_any_size, 0, 4);
+    tcase_add_loop_test(tests, large_slices_are_copied_by_several_threads, 0, 5);
     tcase_add_loop_test(tests, random_problems_work, 0, is_full_run() ? 80 : 4);
     tcase_add_loop_test(tests, arrays_that_overlap_out_of_place_are_read_before_they_are_written, 0,
                         2);
