@@ -15,13 +15,27 @@ typedef struct stream {
     rows batch;
 } stream;
 
+static tunefft_problem problem_of(const stream *job)
+{
+    return (tunefft_problem){.struct_size = sizeof(tunefft_problem),
+                             .rank = 1,
+                             .shape = {ROW_POINTS},
+                             .batch = job->batch.count};
+}
+
 static bool transform(void *argument)
 {
     const stream *job = argument;
-    const tunefft_problem problem = {
-        .struct_size = sizeof problem, .rank = 1, .shape = {ROW_POINTS}, .batch = job->batch.count};
+    const tunefft_problem problem = problem_of(job);
     return succeeded(tunefft_transform(job->context, &problem, TUNEFFT_FORWARD, job->batch.input,
                                        job->batch.output, NULL));
+}
+
+static bool prepare(void *argument)
+{
+    const stream *job = argument;
+    const tunefft_problem problem = problem_of(job);
+    return succeeded(tunefft_transform_prepare(job->context, &problem, TUNEFFT_FORWARD, NULL));
 }
 
 static host_row blank_row(const host_bench *bench, const stream *job, const char *library)
@@ -97,6 +111,7 @@ void measure_streaming(host_bench *bench)
         job.batch.input = resize_array(NULL, job.bytes, 1);
         job.batch.output = resize_array(NULL, job.bytes, 1);
         measure_transform(bench, &job, "tunefft-malloc");
+        output_note(bench, "cached_plan_us", 1e6 * time_calls(prepare, &job).median);
         free(job.batch.input);
         free(job.batch.output);
     } else {

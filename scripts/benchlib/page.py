@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from . import fact_tables, plots, speed_tables
 from .dropin_table import dropin_table
 from .fusion_table import fusion_table
+from .host_tables import crossover_table, streaming_table
 from .markdown import one_line, text
 from .runs import Device, Run
 
@@ -65,6 +66,8 @@ def device_blocks(device: Device) -> list[str]:
         *(picture(device, run, "choices") for run in first),
         fusion_table(device),
         dropin_table(device),
+        streaming_table(device),
+        crossover_table(device),
         speed_tables.perffft_table(device),
         speed_tables.variants_table(device),
         *(fact_tables.libraries_table(run) for run in first),

@@ -6,6 +6,7 @@ from pathlib import Path
 from .rows import Problem, Row, read_rows, read_text
 
 FUSION = "fusion"
+HOST = "host"
 DROPIN_RUN, DROPIN = "dropin", "clfft-dropin"
 SUITES = ("standard", "cpu", "random", "perffft", FUSION)
 VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
@@ -75,7 +76,7 @@ class Device:
     @property
     def name(self) -> str:
         rows = (row for run in self.runs.values() for row in run.rows)
-        return next((row.device for row in rows if row.library != "fftw"), self.folder.name)
+        return next((row.device for row in rows if not row.library.startswith("fftw")), self.folder.name)
 
     @property
     def is_cpu(self) -> bool:
@@ -88,7 +89,7 @@ class Device:
         runs = [
             run
             for name, run in self.runs.items()
-            if name not in (FUSION, DROPIN_RUN) and not name.endswith(tuple(VARIANTS))
+            if name not in (FUSION, DROPIN_RUN, HOST) and not name.endswith(tuple(VARIANTS))
         ]
         return sorted(runs, key=lambda run: run.name != ("cpu" if self.is_cpu else "standard"))
 
@@ -102,9 +103,10 @@ def read_run(path: Path) -> Run:
 
 def read_devices(results: Path) -> tuple[list[Device], list[Path]]:
     """Gives the devices, GPUs first, and the CSV files that are of no known suite or sweep."""
-    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)] + [DROPIN_RUN]
+    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)] + [DROPIN_RUN, HOST]
     devices = []
-    unused = set(results.glob("*/*.csv"))
+    # mpi.csv has other columns, and is for scripts/project-mpi.
+    unused = {path for path in results.glob("*/*.csv") if path.name != "mpi.csv"}
     for folder in sorted({path.parent for path in unused}):
         suites = [folder / f"{name}.csv" for name in names]
         paths = [path for path in suites if path in unused] + sorted(folder.glob("sweep-*.csv"))

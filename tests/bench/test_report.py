@@ -108,6 +108,23 @@ class ReportTest(ScriptCase):
         self.assertIn("| dropin | clfft-dropin | **wrong** | `c2c-f32-32` |", page)
         self.assertNotIn("Speed-up over peers", page)
 
+    def test_host_arrays(self) -> None:
+        self.write_rows(
+            "card/host.csv",
+            *rows(A, fftw_1_thread=40, fftw=5, tunefft_fftw=10),
+            *rows(B, tunefft=13000, copy=10000, tunefft_malloc=30000),
+        )
+        self.write_record("card/host.run.txt", "cached_plan_us: 0.750")
+        page = self.report()
+        for part in (
+            f"| `{A}` | 128 | 10.0 | 4.00 | **0.50** |",
+            "| `tunefft_host_alloc` | 13.0 | 10.0 | **1.30** |",
+            "| `malloc` | 30.0 | 10.0 | 3.00 |",
+            "in the cache takes 0.750 µs",
+        ):
+            self.assertIn(part, page)
+        self.assertNotIn("Speed-up over peers", page)
+
     def test_partial_files(self) -> None:
         self.write_rows("a/random.csv", *rows(A, tunefft_model=10, vkfft=15))
         self.write_rows("b/standard.csv", *rows(A, tunefft="wrong", copy=5))
