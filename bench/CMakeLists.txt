@@ -8,13 +8,18 @@ foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
   target_link_libraries(tunefft_bench_fftw INTERFACE "${${name}_LIBRARY}")
 endforeach()
 
+# The files that all three benchmarks write.
+add_library(tunefft_bench_results STATIC results/csv_row.c results/results_file.c
+                                         results/run_record.c)
+target_include_directories(tunefft_bench_results PUBLIC .)
+target_link_libraries(tunefft_bench_results PUBLIC tunefft_cli_shared)
+
 # All but the table of libraries, and the adapters that tests do not need.
 add_library(tunefft_bench_core STATIC
   benchmark.c caches.c crew.c data.c fftw_api.c host_memory.c job.c machine.c measure.c
-  opencl_memory.c reference.c results_file.c run_record.c settings.c sweep.c table.c trial.c
+  opencl_memory.c output.c reference.c settings.c sweep.c table.c trial.c
   waiting.c worker.c adapters/fftw.c)
-target_include_directories(tunefft_bench_core PUBLIC .)
-target_link_libraries(tunefft_bench_core PUBLIC tunefft_cli_shared tunefft_bench_fftw m)
+target_link_libraries(tunefft_bench_core PUBLIC tunefft_bench_results tunefft_bench_fftw m)
 
 find_path(CLFFT_INCLUDE_DIR clFFT.h REQUIRED)
 find_library(CLFFT_LIBRARY clFFT REQUIRED)

@@ -2,9 +2,10 @@
  * it can fork a new worker at any time. */
 #include "benchmark.h"
 
+#include "caches.h"
 #include "measure.h"
+#include "output.h"
 #include "reference.h"
-#include "results_file.h"
 #include "table.h"
 #include "waiting.h"
 
@@ -51,12 +52,12 @@ static bool measure_all(bench *run, result *results, results_file *file, size_t 
             break;
         }
         ++*done;
-        if (!results_append(file, run->options, run->host, outcome)) {
+        if (!output_add(file, run->options, run->host, outcome, outcome == results)) {
             return false;
         }
         table_print_progress(run->options, outcome);
     }
-    if (file->has_header) {
+    if (file->csv && *done > 0) {
         fprintf(stderr, "The rows are in %s\n", file->path);
     }
     return true;
@@ -91,7 +92,7 @@ static bool run_on(const settings *options, const machine *host)
     result *results = list_jobs(options, host);
     size_t done = 0;
     bool ok = share_data(&run, results) && caches_create(cache_root) &&
-              results_open(&file, options, host) && measure_all(&run, results, &file, &done);
+              output_open(&file, options, host) && measure_all(&run, results, &file, &done);
 
     for (size_t i = 0; i < options->library_count; i++) {
         child_stop(&run.members[i].process);

@@ -3,16 +3,16 @@
 #define TF_HOST_BENCH_H
 
 #include "machine.h"
-
-#include <stdio.h>
+#include "results/results_file.h"
 
 typedef struct host_bench {
     machine host;
     uint64_t max_points;
     uint64_t stream_mib;
     double fftw_limit_seconds;
-    FILE *csv;
-    FILE *record; /* NULL if the CSV file's name does not end in ".csv". */
+    char *const *arguments;
+    results_file files;
+    bool has_rows;
     bool failed;
 } host_bench;
 

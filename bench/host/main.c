@@ -67,7 +67,7 @@ static bool parse(int argc, char **argv, host_bench *bench, choices *chosen)
 
 int main(int argc, char **argv)
 {
-    host_bench bench = {.max_points = 1U << 24U, .fftw_limit_seconds = 0.5};
+    host_bench bench = {.max_points = 1U << 24U, .fftw_limit_seconds = 0.5, .arguments = argv + 1};
     choices chosen = {0};
     report_set_program("tunefft-host-bench");
     if (!parse(argc, argv, &bench, &chosen)) {
@@ -91,5 +91,5 @@ int main(int argc, char **argv)
         measure_crossover(&bench);
         measure_streaming(&bench);
     }
-    return output_close(&bench) && !bench.failed ? STATUS_OK : STATUS_FAILED;
+    return results_close(&bench.files) && !bench.failed ? STATUS_OK : STATUS_FAILED;
 }

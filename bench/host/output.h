@@ -19,9 +19,8 @@ typedef struct host_row {
     double plan_seconds;
 } host_row;
 
-/* Without a path, it is results/DEVICE/host.csv. These two report a failure. */
+/* Without a path, it is results/DEVICE/host.csv. Reports a failure. */
 bool output_open(host_bench *bench, const char *path);
-bool output_close(host_bench *bench);
 
 void output_row(host_bench *bench, const host_row *row);
 

@@ -26,24 +26,20 @@ static int count_nodes(void)
     return nodes;
 }
 
-static bool run_problems(const output *results, tunefft_context *context,
-                         const tunefft_device_info *device)
+static bool run_problems(output *results, tunefft_context *context)
 {
+    const tunefft_device_info *device = results->device;
     const settings *options = results->options;
     bool passed = true;
     for (int i = 0; i < options->problem_count; i++) {
         const char *problem = options->problems[i];
         const row ours = measure(&tunefft_entrant, problem, options, context, device);
-        passed = passed && ours.status == ROW_OK;
-        if (is_first_rank()) {
-            output_add(results, &ours, &ours);
-        }
+        passed &= ours.status == ROW_OK;
+        passed &= !is_first_rank() || output_add(results, &ours, &ours);
         /* A problem that is too large for the devices would also take FFTW all day. */
         if (!options->without_fftw && ours.status != ROW_FAILED) {
             const row theirs = measure(&fftw_entrant, problem, options, context, device);
-            if (is_first_rank()) {
-                output_add(results, &theirs, &ours);
-            }
+            passed &= !is_first_rank() || output_add(results, &theirs, &ours);
         }
     }
     return passed;
@@ -58,13 +54,13 @@ static bool run(const settings *options)
         return false;
     }
     tunefft_device_info device = {.struct_size = sizeof device};
-    output results = {.options = options, .nodes = count_nodes()};
+    output results = {.options = options, .nodes = count_nodes(), .device = &device};
     MPI_Comm_size(MPI_COMM_WORLD, &results.ranks);
     const bool is_ready = succeeded(tunefft_context_get_device_info(context, &device)) &&
-                          (!is_first_rank() || output_open(&results, &device));
-    const bool passed = on_all_ranks(is_ready) && run_problems(&results, context, &device);
+                          (!is_first_rank() || output_open(&results));
+    const bool passed = on_all_ranks(is_ready) && run_problems(&results, context);
     tunefft_context_destroy(context);
-    return on_all_ranks(output_close(&results) && passed);
+    return on_all_ranks(results_close(&results.files) && passed);
 }
 
 int main(int argc, char **argv)

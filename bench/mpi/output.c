@@ -2,106 +2,60 @@
 #include "output.h"
 
 #include "csv.h"
+#include "results/run_record.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 static const char *const status_names[] = {"ok", "unsupported", "wrong", "failed"};
 
-static FILE *open_file(const char *path, bool append)
+static void write_record(const output *results)
 {
-    FILE *file = fopen(path, append ? "a" : "w");
-    if (!file) {
-        report_error("cannot write %s: %s", path, strerror(errno));
-    } else if (append) {
-        fseek(file, 0, SEEK_END);
+    FILE *record = results->files.record;
+    if (ftell(record) <= 0) {
+        char version[MPI_MAX_LIBRARY_VERSION_STRING];
+        int length = 0;
+        MPI_Get_library_version(version, &length);
+        version[strcspn(version, ",\n")] = '\0';
+        record_write_device(record, results->device);
+        record_write_line(record, "mpi", version);
+        fprintf(record, "cores: %ld\n", sysconf(_SC_NPROCESSORS_ONLN));
     }
-    return file;
+    char program[64];
+    snprintf(program, sizeof program, "mpirun -n %d tunefft-mpi-bench", results->ranks);
+    record_write_command(record, program, results->options->arguments);
 }
 
-static bool close_file(FILE *file, const char *path)
+static bool begin_files(output *results)
 {
-    const bool has_failed = ferror(file);
-    return (fclose(file) == 0 && !has_failed) || FAIL("cannot write all of %s", path);
+    results->has_rows = true;
+    if (!results->options->append && !results_drop_old_rows(&results->files)) {
+        return false;
+    }
+    if (ftell(results->files.csv) <= 0) {
+        fputs("problem,direction,spectrum,ranks,nodes,grid,library,version,device,status,"
+              "median_us,min_us,max_us,gflops,rel_l2_error,transform_us,staging_us,exchange_us,"
+              "pack_us,chunks,sent_bytes\n",
+              results->files.csv);
+    }
+    if (results->files.record) {
+        write_record(results);
+    }
+    return true;
 }
 
-static void write_machine(FILE *file, const tunefft_device_info *device)
+bool output_open(output *results)
 {
-    char version[MPI_MAX_LIBRARY_VERSION_STRING];
-    int length = 0;
-    MPI_Get_library_version(version, &length);
-    fprintf(file, "device: %s\nplatform: %s\ndriver: %s\nmpi: %.*s\ncores: %ld\n", device->name,
-            device->platform, device->driver, (int)strcspn(version, ",\n"), version,
-            sysconf(_SC_NPROCESSORS_ONLN));
-}
-
-/* Where the file was says nothing about the figures, and results get published. */
-static void write_command(FILE *file, const output *results)
-{
-    const time_t now = time(NULL);
-    struct tm parts;
-    char date[32] = "";
-    if (gmtime_r(&now, &parts)) {
-        strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", &parts);
-    }
-    fprintf(file, "%s: mpirun -n %d tunefft-mpi-bench", date, results->ranks);
-    for (char **word = results->options->arguments; *word; word++) {
-        if (strcmp(*word, "--csv") == 0 && word[1]) {
-            word++;
-        } else if (strncmp(*word, "--csv=", strlen("--csv=")) != 0 &&
-                   strcmp(*word, "--append") != 0) {
-            fprintf(file, strchr(*word, ' ') ? " '%s'" : " %s", *word);
-        }
-    }
-    fputc('\n', file);
-}
-
-static bool write_record(const output *results, const tunefft_device_info *device)
-{
-    const char *csv = results->options->csv;
-    const char *dot = strrchr(csv, '.');
-    if (!dot || strcmp(dot, ".csv") != 0) {
-        return true;
-    }
-    const size_t bytes = strlen(csv) + sizeof ".run.txt";
-    char *path = resize_array(NULL, bytes, 1);
-    snprintf(path, bytes, "%.*s.run.txt", (int)(dot - csv), csv);
-    FILE *file = open_file(path, results->options->append);
-    if (file) {
-        if (ftell(file) == 0) {
-            write_machine(file, device);
-        }
-        write_command(file, results);
-    }
-    const bool is_written = file && close_file(file, path);
-    free(path);
-    return is_written;
-}
-
-bool output_open(output *results, const tunefft_device_info *device)
-{
-    if (results->options->csv) {
-        results->csv = open_file(results->options->csv, results->options->append);
-        if (!results->csv || !write_record(results, device)) {
-            return false;
-        }
-        if (ftell(results->csv) <= 0) {
-            fputs("problem,direction,spectrum,ranks,nodes,grid,library,version,device,status,"
-                  "median_us,min_us,max_us,gflops,rel_l2_error,transform_us,staging_us,exchange_us,"
-                  "pack_us,chunks,sent_bytes\n",
-                  results->csv);
-        }
+    if (results->options->csv && !results_open(&results->files, results->options->csv)) {
+        return false;
     }
     printf(
         "Ranks: %d. Nodes: %d. Device: %s.\n"
         "Times are in ms. The three phases overlap in the median, and are timed without that.\n\n"
         "%-28s %-8s %5s %9s %6s %8s %9s %9s %9s %8s\n",
-        results->ranks, results->nodes, device->name, "problem", "library", "grid", "median",
-        "ratio", "GFLOPS", "transform", "staging", "exchange", "error");
+        results->ranks, results->nodes, results->device->name, "problem", "library", "grid",
+        "median", "ratio", "GFLOPS", "transform", "staging", "exchange", "error");
     return true;
 }
 
@@ -139,7 +93,7 @@ static void print_row(const row *line, const char *grid, const row *ours)
 
 static void write_row(const output *results, const row *line, const char *grid)
 {
-    FILE *file = results->csv;
+    FILE *file = results->files.csv;
     fprintf(file, "%s,%s,%s,%d,%d,%s,%s,", line->problem, line->inverse ? "inverse" : "forward",
             results->options->plan.transposed ? "transposed" : "natural", results->ranks,
             results->nodes, grid, line->library);
@@ -164,10 +118,9 @@ static void write_row(const output *results, const row *line, const char *grid)
     } else {
         fputs(",,,,,,\n", file);
     }
-    fflush(file);
 }
 
-void output_add(const output *results, const row *line, const row *ours)
+bool output_add(output *results, const row *line, const row *ours)
 {
     char grid[32] = "";
     if (line->grid[0] > 0) {
@@ -175,12 +128,12 @@ void output_add(const output *results, const row *line, const row *ours)
     }
     print_row(line, grid, ours);
     fflush(stdout);
-    if (results->csv) {
-        write_row(results, line, grid);
+    if (!results->files.csv) {
+        return true;
     }
-}
-
-bool output_close(output *results)
-{
-    return !results->csv || close_file(results->csv, results->options->csv);
+    if (!results->has_rows && !begin_files(results)) {
+        return false;
+    }
+    write_row(results, line, grid);
+    return results_flush(&results->files);
 }

@@ -3,22 +3,21 @@
 #define TF_BENCH_MPI_OUTPUT_H
 
 #include "entrant.h"
-
-#include <stdio.h>
+#include "results/results_file.h"
 
 typedef struct output {
     const settings *options;
     int ranks;
     int nodes;
-    FILE *csv; /* NULL if the run writes none. */
+    const tunefft_device_info *device;
+    results_file files;
+    bool has_rows;
 } output;
 
-/* Starts the table and the files. Like output_close(), it reports a failure. */
-bool output_open(output *results, const tunefft_device_info *device);
+/* Starts the table and opens the files, which results_close() ends. Both report a failure. */
+bool output_open(output *results);
 
 /* `ours` is tunefft's row of the same problem. */
-void output_add(const output *results, const row *line, const row *ours);
-
-bool output_close(output *results);
+bool output_add(output *results, const row *line, const row *ours);
 
 #endif

@@ -1,0 +1,93 @@
+/* A benchmark's CSV file, and the record of the run beside it. */
+#include "results_file.h"
+
+#include "report.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const char *path)
+{
+    return FAIL("cannot write %s: %s", path, strerror(errno));
+}
+
+/* A failure shows when the file is opened. */
+static void make_parent_folders(char *path)
+{
+    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+}
+
+static bool open_file(FILE **file, const char *path)
+{
+    *file = fopen(path, "a");
+    if (*file) {
+        fseek(*file, 0, SEEK_END);
+    }
+    return *file || cannot_write(path);
+}
+
+bool results_open(results_file *results, const char *path)
+{
+    *results = (results_file){0};
+    if (snprintf(results->path, PATH_MAX, "%s", path) >= PATH_MAX) {
+        return FAIL("the path after --csv is too long");
+    }
+    make_parent_folders(results->path);
+    if (!open_file(&results->csv, path)) {
+        return false;
+    }
+    const char *extension = strrchr(path, '.');
+    if (!extension || strcmp(extension, ".csv") != 0) {
+        return true;
+    }
+    snprintf(results->record_path, sizeof results->record_path, "%.*s.run.txt",
+             (int)(extension - path), path);
+    return open_file(&results->record, results->record_path);
+}
+
+/* A pipe or a terminal has nothing to drop. */
+static bool empty_file(FILE *file, const char *path)
+{
+    struct stat facts;
+    if (!file || (fstat(fileno(file), &facts) == 0 && !S_ISREG(facts.st_mode))) {
+        return true;
+    }
+    rewind(file);
+    return ftruncate(fileno(file), 0) == 0 || cannot_write(path);
+}
+
+bool results_drop_old_rows(results_file *results)
+{
+    return empty_file(results->csv, results->path) &&
+           empty_file(results->record, results->record_path);
+}
+
+static bool flush_file(FILE *file, const char *path)
+{
+    return !file || (fflush(file) == 0 && !ferror(file)) || cannot_write(path);
+}
+
+bool results_flush(results_file *results)
+{
+    return flush_file(results->csv, results->path) &&
+           flush_file(results->record, results->record_path);
+}
+
+static bool close_file(FILE **file, const char *path)
+{
+    const bool closed = !*file || fclose(*file) == 0;
+    *file = NULL;
+    return closed || cannot_write(path);
+}
+
+bool results_close(results_file *results)
+{
+    const bool closed = close_file(&results->csv, results->path);
+    return close_file(&results->record, results->record_path) && closed;
+}
