@@ -53,7 +53,7 @@ def test_struct(struct):
 
 def test_constants():
     values = {name: value for name, value in vars(_abi).items() if type(value) is int}
-    lists = [("", _abi.KINDS), ("", _abi.MODES), ("", _abi.EFFORTS)]
+    lists = [("", _abi.KINDS), ("MODE_", _abi.MODES), ("", _abi.EFFORTS)]
     for prefix, names in [*lists, ("ORIGIN_", _abi.ORIGINS), ("TRIAL_", _abi.OUTCOMES)]:
         values |= {prefix + name.upper(): value for value, name in enumerate(names)}
     # The package passes these as booleans.
