@@ -47,7 +47,10 @@ static void save(search *state)
     tf_winner winner = {.time_ns = (uint64_t)fmax(1e3 * state->trials.best_us, 1),
                         .depth = state->depth};
     snprintf(winner.recipe, sizeof winner.recipe, "%s", incumbent(state)->text);
+    /* In place, a recipe for separated inputs may lack the detour that the real ones need. Its row
+     * would never be used, and an export with it could not be imported. */
     state->is_stored =
+        tf_recipe_check(state->winner_key, winner.recipe) == TUNEFFT_OK &&
         tf_store_save_winner(state->trials.tuner->store, state->winner_key,
                              tf_problem_batch_class(&state->trials.request.problem), &winner);
 }

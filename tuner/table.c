@@ -10,7 +10,9 @@
 #define VERSION_PREFIX "# tunefft tuning table version "
 #define REFUSE(...) TF_FAIL(TUNEFFT_ERROR_ARGUMENT, __VA_ARGS__)
 
-enum { TABLE_VERSION = 1, LINE_BYTES = 8192 };
+/* Names have the room of tunefft_device_info. Even with every character escaped, a row then fits in
+ * a line again. */
+enum { TABLE_VERSION = 1, LINE_BYTES = 8192, NAME_BYTES = 256 };
 
 /* The last column is a word from a list, so a line that was cut short is never taken for whole. */
 enum { VENDOR, DEVICE, DRIVER, SUBJECT, BATCH_CLASS, VALUE, TIME_NS, BASIS, COLUMN_COUNT };
@@ -65,9 +67,17 @@ static tunefft_status read_number(const char *const *cells, int column, uint64_t
     return TUNEFFT_OK;
 }
 
+static tunefft_status check_length(const char *const *cells, int column, size_t room)
+{
+    return strlen(cells[column]) < room
+               ? TUNEFFT_OK
+               : REFUSE("%s is longer than %zu bytes", column_names[column], room - 1);
+}
+
 static tunefft_status read_limit(const char *const *cells, tf_table_row *row)
 {
     const char *name = cells[SUBJECT];
+    TF_TRY(check_length(cells, SUBJECT, NAME_BYTES));
     if (*name == '\0' || name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")] != '\0') {
         return REFUSE("subject is \"%s\", but a limit has a name such as local_bytes", name);
     }
@@ -97,6 +107,9 @@ static tunefft_status read_row(const char *const *cells, tf_table_row *row)
                           .subject = cells[SUBJECT]};
     if (*cells[BASIS] == '\0') {
         return REFUSE("the row ends before the last of its %d columns", COLUMN_COUNT);
+    }
+    for (int column = VENDOR; column <= DRIVER; column++) {
+        TF_TRY(check_length(cells, column, NAME_BYTES));
     }
     if (strcmp(cells[BASIS], limit_basis) == 0) {
         return read_limit(cells, row);

@@ -216,6 +216,30 @@ void tf_schedule_free(tf_schedule *schedule)
     schedule->pass_count = 0;
 }
 
+static tunefft_status check_plan(const tf_request *request, const tf_recipe *recipe)
+{
+    tf_schedule schedule;
+    TF_TRY(tf_plan(request, recipe, &schedule));
+    tf_schedule_free(&schedule);
+    return TUNEFFT_OK;
+}
+
+/* In place, the sides may get in each other's way only from some batch on. False if none does. */
+static bool grow_batch_to_detour(tf_problem *problem)
+{
+    uint64_t *batch = &problem->axes[problem->axis_count - 1].length;
+    while (problem->in_place && *batch < TF_MAX_ELEMENTS) {
+        *batch *= 2;
+        if (!tf_problem_is_within_limits(problem)) {
+            return false;
+        }
+        if (tf_route_for(problem).needs_detour) {
+            return true;
+        }
+    }
+    return false;
+}
+
 tunefft_status tf_recipe_check(const char *problem_key, const char *recipe_text)
 {
     tf_request request = {.facts = {.has_f64 = true,
@@ -226,10 +250,11 @@ tunefft_status tf_recipe_check(const char *problem_key, const char *recipe_text)
                                     .groups_may_wait = true},
                           .max_scratch_bytes = TF_TOO_LARGE};
     tf_recipe recipe;
-    tf_schedule schedule;
     TF_TRY(tf_problem_read_key(problem_key, &request.problem));
     TF_TRY(tf_recipe_parse(recipe_text, &recipe));
-    TF_TRY(tf_plan(&request, &recipe, &schedule));
-    tf_schedule_free(&schedule);
-    return TUNEFFT_OK;
+    /* A key has no batch, and a detour has passes of its own. */
+    const tunefft_status status = check_plan(&request, &recipe);
+    return status != TUNEFFT_OK && grow_batch_to_detour(&request.problem)
+               ? check_plan(&request, &recipe)
+               : status;
 }

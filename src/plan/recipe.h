@@ -87,7 +87,7 @@ tunefft_status tf_recipe_to_text(const tf_recipe *recipe, char **text);
 /* Checks the form and the range of each number. tf_plan() checks that they fit a problem. */
 tunefft_status tf_recipe_parse(const char *text, tf_recipe *recipe);
 
-/* Checks that the recipe computes the problem, on a device that is large enough. */
+/* Checks that the recipe computes the problem for some batch, on a device that is large enough. */
 tunefft_status tf_recipe_check(const char *problem_key, const char *recipe_text);
 
 #endif

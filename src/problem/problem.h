@@ -143,6 +143,10 @@ tf_reach tf_problem_reach(const tf_problem *problem, tf_end end);
  * a callback knows. */
 uint64_t tf_problem_span_bytes(const tf_problem *problem, tf_end end);
 
+/* Whether its bytes are few enough that the planner's arithmetic cannot overflow. That is so for
+ * every problem that comes from a user's description. */
+bool tf_problem_is_within_limits(const tf_problem *problem);
+
 /* Problems of one class are so alike in size that they share a recipe. Each class is a factor of 4
  * in bytes, from under 64 KiB to 64 MiB and more. */
 int tf_problem_batch_class(const tf_problem *problem);
@@ -152,7 +156,8 @@ int tf_problem_batch_class(const tf_problem *problem);
  * length. docs/store.md has the whole form. */
 void tf_problem_write_key(const tf_problem *problem, tf_text *text);
 
-/* The reverse, for a batch of 1. It passes over the endings of the tuner's keys. */
+/* The reverse, for a batch of 1. It passes over the endings of the tuner's keys, and refuses any
+ * other spelling. */
 tunefft_status tf_problem_read_key(const char *key, tf_problem *problem);
 
 /* The user's text form: see tunefft_problem_parse(). */

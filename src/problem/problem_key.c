@@ -3,6 +3,7 @@
 #include "problem/problem_text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const planar_words[] = {"-planarin", "-planarout"};
@@ -150,14 +151,6 @@ static bool read_layout(const char **cursor, tf_problem *problem)
     return false;
 }
 
-static bool is_within_limits(const tf_problem *problem)
-{
-    const uint64_t limit = 16 * TF_MAX_ELEMENTS;
-    return tf_problem_data_bytes(problem, TF_INPUT) <= limit &&
-           tf_problem_span_bytes(problem, TF_INPUT) <= limit &&
-           tf_problem_span_bytes(problem, TF_OUTPUT) <= limit;
-}
-
 static bool read_side(const char **cursor, tf_end end, tf_problem *problem)
 {
     problem->planar[end] = problem->filtering == TF_NO_FILTER &&
@@ -176,6 +169,22 @@ static bool read_side(const char **cursor, tf_end end, tf_problem *problem)
         problem->data_lengths[axis][end] = length;
     }
     return true;
+}
+
+/* The store compares keys as text, so a row under another spelling would never be found. */
+static tunefft_status check_spelling(const char *key, size_t length, const tf_problem *problem)
+{
+    tf_text text = {0};
+    char *canonical = NULL;
+    tf_problem_write_key(problem, &text);
+    TF_TRY(tf_text_finish(&text, &canonical));
+    const tunefft_status status =
+        strlen(canonical) == length && memcmp(canonical, key, length) == 0
+            ? TUNEFFT_OK
+            : TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "problem \"%.200s\" has the canonical form \"%s\"",
+                      key, canonical);
+    free(canonical);
+    return status;
 }
 
 tunefft_status tf_problem_read_key(const char *key, tf_problem *problem)
@@ -203,15 +212,17 @@ tunefft_status tf_problem_read_key(const char *key, tf_problem *problem)
         problem->filtering = TF_FILTER_PER_ENTRY;
     }
     const bool has_layout = !tf_skip(&cursor, "@") || read_layout(&cursor, problem);
+    const size_t length = (size_t)(cursor - key);
     if (!tf_skip(&cursor, "~gpu") && !tf_skip(&cursor, "~cpu")) {
         tf_skip(&cursor, "~staged");
     }
     tf_skip(&cursor, "~capped");
-    if (user.batch != 0 || !has_sides || !has_layout || *cursor || !is_within_limits(problem)) {
+    if (user.batch != 0 || !has_sides || !has_layout || *cursor ||
+        !tf_problem_is_within_limits(problem)) {
         return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
                        "problem \"%.200s\" is not in the canonical form, which has no batch and "
                        "ends with its layout",
                        key);
     }
-    return TUNEFFT_OK;
+    return check_spelling(key, length, problem);
 }

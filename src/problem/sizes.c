@@ -93,6 +93,14 @@ uint64_t tf_problem_span_bytes(const tf_problem *problem, tf_end end)
                        tf_problem_element_bytes(problem, end));
 }
 
+bool tf_problem_is_within_limits(const tf_problem *problem)
+{
+    const uint64_t limit = 16 * TF_MAX_ELEMENTS;
+    return tf_problem_data_bytes(problem, TF_INPUT) <= limit &&
+           tf_problem_span_bytes(problem, TF_INPUT) <= limit &&
+           tf_problem_span_bytes(problem, TF_OUTPUT) <= limit;
+}
+
 int tf_problem_batch_class(const tf_problem *problem)
 {
     enum { SMALLEST = 7, LARGEST = 13 };

@@ -3,6 +3,7 @@
 
 #include "tuner/table.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define PLAIN_TABLE HEAD LIMIT_ROW "\n" WINNER_ROW "\n"
@@ -124,6 +125,24 @@ START_TEST(long_cells_are_refused)
 }
 END_TEST
 
+/* Each quote in a name takes two bytes when it is written again. */
+START_TEST(the_longest_names_survive_and_longer_ones_are_refused)
+{
+    char name[257] = "x";
+    memset(name + 1, '"', 255);
+    char table[2048];
+    snprintf(table, sizeof table, HEAD "%.255s\t%.255s\t%.255s\tlocal_bytes\t\t1\t\tprobed", name,
+             name, name);
+    char *rewritten = NULL;
+    ASSERT_OK(rewrite(table, strlen(table), &rewritten));
+    assert_reads_as(rewritten, rewritten);
+    free(rewritten);
+
+    snprintf(table, sizeof table, HEAD "Acme\t%s\tv1\tlocal_bytes\t\t1\t\tprobed", name);
+    assert_refused(table, strlen(table), "line 3: device is longer than 255 bytes");
+}
+END_TEST
+
 START_TEST(cut_table_never_yields_a_changed_row)
 {
     static const char table[] = PLAIN_TABLE;
@@ -164,6 +183,7 @@ void add_table_tests(TCase *tests)
     tcase_add_loop_test(tests, refusal_names_line_and_cause, 0, TF_COUNT(refusals));
     tcase_add_test(tests, utf16_is_named);
     tcase_add_test(tests, long_cells_are_refused);
+    tcase_add_test(tests, the_longest_names_survive_and_longer_ones_are_refused);
     tcase_add_test(tests, cut_table_never_yields_a_changed_row);
     tcase_add_test(tests, whatever_is_accepted_survives_a_round_trip);
 }

@@ -80,6 +80,38 @@ START_TEST(names_stay_text_and_survive_a_round_trip)
 }
 END_TEST
 
+#define DETOUR_RECIPE "direct:12 [cpu r12 v1 t1] [cpu r1 v1 t1]"
+
+/* In place, these need a second pass only from a batch of 2, and of 15. */
+static const char *const rows_of_larger_batches[] = {
+    "c2c-f32-12-inplace@12:1:1/b:12:13\t0\t" DETOUR_RECIPE,
+    "c2r-f32-2x12-inplace@2:104:208/12:1:1/b:7:14\t0\t"
+    "direct:2x12 [cpu r1 v1 t1] [cpu r2.6 v1 t1]",
+};
+
+START_TEST(a_recipe_may_need_a_larger_batch_than_one)
+{
+    char table[512];
+    snprintf(table, sizeof table, HEAD DEVICE_CELLS "%s\t1\tmeasured\n",
+             rows_of_larger_batches[_i]);
+    ASSERT_OK(import_text(table));
+    assert_export(table);
+}
+END_TEST
+
+static const char *const misspelt_keys[] = {"c2c-f32-01024", "c2c-f32-1x1024~gpu",
+                                            "c2c-f32-1024@1024:1:1/b:1024:1024"};
+
+START_TEST(a_key_that_would_never_be_found_is_refused)
+{
+    char table[512];
+    snprintf(table, sizeof table, HEAD DEVICE_CELLS "%s\t3\t" RECIPE "\t1\tmeasured",
+             misspelt_keys[_i]);
+    ck_assert_int_eq(import_text(table), TUNEFFT_ERROR_ARGUMENT);
+    ASSERT_CONTAINS(tunefft_last_error(), "has the canonical form \"" PROBLEM "\"");
+}
+END_TEST
+
 static const char *const bad_rows[] = {
     DEVICE_CELLS PROBLEM "\t3\t" RECIPE "\tsoon\tmeasured",
     DEVICE_CELLS PROBLEM "\t3\t\t1\tmeasured",
@@ -87,6 +119,7 @@ static const char *const bad_rows[] = {
     DEVICE_CELLS PROBLEM "\t3\tdirect:1024 [gpu r32.16 w128 t4 pad powers]\t1\tmeasured",
     DEVICE_CELLS "c2c-f32-512\t3\t" RECIPE "\t1\tmeasured",
     DEVICE_CELLS "nonsense\t3\t" RECIPE "\t1\tmeasured",
+    DEVICE_CELLS "c2c-f32-12-inplace\t0\t" DETOUR_RECIPE "\t1\tmeasured",
 };
 
 START_TEST(one_bad_row_adds_nothing)
@@ -137,6 +170,10 @@ void add_transfer_tests(TCase *tests)
     tcase_add_test(tests, export_is_sorted_and_leaves_out_trials);
     tcase_add_loop_test(tests, names_stay_text_and_survive_a_round_trip, 0,
                         TF_COUNT(awkward_names));
+    tcase_add_loop_test(tests, a_recipe_may_need_a_larger_batch_than_one, 0,
+                        TF_COUNT(rows_of_larger_batches));
+    tcase_add_loop_test(tests, a_key_that_would_never_be_found_is_refused, 0,
+                        TF_COUNT(misspelt_keys));
     tcase_add_loop_test(tests, one_bad_row_adds_nothing, 0, TF_COUNT(bad_rows));
     tcase_add_test(tests, wrong_arguments_are_refused);
     tcase_add_test(tests, clear_forgets_trials_and_keeps_binaries);

@@ -55,8 +55,30 @@ START_TEST(stored_recipe_is_used_only_while_it_is_valid)
 }
 END_TEST
 
+/* The search separates the inputs, after which they need no detour through scratch. */
+START_TEST(tuning_on_overlapping_input_leaves_a_store_that_imports)
+{
+    const tunefft_problem problem = {sizeof problem,
+                                     .rank = 2,
+                                     .shape = {4, 4},
+                                     .placement = TUNEFFT_IN_PLACE,
+                                     .directions = TUNEFFT_FORWARD,
+                                     .signal_strides = {2, 1}};
+    const tunefft_tune_options options = {sizeof options, .budget_seconds = 1e-3};
+    tunefft_context *context = NULL;
+    char *table = NULL;
+    ASSERT_OK(tunefft_context_create(NULL, &context));
+    ASSERT_OK(tunefft_tune(context, &problem, &options, NULL));
+    ASSERT_OK(tunefft_store_export(&table));
+    ASSERT_OK(import_text(table));
+    free(table);
+    tunefft_context_destroy(context);
+}
+END_TEST
+
 void add_transform_tests(TCase *tests)
 {
+    tcase_add_test(tests, tuning_on_overlapping_input_leaves_a_store_that_imports);
     tcase_add_loop_test(tests, transform_succeeds_under_each_fault, 0, FAULT_COUNT);
     tcase_add_test(tests, stored_recipe_is_used_only_while_it_is_valid);
 }
