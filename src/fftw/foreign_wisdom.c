@@ -1,14 +1,13 @@
 /* The wisdom of FFTW itself. */
 #include "foreign_wisdom.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-size_t tfw_foreign_length(const char *text)
+/* From an opening parenthesis to its partner, or 0 if it has none. */
+static size_t group_length(const char *text)
 {
-    if (strncmp(text, "(fftw", strlen("(fftw")) != 0) {
-        return 0;
-    }
     size_t depth = 0;
     for (size_t i = 0; text[i]; i++) {
         depth += text[i] == '(';
@@ -19,47 +18,85 @@ size_t tfw_foreign_length(const char *text)
     return 0;
 }
 
-bool tfw_foreign_has_entries(const char *list)
+size_t tfw_foreign_length(const char *text)
 {
-    return list && strchr(list + 1, '(');
+    return strncmp(text, "(fftw", strlen("(fftw")) == 0 ? group_length(text) : 0;
 }
 
-/* `merged` has room, and lacks its closing parenthesis. */
-static void add_entries(char *merged, char *list)
+static const char *next_parenthesis(const char *text)
 {
-    size_t used = strlen(merged);
-    char *rest = NULL;
-    for (char *line = strtok_r(list, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        if (!strstr(merged, line)) {
-            const size_t length = strlen(line);
-            memcpy(merged + used, line, length + 1);
-            memcpy(merged + used + length, "\n", 2);
-            used += length + 1;
-        }
-    }
-    memcpy(merged + used, ")", 2);
+    return text + strcspn(text, "()");
 }
 
-void tfw_foreign_merge(char **kept, const char *list, size_t length)
+static size_t head_length(const char *list)
 {
-    char *copy = strndup(list, length);
-    if (!copy) {
+    const char *end = next_parenthesis(list + 1);
+    while (isspace((unsigned char)end[-1])) {
+        end--;
+    }
+    return (size_t)(end - list);
+}
+
+bool tfw_foreign_has_precision(const char *list, tunefft_precision precision)
+{
+    const char *tag = precision == TUNEFFT_F32 ? " fftwf_wisdom" : " fftw_wisdom";
+    const char *after_release = list + 1 + strcspn(list + 1, " ()");
+    return strncmp(after_release, tag, strlen(tag)) == 0;
+}
+
+/* Whether entries under this head belong in `kept`, which takes the head if it has no entries. */
+static bool adopts(tfw_foreign *kept, const char *head, size_t length)
+{
+    if (kept->entries.count == 0) {
+        free(kept->head);
+        kept->head = strndup(head, length);
+    }
+    return kept->head && strncmp(kept->head, head, length) == 0 && kept->head[length] == '\0';
+}
+
+bool tfw_foreign_add_list(tfw_foreign *kept, const char *list)
+{
+    if (!adopts(kept, list, head_length(list))) {
+        return kept->head != NULL;
+    }
+    bool added = true;
+    for (const char *entry = next_parenthesis(list + 1); added && *entry == '(';) {
+        const size_t length = group_length(entry);
+        added = tfw_set_add(&kept->entries, entry, length);
+        entry = next_parenthesis(entry + length);
+    }
+    return added;
+}
+
+bool tfw_foreign_add_kept(tfw_foreign *kept, const tfw_foreign *other)
+{
+    if (!other->head || !adopts(kept, other->head, strlen(other->head))) {
+        return !other->head || kept->head;
+    }
+    bool added = true;
+    for (size_t i = 0; added && i < other->entries.count; i++) {
+        const char *entry = other->entries.members[i];
+        added = tfw_set_add(&kept->entries, entry, strlen(entry));
+    }
+    return added;
+}
+
+void tfw_foreign_write(tfw_foreign *kept, FILE *stream)
+{
+    if (!kept->head) {
         return;
     }
-    if (!tfw_foreign_has_entries(*kept)) {
-        free(*kept);
-        *kept = copy;
-        return;
+    fprintf(stream, "%s\n", kept->head);
+    tfw_set_sort(&kept->entries);
+    for (size_t i = 0; i < kept->entries.count; i++) {
+        fprintf(stream, "  %s\n", kept->entries.members[i]);
     }
-    const size_t kept_length = strlen(*kept);
-    char *merged = strncmp(*kept, copy, strcspn(copy, "\n") + 1) == 0
-                       ? realloc(*kept, kept_length + length + 2)
-                       : NULL;
-    if (merged) {
-        merged[kept_length - 1] = '\0';
-        copy[length - 1] = '\0';
-        add_entries(merged, copy);
-        *kept = merged;
-    }
-    free(copy);
+    fputs(")\n", stream);
+}
+
+void tfw_foreign_clear(tfw_foreign *kept)
+{
+    free(kept->head);
+    tfw_set_clear(&kept->entries);
+    *kept = (tfw_foreign){0};
 }

@@ -1,18 +1,33 @@
 /* The wisdom of FFTW itself, which we keep without understanding it. It is a list in parentheses: a
- * first line that names the release and the precision, and then a line for each entry. */
+ * head that names the release and the precision, and then a list for each entry. */
 #ifndef TFW_FOREIGN_WISDOM_H
 #define TFW_FOREIGN_WISDOM_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "set.h"
+#include "tunefft.h"
 
-/* The length of the list with which the text starts, or 0 if there is no complete one. */
+#include <stdio.h>
+
+/* Start from {0}. */
+typedef struct tfw_foreign {
+    char *head; /* With its opening parenthesis. */
+    tfw_set entries;
+} tfw_foreign;
+
+/* The length of the list with which the text starts, or 0 if there is no complete one. The
+ * functions below take only such a `list`. */
 size_t tfw_foreign_length(const char *text);
 
-bool tfw_foreign_has_entries(const char *list);
+bool tfw_foreign_has_precision(const char *list, tunefft_precision precision);
 
-/* Adds the entries that `*kept` lacks. FFTW cannot read a mixture of releases, so if the first
- * lines differ, `*kept` stays as it is unless it has no entries. It is NULL or from malloc(). */
-void tfw_foreign_merge(char **kept, const char *list, size_t length);
+/* Both add the entries that `kept` lacks. FFTW cannot read a mixture of releases, so if the heads
+ * differ, `kept` stays as it is unless it has no entries. False if memory ran out. */
+bool tfw_foreign_add_list(tfw_foreign *kept, const char *list);
+bool tfw_foreign_add_kept(tfw_foreign *kept, const tfw_foreign *other);
+
+/* Writes nothing if no list was added. */
+void tfw_foreign_write(tfw_foreign *kept, FILE *stream);
+
+void tfw_foreign_clear(tfw_foreign *kept);
 
 #endif

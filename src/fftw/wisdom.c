@@ -17,51 +17,50 @@
 static const char first_line[] = "# tunefft wisdom\n";
 static const char planned[] = "# planned ";
 
-typedef struct entry {
-    uint64_t fingerprint;
-    int rigor;
-} entry;
+/* A note is a fingerprint in hexadecimal, a space, and the digit of a rigor. */
+enum { FINGERPRINT_DIGITS = 16, NOTE_LENGTH = FINGERPRINT_DIGITS + 2 };
 
 typedef struct memory {
-    entry *entries;
-    size_t count;
-    char *foreign;
+    tfw_set notes;
+    tfw_foreign foreign;
 } memory;
 
 /* Guarded by the same lock as FFTW's planner. */
 static memory memories[2];
 
-static entry *find(const memory *known, uint64_t fingerprint)
+static void write_note(char note[NOTE_LENGTH + 1], uint64_t fingerprint, int rigor)
 {
-    for (size_t i = 0; i < known->count; i++) {
-        if (known->entries[i].fingerprint == fingerprint) {
-            return &known->entries[i];
-        }
+    snprintf(note, NOTE_LENGTH + 1, "%016" PRIx64 " %c", fingerprint, '0' + rigor);
+}
+
+static bool has_note(memory *known, uint64_t fingerprint, int least_rigor)
+{
+    bool found = false;
+    for (int rigor = least_rigor; !found && rigor < TFW_RIGOR_COUNT; rigor++) {
+        char note[NOTE_LENGTH + 1];
+        write_note(note, fingerprint, rigor);
+        found = tfw_set_has(&known->notes, note);
     }
-    return NULL;
+    return found;
 }
 
 void tfw_wisdom_note(tunefft_precision precision, uint64_t fingerprint, int rigor)
 {
     memory *known = &memories[precision];
+    char note[NOTE_LENGTH + 1];
+    write_note(note, fingerprint, rigor);
     tfw_lock_original();
-    entry *found = find(known, fingerprint);
-    entry *grown = found ? NULL : realloc(known->entries, (known->count + 1) * sizeof *grown);
-    if (grown) {
-        known->entries = grown;
-        grown[known->count++] = (entry){fingerprint, rigor};
-    } else if (found && found->rigor < rigor) {
-        found->rigor = rigor;
+    if (!has_note(known, fingerprint, rigor)) {
+        tfw_set_add(&known->notes, note, NOTE_LENGTH); /* The plan is good without it. */
     }
     tfw_unlock_original();
 }
 
 bool tfw_wisdom_covers(tunefft_precision precision, uint64_t fingerprint, int rigor)
 {
-    const memory *known = &memories[precision];
+    memory *known = &memories[precision];
     tfw_lock_original();
-    const entry *found = find(known, fingerprint);
-    const bool covers = (found && found->rigor >= rigor) || tfw_foreign_has_entries(known->foreign);
+    const bool covers = has_note(known, fingerprint, rigor) || known->foreign.entries.count > 0;
     tfw_unlock_original();
     return covers;
 }
@@ -74,9 +73,8 @@ void tfw_wisdom_forget(tunefft_precision precision)
     if (forget) {
         forget();
     }
-    free(known->entries);
-    free(known->foreign);
-    *known = (memory){0};
+    tfw_set_clear(&known->notes);
+    tfw_foreign_clear(&known->foreign);
     tfw_unlock_original();
 }
 
@@ -88,83 +86,106 @@ static const char *skip_space(const char *text)
     return text;
 }
 
-/* A list of another precision is passed over. */
-static void import_foreign(tunefft_precision precision, const char *list, size_t length)
+/* What follows FFTW's list at the start of the text, or NULL if there is none. */
+static const char *after_list(const char *text)
 {
-    const char *tag = strstr(list, precision == TUNEFFT_F32 ? " fftwf_wisdom" : " fftw_wisdom");
-    if (!tag || tag >= list + length) {
-        return;
-    }
-    const tfw_function import = tfw_find_original(precision, "import_wisdom_from_string");
-    tfw_lock_original();
-    if (import) {
-        ((int (*)(const char *))import)(list);
-    }
-    tfw_foreign_merge(&memories[precision].foreign, list, length);
-    tfw_unlock_original();
+    const size_t length = tfw_foreign_length(text);
+    return length > 0 ? skip_space(text + length) : NULL;
 }
 
-static bool import_ours(tunefft_precision precision, const char *text)
+/* The same for a line with a note. */
+static const char *after_note(const char *line)
 {
-    const char *end = strstr(text, TFW_WISDOM_END);
-    if (!end) {
+    if (strncmp(line, planned, strlen(planned)) != 0) {
+        return NULL;
+    }
+    const char *note = line + strlen(planned);
+    const char *rest = note + strspn(note, "0123456789abcdef");
+    const bool is_note = rest - note == FINGERPRINT_DIGITS && rest[0] == ' ' && rest[1] >= '0' &&
+                         rest[1] < '0' + TFW_RIGOR_COUNT && rest[2] == '\n';
+    return is_note ? rest + 3 : NULL;
+}
+
+/* Checks our part from its notes on, and adds its table to the store. */
+static bool import_table(const char *notes)
+{
+    const char *table = notes;
+    while (after_note(table)) {
+        table = after_note(table);
+    }
+    const char *end = strstr(table, TFW_WISDOM_END);
+    if (!end || strncmp(table, planned, strlen(planned)) == 0) {
         return false;
     }
-    const char *table = text + strlen(first_line);
-    while (strncmp(table, planned, strlen(planned)) == 0) {
-        char *rest = NULL;
-        const uint64_t fingerprint = strtoull(table + strlen(planned), &rest, 16);
-        if (rest[0] != ' ' || rest[1] < '0' || rest[1] >= '0' + TFW_RIGOR_COUNT ||
-            rest[2] != '\n') {
-            return false;
-        }
-        tfw_wisdom_note(precision, fingerprint, rest[1] - '0');
-        table = rest + 3;
-    }
     /* A store that cannot be written is no fault of the text. */
-    return table >= end ||
+    return table == end ||
            tunefft_store_import(table, (size_t)(end - table), NULL) != TUNEFFT_ERROR_ARGUMENT;
+}
+
+/* A list of another precision is passed over. */
+static bool remember(tunefft_precision precision, const char *lists, const char *notes)
+{
+    const tfw_function import = tfw_find_original(precision, "import_wisdom_from_string");
+    memory *known = &memories[precision];
+    bool added = true;
+    tfw_lock_original();
+    for (const char *list = lists; added && after_list(list); list = after_list(list)) {
+        if (tfw_foreign_has_precision(list, precision)) {
+            added = tfw_foreign_add_list(&known->foreign, list);
+            if (import) {
+                ((int (*)(const char *))import)(list);
+            }
+        }
+    }
+    for (const char *line = notes; added && after_note(line); line = after_note(line)) {
+        added = tfw_set_add(&known->notes, line + strlen(planned), NOTE_LENGTH);
+    }
+    tfw_unlock_original();
+    return added;
 }
 
 bool tfw_wisdom_import(tunefft_precision precision, const char *text)
 {
-    bool has_foreign = false;
-    text = skip_space(text);
-    for (size_t length = tfw_foreign_length(text); length; length = tfw_foreign_length(text)) {
-        import_foreign(precision, text, length);
-        has_foreign = true;
-        text = skip_space(text + length);
+    if (strnlen(text, TUNEFFT_MAX_IMPORT_BYTES + 1) > TUNEFFT_MAX_IMPORT_BYTES) {
+        return false;
     }
-    return strncmp(text, first_line, strlen(first_line)) == 0 ? import_ours(precision, text)
-                                                              : has_foreign;
+    const char *lists = skip_space(text);
+    const char *ours = lists;
+    while (after_list(ours)) {
+        ours = after_list(ours);
+    }
+    if (strncmp(ours, first_line, strlen(first_line)) != 0) {
+        return ours != lists && remember(precision, lists, "");
+    }
+    const char *notes = ours + strlen(first_line);
+    return import_table(notes) && remember(precision, lists, notes);
 }
 
-static void merge_text(char **list, const char *text)
+static bool add_first_list(tfw_foreign *merged, const char *text)
 {
-    const size_t length = text ? tfw_foreign_length(skip_space(text)) : 0;
-    if (length > 0) {
-        tfw_foreign_merge(list, skip_space(text), length);
-    }
+    return !text || !after_list(skip_space(text)) || tfw_foreign_add_list(merged, skip_space(text));
 }
 
-static void write_memory(FILE *stream, tunefft_precision precision, const char *replaced)
+static bool write_memory(FILE *stream, tunefft_precision precision, const char *replaced)
 {
     const tfw_function export = tfw_find_original(precision, "export_wisdom_to_string");
-    const memory *known = &memories[precision];
-    char *list = NULL;
+    memory *known = &memories[precision];
+    tfw_foreign merged = {0};
     tfw_lock_original();
     char *live = export ? ((char *(*)(void)) export)() : NULL;
-    merge_text(&list, replaced);
-    merge_text(&list, known->foreign);
-    merge_text(&list, live);
-    fprintf(stream, "%s%s%s", list ? list : "", list ? "\n" : "", first_line);
-    for (size_t i = 0; i < known->count; i++) {
-        fprintf(stream, "%s%016" PRIx64 " %d\n", planned, known->entries[i].fingerprint,
-                known->entries[i].rigor);
+    const bool is_whole = add_first_list(&merged, replaced) &&
+                          tfw_foreign_add_kept(&merged, &known->foreign) &&
+                          add_first_list(&merged, live);
+    tfw_foreign_write(&merged, stream);
+    fputs(first_line, stream);
+    tfw_set_sort(&known->notes);
+    for (size_t i = 0; i < known->notes.count; i++) {
+        fprintf(stream, "%s%s\n", planned, known->notes.members[i]);
     }
     tfw_unlock_original();
     free(live);
-    free(list);
+    tfw_foreign_clear(&merged);
+    return is_whole;
 }
 
 char *tfw_wisdom_export(tunefft_precision precision, const char *replaced)
@@ -175,14 +196,14 @@ char *tfw_wisdom_export(tunefft_precision precision, const char *replaced)
     if (!stream) {
         return NULL;
     }
-    write_memory(stream, precision, replaced);
+    const bool is_whole = write_memory(stream, precision, replaced);
     char *table = NULL;
     if (tunefft_store_export(&table) == TUNEFFT_OK) {
         fputs(table, stream);
         free(table);
     }
     fputs(TFW_WISDOM_END, stream);
-    const bool failed = ferror(stream);
+    const bool failed = !is_whole || ferror(stream);
     if (fclose(stream) != 0 || failed) {
         free(text);
         return NULL;

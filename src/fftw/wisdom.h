@@ -3,7 +3,7 @@
  *     (fftw-3.3.10 fftw_wisdom ...        wisdom of FFTW itself, if there is any
  *     )
  *     # tunefft wisdom
- *     # planned FINGERPRINT RIGOR         one for each problem, for FFTW_WISDOM_ONLY
+ *     # planned FINGERPRINT RIGOR         notes of problems, for FFTW_WISDOM_ONLY
  *     ...                                 the table of tunefft_store_export()
  *     # end of tunefft wisdom
  *
@@ -25,6 +25,7 @@ bool tfw_wisdom_covers(tunefft_precision precision, uint64_t fingerprint, int ri
 
 void tfw_wisdom_forget(tunefft_precision precision);
 
+/* A text that is damaged, or longer than TUNEFFT_MAX_IMPORT_BYTES, adds nothing. */
 bool tfw_wisdom_import(tunefft_precision precision, const char *text);
 
 /* `replaced` is NULL or the text that the result will overwrite, whose FFTW part is then kept. The

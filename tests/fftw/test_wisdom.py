@@ -14,6 +14,7 @@ from libraries import ESTIMATE, EXHAUSTIVE, MEASURE, OURS, PATIENT, WISDOM_ONLY,
 
 LIBRARY = ctypes.CDLL(OURS)
 HOME = Path(os.environ["TUNEFFT_HOME"])
+END = b"# end of tunefft wisdom\n"
 
 # FFTW in a process of its own: imports a file if there is one, plans, and exports.
 FFTW = """
@@ -37,6 +38,14 @@ def can_plan(flags: int, length: int = 8) -> bool:
 
 def exported() -> bytes:
     return call(LIBRARY, "fftw_export_wisdom_to_string", gives=ctypes.c_char_p)
+
+
+def foreign(*entries: bytes) -> bytes:
+    return b"(fftw-3 fftw_wisdom\n%s)\n" % b"".join(b"  %s\n" % entry for entry in entries)
+
+
+def ours(*notes: bytes) -> bytes:
+    return b"".join((b"# tunefft wisdom\n", *notes, END))
 
 
 def set_limit(seconds: float) -> None:
@@ -120,6 +129,28 @@ class Wisdom(unittest.TestCase):
         LIBRARY.dfftw_import_wisdom_(ctypes.byref(succeeded), reader(read_by_reference), None)
         self.assertEqual(succeeded.value, 1)
         self.assertTrue(can_plan(WISDOM_ONLY))
+
+    def test_refused_wisdom_adds_nothing(self) -> None:
+        before = exported()
+        whole = foreign(b"(a)") + ours(b"# planned 00000000000000a1 1\n")
+        for text in (whole[:-9], whole.replace(b"# end", b"not a table\n# end")):
+            self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(text), 0)
+            self.assertEqual(exported(), before)
+
+    def test_entries_are_merged_whatever_their_lines(self) -> None:
+        for text in (foreign(b"(b 1)", b"(c)"), b"(fftw-3 fftw_wisdom (c) (a\n2))", foreign()):
+            self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(text), 1)
+        self.assertTrue(exported().startswith(foreign(b"(a\n2)", b"(b 1)", b"(c)")))
+
+    def test_long_wisdom_is_kept_whole_up_to_the_limit(self) -> None:
+        # Comparing each line with all before it would take many minutes.
+        entries = [b"(solver %06d)" % i for i in range(300_000)]
+        notes = [b"# planned %016x 1\n" % i for i in range(300_000)]
+        text = b"".join(map(foreign, reversed(entries))) + ours(*reversed(notes), *notes)
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(text), 1)
+        self.assertTrue(exported().startswith(foreign(*entries) + ours(*notes)[: -len(END)]))
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(foreign().ljust(64 << 20)), 1)
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(foreign().ljust(65 << 20)), 0)
 
     def test_bad_wisdom_is_refused(self) -> None:
         good = exported()
