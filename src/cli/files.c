@@ -9,6 +9,26 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+uint64_t file_size(FILE *file)
+{
+    struct stat facts;
+    const bool is_regular = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
+    return is_regular ? (uint64_t)facts.st_size : 0;
+}
+
+/* Reads to the end, after which a byte is left free, or to the first byte past the limit. */
+static char *read_bytes(FILE *file, size_t limit_bytes, size_t *bytes)
+{
+    char *text = NULL;
+    size_t room = 0;
+    for (*bytes = 0; *bytes == room && room <= limit_bytes;) {
+        room = 2 * room + BUFSIZ < limit_bytes ? 2 * room + BUFSIZ : limit_bytes + 1;
+        text = resize_array(text, room, 1);
+        *bytes += fread(text + *bytes, 1, room - *bytes, file);
+    }
+    return text;
+}
+
 char *file_read(const char *path, size_t limit_bytes, size_t *bytes)
 {
     FILE *file = fopen(path, "rb");
@@ -16,12 +36,11 @@ char *file_read(const char *path, size_t limit_bytes, size_t *bytes)
         report_error("cannot read %s: %s", path, strerror(errno));
         return NULL;
     }
-    char *text = resize_array(NULL, limit_bytes + 1, 1);
-    *bytes = fread(text, 1, limit_bytes + 1, file);
+    char *text = file_size(file) <= limit_bytes ? read_bytes(file, limit_bytes, bytes) : NULL;
     bool ok = true;
     if (ferror(file)) {
         ok = FAIL("cannot read %s: %s", path, strerror(errno));
-    } else if (*bytes > limit_bytes) {
+    } else if (!text || *bytes > limit_bytes) {
         ok = FAIL("%s is longer than the limit of %zu bytes", path, limit_bytes);
     }
     fclose(file);

@@ -3,7 +3,11 @@
 #define TF_CLI_FILES_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
+
+/* The bytes of a regular file, or 0 for one that does not tell, such as a pipe. */
+uint64_t file_size(FILE *file);
 
 /* The file's bytes and a closing zero, to be released with free(), or NULL. Pipes work too. */
 char *file_read(const char *path, size_t limit_bytes, size_t *bytes);

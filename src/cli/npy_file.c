@@ -8,58 +8,58 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static bool report_truncated(const char *path, uint64_t present, uint64_t needed)
+static uint64_t needed_bytes(const npy_reader *reader)
 {
-    return FAIL("%s: the file is truncated: it has %" PRIu64 " bytes, and its shape needs %" PRIu64,
-                path, present, needed);
+    return reader->array.header.data_offset + reader->array.header.data_bytes;
 }
 
-static bool read_rest(FILE *file, const char *path, size_t present, npy_array *array)
+static bool check_whole(const npy_reader *reader, uint64_t present)
 {
-    const uint64_t needed = array->header.data_offset + array->header.data_bytes;
-    if (present >= needed) {
-        return true;
-    }
-    /* A header may claim any size, so look at the file before asking for that much memory. */
-    struct stat facts;
-    if (fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode) &&
-        (uint64_t)facts.st_size < needed) {
-        return report_truncated(path, (uint64_t)facts.st_size, needed);
-    }
-    array->file_bytes = resize_array(array->file_bytes, needed, 1);
-    present += fread(array->file_bytes + present, 1, needed - present, file);
-    if (ferror(file)) {
-        return FAIL("cannot read %s: %s", path, strerror(errno));
-    }
-    return present == needed || report_truncated(path, present, needed);
+    return present >= needed_bytes(reader) ||
+           FAIL("%s: the file is truncated: it has %" PRIu64 " bytes, and its shape needs %" PRIu64,
+                reader->path, present, needed_bytes(reader));
 }
 
-static bool read_array(FILE *file, const char *path, npy_array *array)
+static bool read_up_to(npy_reader *reader, size_t end)
 {
-    array->file_bytes = resize_array(NULL, NPY_MAX_HEADER_BYTES, 1);
-    const size_t present = fread(array->file_bytes, 1, NPY_MAX_HEADER_BYTES, file);
-    if (ferror(file)) {
-        return FAIL("cannot read %s: %s", path, strerror(errno));
+    if (reader->read_bytes < end) {
+        reader->array.file_bytes = resize_array(reader->array.file_bytes, end, 1);
+        reader->read_bytes += fread(reader->array.file_bytes + reader->read_bytes, 1,
+                                    end - reader->read_bytes, reader->file);
     }
-    const char *refusal = npy_parse_header(array->file_bytes, present, &array->header);
-    return refusal ? FAIL("%s: %s", path, refusal) : read_rest(file, path, present, array);
+    return !ferror(reader->file) || FAIL("cannot read %s: %s", reader->path, strerror(errno));
 }
 
-bool npy_read(const char *path, npy_array *array)
+bool npy_open(const char *path, npy_reader *reader)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
+    *reader = (npy_reader){.path = path, .file = fopen(path, "rb")};
+    if (!reader->file) {
         return FAIL("cannot read %s: %s", path, strerror(errno));
     }
-    const bool ok = read_array(file, path, array);
-    fclose(file);
-    if (!ok) {
-        free(array->file_bytes);
-        array->file_bytes = NULL;
+    if (!read_up_to(reader, NPY_MAX_HEADER_BYTES)) {
+        return false;
     }
-    return ok;
+    const char *refusal =
+        npy_parse_header(reader->array.file_bytes, reader->read_bytes, &reader->array.header);
+    if (refusal) {
+        return FAIL("%s: %s", path, refusal);
+    }
+    const uint64_t size = feof(reader->file) ? reader->read_bytes : file_size(reader->file);
+    return size == 0 || check_whole(reader, size);
+}
+
+bool npy_read_values(npy_reader *reader)
+{
+    return read_up_to(reader, needed_bytes(reader)) && check_whole(reader, reader->read_bytes);
+}
+
+void npy_close(npy_reader *reader)
+{
+    if (reader->file) {
+        fclose(reader->file);
+    }
+    free(reader->array.file_bytes);
 }
 
 bool npy_write(const char *path, npy_type type, const npy_shape *shape, const void *values,

@@ -88,7 +88,7 @@ static void release(device_work *work)
     tunefft_context_destroy(work->context);
 }
 
-static bool transform_array(const npy_array *array, const array_transform *transform,
+static bool transform_array(npy_reader *input, const array_transform *transform,
                             const char *selector, const char *output_path)
 {
     const device_array *output = &transform->output;
@@ -96,13 +96,25 @@ static bool transform_array(const npy_array *array, const array_transform *trans
         return npy_write(output_path, output->type, &output->shape, NULL, 0);
     }
     device_work work = {0};
-    const bool ok = prepare(&work, selector, transform) &&
-                    upload(&work, array, &transform->input) &&
+    const bool ok = prepare(&work, selector, transform) && npy_read_values(input) &&
+                    upload(&work, &input->array, &transform->input) &&
                     succeeded(tunefft_enqueue(work.plan, transform->problem.directions, work.queue,
                                               work.input, work.output, NULL, 0, NULL, NULL)) &&
                     download(&work, output, output_path);
     release(&work);
     return ok;
+}
+
+static bool transform_file(npy_reader *input, const numpy_call *call, const command_line *line)
+{
+    const npy_header *header = &input->array.header;
+    if (npy_part_bytes(header->type) > sizeof(double)) {
+        report_error("%s: long double is rounded to f64, the widest that devices have",
+                     input->path);
+    }
+    array_transform transform;
+    return numpy_call_translate(call, header, input->path, &transform) &&
+           transform_array(input, &transform, line->device, line->arguments[1]);
 }
 
 static exit_status run(const command_line *line, const void *settings)
@@ -117,18 +129,9 @@ static exit_status run(const command_line *line, const void *settings)
     if (call.axis_count == 0) {
         call.axes[call.axis_count++] = -1;
     }
-    const char *input_path = line->arguments[0];
-    npy_array array;
-    if (!npy_read(input_path, &array)) {
-        return STATUS_FAILED;
-    }
-    if (npy_part_bytes(array.header.type) > sizeof(double)) {
-        report_error("%s: long double is rounded to f64, the widest that devices have", input_path);
-    }
-    array_transform transform;
-    const bool ok = numpy_call_translate(&call, &array.header, input_path, &transform) &&
-                    transform_array(&array, &transform, line->device, line->arguments[1]);
-    free(array.file_bytes);
+    npy_reader input;
+    const bool ok = npy_open(line->arguments[0], &input) && transform_file(&input, &call, line);
+    npy_close(&input);
     return ok ? STATUS_OK : STATUS_FAILED;
 }
 
