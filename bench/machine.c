@@ -14,6 +14,9 @@
 
 enum { PROBE_SECONDS = 60 };
 
+/* File systems take names of at most 255 bytes, and some of far fewer. */
+enum { MAX_FOLDER_LENGTH = 64 };
+
 static int usable_cores(void)
 {
 #ifdef __linux__
@@ -136,4 +139,5 @@ void machine_folder_name(const tunefft_device_info *device, char name[NAME_BYTES
     if (used == 0) {
         snprintf(name, NAME_BYTES, "device");
     }
+    name[MAX_FOLDER_LENGTH] = '\0';
 }

@@ -67,10 +67,8 @@ def read_text(path: Path) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path} is a workbook or an archive: save it as CSV")
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+    # A driver may name its device in any encoding. Figures and keywords are ASCII in all of them.
+    return data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
 
 
 def parse_problem(name: str, batch: str) -> Problem:

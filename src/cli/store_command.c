@@ -11,16 +11,21 @@
 
 enum { HEAD_LINES = 2 }; /* The table's version and its column names. */
 
-/* The device's name is a row's second cell, where quotes and an apostrophe may guard it. */
+/* The device's name is a row's second cell. Quotes may enclose it, which doubles those within, and
+ * an apostrophe may come first. */
 static bool is_row_of(const char *row, const char *device_name)
 {
     const char *cell = row + strcspn(row, "\t\n");
     if (*cell++ != '\t') {
         return false;
     }
-    cell += strspn(cell, "\"'");
-    const size_t length = strlen(device_name);
-    return strncmp(cell, device_name, length) == 0 && (cell[length] == '\t' || cell[length] == '"');
+    const char *end = *cell == '"' ? "\"\t" : "\t";
+    cell += *cell == '"';
+    cell += *cell == '\'';
+    for (; *device_name && *cell == *device_name; device_name++) {
+        cell += *cell == '"' ? 2 : 1;
+    }
+    return *device_name == '\0' && strncmp(cell, end, strlen(end)) == 0;
 }
 
 static void keep_rows_of(char *table, const char *device_name)

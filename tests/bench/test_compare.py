@@ -67,6 +67,7 @@ class CompareTest(ScriptCase):
             "\n".join(",".join(f'"{cell}"' for cell in line) for line in moved).encode(),
             GOOD.replace(",", ";").replace(".", ",").encode(),
             GOOD.replace(",", "\t").encode("utf-16"),
+            GOOD.replace("Card", "C\xe4rd").encode("latin-1"),
         ):
             with self.subTest(data):
                 (self.folder / "new.csv").write_bytes(data)
@@ -77,7 +78,6 @@ class CompareTest(ScriptCase):
         for text, message in (
             ("", "has no rows"),
             ("PK\x03\x04", "workbook"),
-            (GOOD.replace("Card", "C\xe4rd"), "not UTF-8"),
             (GOOD.replace("min_us", "least"), "line 1: the header lacks"),
             (GOOD.replace(",128,", ",1.28E+02,"), "line 2: batch needs"),
             (GOOD.replace("100.5", "inf"), "median_us needs"),
