@@ -76,7 +76,8 @@ class Device:
     @property
     def name(self) -> str:
         rows = (row for run in self.runs.values() for row in run.rows)
-        return next((row.device for row in rows if not row.library.startswith("fftw")), self.folder.name)
+        names = (row.device for row in rows if not row.library.startswith("fftw"))
+        return next(names, self.folder.name)
 
     @property
     def is_cpu(self) -> bool:
@@ -103,7 +104,8 @@ def read_run(path: Path) -> Run:
 
 def read_devices(results: Path) -> tuple[list[Device], list[Path]]:
     """Gives the devices, GPUs first, and the CSV files that are of no known suite or sweep."""
-    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)] + [DROPIN_RUN, HOST]
+    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)]
+    names += [DROPIN_RUN, HOST]
     devices = []
     # mpi.csv has other columns, and is for scripts/project-mpi.
     unused = {path for path in results.glob("*/*.csv") if path.name != "mpi.csv"}

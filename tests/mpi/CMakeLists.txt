@@ -8,7 +8,8 @@ set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
-    OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_oob_tcp_if_include=lo)
+    OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_oob_tcp_if_include=lo
+    CACHE INTERNAL "")
 
 function(add_mpi_program name)
   add_executable(test-mpi-${name} ${name}_test.c ${ARGN})
@@ -54,3 +55,22 @@ add_mpi_test(mpi-faults 3 test-mpi-faults)
 add_mpi_test(mpi-counts 3 test-mpi-counts)
 add_mpi_test(mpi-devices 3 test-mpi-devices ENVIRONMENT "POCL_DEVICES=pthread pthread basic")
 set_tests_properties(mpi-devices PROPERTIES SKIP_RETURN_CODE 77)
+
+add_executable(example-distributed "${PROJECT_SOURCE_DIR}/examples/distributed.c")
+target_link_libraries(example-distributed PRIVATE tunefft_mpi m)
+set_target_properties(example-distributed PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                     "${PROJECT_BINARY_DIR}/examples")
+add_mpi_test(example-distributed 3 example-distributed)
+
+if(TARGET tunefft-mpi-bench AND FFTW_MPI_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(mpi-spoiler MODULE spoiler.c)
+  target_link_libraries(mpi-spoiler PRIVATE MPI::MPI_C)
+  set_target_properties(mpi-spoiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                               "${PROJECT_BINARY_DIR}/tests/bin")
+  find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)
+  tunefft_add_test(mpi-bench
+                   COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_bench.py"
+                   ENVIRONMENT ${mpi_environment} "MPIEXEC=${MPIEXEC_EXECUTABLE}"
+                               "TUNEFFT_MPI_BENCH=$<TARGET_FILE:tunefft-mpi-bench>"
+                               "SPOILER=$<TARGET_FILE:mpi-spoiler>")
+endif()
