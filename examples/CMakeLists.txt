@@ -36,7 +36,7 @@ set_tests_properties(example-first PROPERTIES PASS_REGULAR_EXPRESSION "bin 1: 0\
 set(compare -P "${CMAKE_CURRENT_SOURCE_DIR}/compare_snippets.cmake")
 tunefft_add_test(example-in-readme
                  COMMAND "${CMAKE_COMMAND}" "-DDOCUMENT=${PROJECT_SOURCE_DIR}/README.md"
-                         "-DEXAMPLE=${CMAKE_CURRENT_SOURCE_DIR}/first" -DWHOLE=ON ${compare})
+                         "-DEXAMPLE=${CMAKE_CURRENT_SOURCE_DIR}/host" -DWHOLE=ON ${compare})
 
 function(compare_page page example)
   tunefft_add_test(example-in-${page}-page
@@ -49,4 +49,5 @@ compare_page(callbacks spectrogram)
 compare_page(real-to-real poisson)
 compare_page(convolution blur)
 compare_page(snippets radar)
-compare_page(host-arrays host)
+compare_page(api first)
+compare_page(distributed distributed)
