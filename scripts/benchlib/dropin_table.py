@@ -2,7 +2,7 @@
 
 from .markdown import bold_if, code, number, section
 from .ratios import divide, geometric_mean
-from .runs import DROPIN, DROPIN_RUN, Device
+from .runs import DROPIN, Device
 from .speed_tables import SPEEDUP_HEADER, speedup_cells
 
 GOAL = 4
@@ -14,7 +14,7 @@ is over the problems that both got right. The goal is for a GPU, where bold mark
 
 
 def dropin_table(device: Device) -> str:
-    run = device.runs.get(DROPIN_RUN)
+    run = next(iter(device.forward_runs), None)
     if not run or not (speedups := divide(run.times("clfft"), run.times(DROPIN))):
         return ""
     mean = geometric_mean(speedups.values())

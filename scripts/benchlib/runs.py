@@ -7,7 +7,7 @@ from .rows import Problem, Row, read_rows, read_text
 
 FUSION = "fusion"
 HOST = "host"
-DROPIN_RUN, DROPIN = "dropin", "clfft-dropin"
+DROPIN = "clfft-dropin"
 SUITES = ("standard", "cpu", "random", "perffft", FUSION)
 VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
 TUNED, MODEL, STAGED, COPY = "tunefft", "tunefft-model", "tunefft-staged", "copy"
@@ -90,7 +90,7 @@ class Device:
         runs = [
             run
             for name, run in self.runs.items()
-            if name not in (FUSION, DROPIN_RUN, HOST) and not name.endswith(tuple(VARIANTS))
+            if name not in (FUSION, HOST) and not name.endswith(tuple(VARIANTS))
         ]
         return sorted(runs, key=lambda run: run.name != ("cpu" if self.is_cpu else "standard"))
 
@@ -104,8 +104,7 @@ def read_run(path: Path) -> Run:
 
 def read_devices(results: Path) -> tuple[list[Device], list[Path]]:
     """Gives the devices, GPUs first, and the CSV files that are of no known suite or sweep."""
-    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)]
-    names += [DROPIN_RUN, HOST]
+    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)] + [HOST]
     devices = []
     # mpi.csv has other columns, and is for scripts/project-mpi.
     unused = {path for path in results.glob("*/*.csv") if path.name != "mpi.csv"}

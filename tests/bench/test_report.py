@@ -95,7 +95,7 @@ class ReportTest(ScriptCase):
 
     def test_dropin_over_clfft(self) -> None:
         self.write_rows(
-            "card/dropin.csv",
+            "card/standard.csv",
             *rows(A, clfft=80, clfft_dropin=10),
             *rows(B, clfft=5, clfft_dropin=10),
             *rows("c2c-f32-17", clfft="unsupported", clfft_dropin=10),
@@ -105,8 +105,7 @@ class ReportTest(ScriptCase):
         self.assertIn(
             f"| 2 | 1 | at least 4.00 | **2.00** | **0.50** | `{B}` | 1 of 2 | 8.00 | `{A}` |", page
         )
-        self.assertIn("| dropin | clfft-dropin | **wrong** | `c2c-f32-32` |", page)
-        self.assertNotIn("Speed-up over peers", page)
+        self.assertIn("| standard | clfft-dropin | **wrong** | `c2c-f32-32` |", page)
 
     def test_host_arrays(self) -> None:
         self.write_rows(
