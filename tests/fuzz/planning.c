@@ -1,0 +1,70 @@
+/* The way from a problem and a recipe to kernels, without a device. */
+#include "planning.h"
+
+#include "base/numbers.h"
+#include "codegen/codegen.h"
+#include "fuzz.h"
+#include "planner/profiles.h"
+
+enum { LONGEST_FILLED_TABLE = 4096 };
+
+tf_request request_on(int device, const tf_problem *problem)
+{
+    tf_request request = {.problem = *problem,
+                          .facts = profiles[device == 0 ? NVIDIA : SMALL].facts,
+                          .max_scratch_bytes = TF_TOO_LARGE};
+    if (device == 2) {
+        tf_facts *cpu = &request.facts;
+        cpu->is_cpu = true;
+        cpu->vector_bytes = 64;
+        cpu->unit_registers = 32;
+        cpu->local_bytes = cpu->unit_local_bytes = cpu->chain_cache_bytes = 2 << 20;
+        /* So that nothing but the library's own limits keeps a problem from the planner. */
+        cpu->memory_bytes = cpu->max_buffer_bytes = (uint64_t)1 << 60U;
+    }
+    return request;
+}
+
+static void generate(const tf_request *request, const tf_pass *pass)
+{
+    const uint64_t local_bytes = (uint64_t)pass->tile_cells * tf_pass_cell_bytes(pass);
+    REQUIRE(local_bytes + TF_LOCAL_HEADROOM_BYTES <= request->facts.local_bytes);
+    REQUIRE(pass->kernel.work_items <= request->facts.max_work_items);
+    REQUIRE(tf_pass_tile_count(pass, pass->shape.batch) > 0);
+    if (pass->link.pass_count > 0) {
+        char *source = NULL;
+        REQUIRE(tf_generate_source(pass, request->callbacks, &source) == TUNEFFT_OK);
+        REQUIRE(strstr(source, TF_KERNEL_NAME));
+        free(source);
+    }
+    if (pass->table_length <= LONGEST_FILLED_TABLE) {
+        void *tables = NULL;
+        size_t bytes = 0;
+        REQUIRE(tf_generate_tables(pass, &tables, &bytes) == TUNEFFT_OK);
+        free(tables);
+    }
+}
+
+bool plan_and_generate(const tf_request *request, const tf_recipe *recipe)
+{
+    tf_schedule schedule;
+    if (tf_plan(request, recipe, &schedule) != TUNEFFT_OK) {
+        return false;
+    }
+    REQUIRE(schedule.slice >= 1 && schedule.slice <= tf_problem_batch(&request->problem));
+    REQUIRE(schedule.scratch_bytes <= tf_scratch_limit(request));
+    for (int i = 0; i < schedule.pass_count; i++) {
+        generate(request, &schedule.passes[i]);
+    }
+    tf_schedule_free(&schedule);
+    return true;
+}
+
+char *key_of(const tf_problem *problem)
+{
+    tf_text text = {0};
+    char *key = NULL;
+    tf_problem_write_key(problem, &text);
+    REQUIRE(tf_text_finish(&text, &key) == TUNEFFT_OK);
+    return key;
+}
