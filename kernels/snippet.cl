@@ -1,7 +1,7 @@
 /* The functions of a snippet, in place of a kernel: one tile of one transform, from and to the
  * registers of the user's kernel. See include/tunefft_snippet.h.
  *
- * Expects: table_words, the bits of the pass's tables.
+ * Expects: POINTS_PER_ITEM; and table_words, the bits of the pass's tables.
  */
 
 INLINE void transform_registers(pair_t *values, local pair_t *memory, const scalar_t sign)
@@ -13,6 +13,13 @@ INLINE void transform_registers(pair_t *values, local pair_t *memory, const scal
                                     .output_scale = (pair_t)(1, sign)},
                          .batch = 1,
                          .slot_end = 1};
+    /* The caller may have read the values from `memory`. */
+    if (PINS_VALUES) {
+        UNROLL
+        for (uint i = 0; i < POINTS_PER_ITEM; i++) {
+            values[i] = pinned(values[i]);
+        }
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     run_tile_0(call, memory, 0);
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -26,7 +26,10 @@ PLANS = (
 
 # A snippet ends with this file where a pass has its kernel. It is linted behind the first plan.
 SNIPPET = "kernels/snippet.cl"
-SNIPPET_ENDING = f'#define table_words ((global const uint *)0)\n#include "{SNIPPET}"\n'
+SNIPPET_ENDING = f"""#define POINTS_PER_ITEM 4
+#define table_words ((global const uint *)0)
+#include "{SNIPPET}"
+"""
 
 # The kernels that are no templates, and the definitions that their hosts put before them.
 STANDALONE = {

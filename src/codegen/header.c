@@ -67,7 +67,8 @@ void tf_emit_launch_header(tf_text *source, const tf_pass *passes)
                                      {"HAS_CALLBACK", traits.has_callback},
                                      {"LANES", passes->kernel.lanes},
                                      {"IS_F64", passes->shape.precision == TUNEFFT_F64},
-                                     {"USES_PTX", passes->uses_ptx}};
+                                     {"USES_PTX", passes->uses_ptx},
+                                     {"PINS_VALUES", passes->pins_values}};
     emit_types(source, passes);
     tf_emit_defines(source, constants, TF_COUNT(constants));
     if (passes->link.pass_count > 1) {

@@ -107,6 +107,7 @@ typedef struct tf_pass {
     bool wide_indices;
     bool skips_empty_tiles;
     bool uses_ptx;
+    bool pins_values;
     uint32_t max_registers; /* The kernel's, if the compiler takes such a limit. */
     int fine_bits;
     tf_table_place tables[TF_TABLE_COUNT];

@@ -24,6 +24,17 @@ static uint32_t query(cl_device_id device, cl_device_info what, uint32_t otherwi
     return error == CL_SUCCESS && value != 0 ? value : otherwise;
 }
 
+static bool is_pocl(const tunefft_device_info *info)
+{
+    return strstr(info->platform, "Portable Computing") != NULL;
+}
+
+static uint64_t major_version(const char *driver)
+{
+    uint64_t major = 0;
+    return tf_read_number(&driver, &major) ? major : UINT64_MAX;
+}
+
 static void study_cpu(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
 {
     facts->vector_bytes = 4 * query(info->device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 4);
@@ -32,6 +43,7 @@ static void study_cpu(const tunefft_device_info *info, tf_facts *facts, tf_quirk
     /* A few cores cannot fill the memory bus; many have to share it. */
     facts->unit_bytes_per_cycle = facts->units <= 8 ? 6 : 4;
     facts->chain_cache_bytes = facts->local_bytes;
+    facts->repeats_loads = is_pocl(info) && major_version(info->driver) >= 7;
     snprintf(quirks->family, sizeof quirks->family, "cpu-%ubit", 8 * facts->vector_bytes);
 }
 
@@ -108,7 +120,7 @@ tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts,
                         .unit_bytes_per_cycle = 8};
     *quirks = (tf_quirks){.family = "other",
                           .build_options = BUILD_OPTIONS,
-                          .caches_programs = strstr(info->platform, "Portable Computing") != NULL};
+                          .caches_programs = is_pocl(info)};
     TF_TRY(query_work_items(info->device, &facts->max_work_items));
     TF_TRY(TF_CL(clGetDeviceInfo, info->device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
                  sizeof facts->constant_bytes, &facts->constant_bytes, NULL));
