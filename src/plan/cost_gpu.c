@@ -77,6 +77,9 @@ static const struct {
 /* What a unit's L1 cache has left when local memory is full. */
 static const double least_l1_bytes = 28e3;
 
+/* Not fitted: it only puts a kernel that spills behind those that do not. */
+static const double avoided_spill_slowdown = 4;
+
 /* Cycles, for one tile or for all. */
 typedef struct demand {
     double memory;
@@ -223,6 +226,8 @@ double tf_gpu_cycles(const tf_pass *passes, const tf_facts *facts)
         all.latency += fmax(1, tiles / occupancy.groups) * tile.latency;
     }
     /* The maximum, with its corners rounded: resources never overlap perfectly. */
-    return sqrt(all.memory * all.memory + all.issue * all.issue + all.access * all.access +
-                all.latency * all.latency);
+    const double cycles = sqrt(all.memory * all.memory + all.issue * all.issue +
+                               all.access * all.access + all.latency * all.latency);
+    const bool is_avoided = facts->avoids_spills && occupancy.spilled_registers > 0;
+    return is_avoided ? avoided_spill_slowdown * cycles : cycles;
 }

@@ -29,6 +29,7 @@ typedef struct tf_facts {
     uint32_t unit_registers; /* On a GPU, of 32 bits. On a CPU, vectors. */
     uint32_t unit_local_bytes;
     uint32_t f64_slowdown;
+    bool avoids_spills;         /* Nothing says that a cache makes them cheap here. */
     uint32_t chain_cache_bytes; /* The cache in which passes could meet, or 0 to keep them apart. */
     double unit_bytes_per_cycle; /* Each unit's share of the bandwidth of device memory. */
 } tf_facts;

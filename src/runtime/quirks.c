@@ -69,6 +69,7 @@ static void study_amd(const tunefft_device_info *info, tf_facts *facts, tf_quirk
 {
     facts->warp_size = query(info->device, AMD_WAVEFRONT_WIDTH, 64);
     facts->f64_slowdown = facts->warp_size == 64 ? 2 : 16;
+    facts->avoids_spills = true;
     /* The name is the architecture and its modes, as in "gfx90a:sramecc+:xnack-". */
     const int length = (int)strspn(info->name, "abcdefghijklmnopqrstuvwxyz0123456789");
     snprintf(quirks->family, sizeof quirks->family, "amd-%.*s", length < 16 ? length : 16,
@@ -118,9 +119,8 @@ tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts,
                         .unit_local_bytes = local_bytes,
                         .f64_slowdown = 4,
                         .unit_bytes_per_cycle = 8};
-    *quirks = (tf_quirks){.family = "other",
-                          .build_options = BUILD_OPTIONS,
-                          .caches_programs = is_pocl(info)};
+    *quirks = (tf_quirks){
+        .family = "other", .build_options = BUILD_OPTIONS, .caches_programs = is_pocl(info)};
     TF_TRY(query_work_items(info->device, &facts->max_work_items));
     TF_TRY(TF_CL(clGetDeviceInfo, info->device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
                  sizeof facts->constant_bytes, &facts->constant_bytes, NULL));
