@@ -58,13 +58,17 @@ COMPILER_OPTIONS = (
     *("-Wall", "-Wextra", "-Wshadow", "-Wconversion"),
 )
 
+# As on a device without doubles, where a literal without its suffix is an error.
+WITHOUT_FP64 = ("-Xclang", "-cl-ext=-cl_khr_fp64", "-Werror")
+
 PASS_MARKER = re.compile(r"^// ==== tunefft pass \d+ ====\n", re.MULTILINE)
 FILE_MARKER = re.compile(r'^#line 1 "(kernels/[^"]+)"\n', re.MULTILINE)
 
 
 def tidy(path: Path, definitions: tuple[str, ...] = ()) -> Outcome:
     config = f"--config-file={ROOT / 'kernels/.clang-tidy'}"
-    return run(*CLANG_TIDY, config, path, "--", *COMPILER_OPTIONS, *definitions)
+    precision = () if "typedef double" in path.read_text() else WITHOUT_FP64
+    return run(*CLANG_TIDY, config, path, "--", *COMPILER_OPTIONS, *precision, *definitions)
 
 
 def include_templates(source: str) -> str:
