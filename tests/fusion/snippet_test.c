@@ -202,6 +202,46 @@ static void assert_program(const program_row *row)
     free(source);
 }
 
+/* The values come straight from the memory that the call writes over, so a compiler that loaded
+ * them again inside the call would find them gone. */
+static const char through_memory_source[] =
+    "void call(global const float2 *in, global float2 *out, local float2 *memory, bool forward)\n"
+    "{\n"
+    "    const size_t item = get_local_id(0), start = get_group_id(0) * 16;\n"
+    "    for (int i = 0; i < 16; i += 4) memory[i + item] = in[start + i + item];\n"
+    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    local const float2 *own = memory + item;\n"
+    "    float2 values[] = {own[0], own[4], own[8], own[12]};\n"
+    "    if (forward) fft_forward(values, memory); else fft_inverse(values, memory);\n"
+    "    for (int r = 0; r < 4; r++) out[start + 4 * r + item] = values[r];\n"
+    "}\n"
+    "kernel void run(global const float2 *in0, global float2 *out0,\n"
+    "                global const float2 *in1, global float2 *out1)\n"
+    "{\n"
+    "    local float2 memory[16 + fft_LOCAL_POINTS];\n"
+    "    call(in0, out0, memory, true);\n"
+    "    call(in1, out1, memory, false);\n"
+    "}\n";
+
+START_TEST(values_may_come_from_the_memory_of_the_call)
+{
+    const program_row row = {{{.length = 16, .work_group_size = 4}}};
+    tunefft_snippet *snippet = NULL;
+    tunefft_snippet_info info = {.struct_size = sizeof info};
+    ASSERT_OK(create_snippet(row.snippets[0], &snippet));
+    ASSERT_OK(tunefft_snippet_get_info(snippet, &info));
+    const size_t bytes = strlen(info.source) + sizeof through_memory_source;
+    char *source = malloc(bytes);
+    ck_assert_ptr_nonnull(source);
+    snprintf(source, bytes, "%s%s", info.source, through_memory_source);
+    cl_kernel kernel = build_kernel(source);
+    launch_and_check(&row, kernel, info.work_group_size);
+    clReleaseKernel(kernel);
+    free(source);
+    tunefft_snippet_destroy(snippet);
+}
+END_TEST
+
 static const program_row rows[] = {
     {{{.length = 1}}},
     {{{.length = 1024}}},
@@ -297,6 +337,7 @@ void add_tests(TCase *tests)
 {
     const bool full = is_full_run();
     tcase_add_loop_test(tests, chosen_snippets_match_fftw, 0, full ? COUNT(rows) : DEFAULT_ROWS);
+    tcase_add_test(tests, values_may_come_from_the_memory_of_the_call);
     tcase_add_loop_test(tests, wrong_options_are_refused, 0, COUNT(wrong_options));
     tcase_add_test(tests, null_arguments_are_refused);
     tcase_add_loop_test(tests, random_snippets_match_fftw, 0, full ? FULL_SEEDS : USUAL_SEEDS);
