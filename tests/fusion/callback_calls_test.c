@@ -1,67 +1,8 @@
 /* A callback is called exactly once for each element, with its index, and for nothing else. Batches
  * are odd, so that the last work-group or vector is partly empty. */
-#include <stdlib.h>
-
 #include "convolution_case.h"
 
 enum { USUAL_SEEDS = 4, FULL_SEEDS = 150 };
-
-static void launch_and_count(const tunefft_plan *plan, const transform_case *test,
-                             tunefft_direction direction)
-{
-    const tunefft_plan_info info = must_get_info(plan, direction);
-    const uint64_t scratch_bytes = test->own_scratch ? info.scratch_bytes : 0;
-    verdict result = {.ok = true};
-    workload work;
-    assert_sliced(plan, direction, test->options.max_scratch_bytes);
-    ck_assert(workload_create(&work, shared_queue(), test, direction, scratch_bytes, &result));
-    counting_begin(&work);
-    verdict_take_status(&result, workload_enqueue(&work, plan, shared_queue(), NULL, NULL));
-
-    wide_complex *expected =
-        reference_transform(&test->problem, direction, test->batch, work.values);
-    counting_end(&work, expected, &result);
-    workload_compare(&work, shared_queue(), expected, accuracy_bound(&test->problem), &result);
-    free(expected);
-    workload_release(&work);
-    ck_assert_msg(result.ok, "%s, %s: %s [recipe %s]", case_describe(test).text,
-                  direction == TUNEFFT_FORWARD ? "forward" : "inverse", result.message,
-                  info.recipe);
-}
-
-static void assert_counted(transform_case test, counted_sides sides, unsigned traits)
-{
-    const tunefft_direction only = test.problem.directions;
-    const layout signal = layout_of(&test.problem, SIDE_SIGNAL, 0);
-    const layout spectrum = layout_of(&test.problem, SIDE_SPECTRUM, 0);
-    const bool inverse = only == TUNEFFT_INVERSE;
-    counting callbacks;
-    counting_attach(&callbacks, sides, !(traits & UNSIZED), test.problem.precision,
-                    inverse ? &spectrum : &signal, inverse ? &signal : &spectrum, &test.options);
-    if (!device_has(test.problem.precision)) {
-        assert_plan_refused(&test, TUNEFFT_ERROR_UNSUPPORTED, "precision");
-        return;
-    }
-
-    tunefft_plan *plan = NULL;
-    const tunefft_status status = plan_case(shared_context(), &test, &plan);
-    if ((traits & DOUBTFUL) &&
-        (status == TUNEFFT_ERROR_UNSUPPORTED || status == TUNEFFT_ERROR_ARGUMENT)) {
-        test.options.recipe = NULL;
-    }
-    plan = plan ? plan : must_plan(shared_context(), &test);
-
-    const transform_case launches[] = {test, awkward_launch(&test)};
-    for (int i = 0; i < COUNT(launches); i++) {
-        if (only != TUNEFFT_INVERSE) {
-            launch_and_count(plan, &launches[i], TUNEFFT_FORWARD);
-        }
-        if (only != TUNEFFT_FORWARD) {
-            launch_and_count(plan, &launches[i], TUNEFFT_INVERSE);
-        }
-    }
-    tunefft_plan_destroy(plan);
-}
 
 /* ---- Every algorithm, kind and layout -------------------------------------------------------- */
 

@@ -29,4 +29,7 @@ void counting_begin(workload *work);
  * store writes. */
 void counting_end(workload *work, wide_complex *expected, verdict *result);
 
+/* Plans the case with these callbacks, and checks it as it is and in an awkward launch. */
+void assert_counted(transform_case test, counted_sides sides, unsigned traits);
+
 #endif

@@ -1,7 +1,7 @@
 /* Plans that were made for other devices give the right numbers on this one. */
 #include "base/numbers.h"
 #include "profiles.h"
-#include "suite.h"
+#include "support/runner.h"
 #include "support/verify.h"
 
 #include <stdlib.h>
@@ -17,6 +17,7 @@ static const struct {
     {AMD, 0, "c2c-f32-4096-b3"},
     {AMD, 0, "r2c-f64-360-b21"},
     {AMD, 0, "c2c-f32-719-b3-inplace"},
+    {RADEON, 0, "c2c-f64-1000-b3"},
     {INTEL, 0, "c2c-f32-143-b50"},
     {INTEL, 0, "c2r-f32-1215-b4"},
     {INTEL, 0, "c2c-f32-16384-b2-inplace"},

@@ -4,7 +4,7 @@
 
 #include "plan/planner.h"
 
-typedef enum profile_id { NVIDIA, AMD, INTEL, SMALL, PROFILE_COUNT } profile_id;
+typedef enum profile_id { NVIDIA, AMD, RADEON, INTEL, SMALL, PROFILE_COUNT } profile_id;
 
 typedef struct profile {
     const char *name;
