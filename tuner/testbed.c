@@ -183,6 +183,7 @@ void tf_testbed_close(tf_testbed *testbed)
     tf_release_queue(&testbed->launch.queue);
 }
 
+/* Waits, since a verdict must not rest on what an earlier run has left behind. */
 static tunefft_status run_kernel(const tf_testbed *testbed, cl_kernel kernel, const cl_mem *buffers,
                                  int count)
 {
@@ -190,8 +191,11 @@ static tunefft_status run_kernel(const tf_testbed *testbed, cl_kernel kernel, co
     for (int i = 0; i < count; i++) {
         TF_TRY(tf_set_arguments_from(kernel, i, &(tf_argument){sizeof(cl_mem), &buffers[i]}, 1));
     }
-    return TF_CL(clEnqueueNDRangeKernel, testbed->launch.queue, kernel, 1, NULL,
-                 &testbed->work_items, testbed->runtime->facts.is_cpu ? &one : NULL, 0, NULL, NULL);
+    cl_event done = NULL;
+    TF_TRY(TF_CL(clEnqueueNDRangeKernel, testbed->launch.queue, kernel, 1, NULL,
+                 &testbed->work_items, testbed->runtime->facts.is_cpu ? &one : NULL, 0, NULL,
+                 &done));
+    return tf_finish(testbed->launch.queue, &done);
 }
 
 /* Runs `fill` on the input or `compare` on the output. */
@@ -250,8 +254,11 @@ static tunefft_status prepare_filters(tf_testbed *testbed, const tf_schedule *sc
     return is_same && testbed->is_filled ? TUNEFFT_OK : fill_filters(testbed, &order);
 }
 
-static tunefft_status prepare(tf_testbed *testbed)
+tunefft_status tf_testbed_prepare(tf_testbed *testbed, const tf_schedule *schedule)
 {
+    if (testbed->problem.filtering != TF_NO_FILTER) {
+        TF_TRY(prepare_filters(testbed, schedule));
+    }
     const cl_uint not_a_number = UINT32_MAX;
     for (int plane = 0; plane <= (int)testbed->problem.planar[TF_OUTPUT]; plane++) {
         TF_TRY(TF_CL(clEnqueueFillBuffer, testbed->launch.queue,
@@ -306,10 +313,6 @@ tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, 
                                 double *error, bool *hung)
 {
     cl_event done = NULL;
-    if (testbed->problem.filtering != TF_NO_FILTER) {
-        TF_TRY(prepare_filters(testbed, &executable->schedule));
-    }
-    TF_TRY(prepare(testbed));
     TF_TRY(tf_launch_enqueue(executable, &testbed->launch, &done));
     tunefft_status status = TF_CL(clFlush, testbed->launch.queue);
     if (status == TUNEFFT_OK) {
@@ -318,10 +321,7 @@ tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, 
     tf_release_event(&done);
     TF_TRY(status);
     TF_TRY(visit_side(testbed, TF_OUTPUT));
-    TF_TRY(read_error(testbed, error));
-    /* A faulty candidate may have written to the input or the filter. */
-    testbed->is_filled = *error <= tf_error_bound(&testbed->problem);
-    return TUNEFFT_OK;
+    return read_error(testbed, error);
 }
 
 tunefft_status tf_testbed_time(tf_testbed *testbed, tf_executable *executable, int pass,
@@ -329,11 +329,12 @@ tunefft_status tf_testbed_time(tf_testbed *testbed, tf_executable *executable, i
 {
     tf_launch launch = testbed->launch;
     launch.skipped_passes = pass == TF_ALL_PASSES ? 0 : ~(1U << (unsigned)pass);
+    cl_event last = NULL;
     const double start = tf_seconds();
-    for (int i = 0; i < repeats; i++) {
-        TF_TRY(tf_launch_enqueue(executable, &launch, NULL));
+    for (int i = 1; i <= repeats; i++) {
+        TF_TRY(tf_launch_enqueue(executable, &launch, i == repeats ? &last : NULL));
     }
-    TF_TRY(TF_CL(clFinish, launch.queue));
+    TF_TRY(tf_finish(launch.queue, &last));
     *microseconds = 1e6 * (tf_seconds() - start) / repeats;
     return TUNEFFT_OK;
 }

@@ -18,7 +18,7 @@ typedef struct tf_testbed {
     cl_kernel compare;
     size_t work_items;
     size_t buffer_bytes[2];
-    bool is_filled;
+    bool is_filled; /* Clear it after a faulty candidate, which may have written anywhere. */
     tf_reference reference;
     tf_filter_order filter_order; /* Of what `launch.filter` holds. */
     size_t filter_bytes;          /* Enough for every candidate that has been checked. */
@@ -28,7 +28,10 @@ typedef struct tf_testbed {
 tunefft_status tf_testbed_open(tf_runtime *runtime, const tf_problem *problem, tf_testbed *testbed);
 void tf_testbed_close(tf_testbed *testbed);
 
-/* Runs the executable once, on a poisoned output, and measures its relative L2 error. If it has not
+/* Poisons the output, and fills the input and the filter unless they are known to be intact. */
+tunefft_status tf_testbed_prepare(tf_testbed *testbed, const tf_schedule *schedule);
+
+/* Then runs the executable of that schedule once, and measures its relative L2 error. If it has not
  * finished after `hang_seconds`, this fails with `*hung` set. */
 tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, double hang_seconds,
                                 double *error, bool *hung);

@@ -198,26 +198,23 @@ static void report(tf_trials *trials, const tf_trial *trial, const tf_schedule *
     }
 }
 
-tunefft_status tf_trial_run(tf_trials *trials, tf_trial *trial)
+static tunefft_status run_planned(tf_trials *trials, tf_trial *trial, const tf_schedule *schedule)
 {
-    tf_schedule schedule;
-    if (tf_plan(&trials->request, &trial->recipe, &schedule) != TUNEFFT_OK) {
-        /* Over a limit of this request alone, so not worth remembering. */
-        trial->outcome = TUNEFFT_TRIAL_BUILD_FAILED;
-        return TUNEFFT_OK;
-    }
     tunefft_status status = TUNEFFT_OK;
     double error = 0;
     char message[512] = "the process that compiled it crashed or hung";
     if (trial->outcome == TUNEFFT_TRIAL_STARTED) {
-        report(trials, trial, &schedule, 0, "");
+        /* If the testbed fails too, the device is at fault. Going on would reject every candidate,
+         * and for good. */
+        TF_TRY(tf_testbed_prepare(&trials->testbed, schedule));
+        report(trials, trial, schedule, 0, "");
         status = examine(trials, trial, &error);
         trial->outcome = trials->hung ? TUNEFFT_TRIAL_HUNG : trial->outcome;
         snprintf(message, sizeof message, "%s", status == TUNEFFT_OK ? "" : tunefft_last_error());
     }
     /* Lack of memory says nothing about the candidate. */
     if (status != TUNEFFT_ERROR_MEMORY) {
-        remember(trials, trial, &schedule);
+        remember(trials, trial, schedule);
     }
     trials->tried++;
     if (trial->outcome != TUNEFFT_TRIAL_OK) {
@@ -225,8 +222,7 @@ tunefft_status tf_trial_run(tf_trials *trials, tf_trial *trial)
         tf_log_line(&trials->tuner->runtime->log, "%s: rejected %s: %s", trials->key, trial->text,
                     message);
     }
-    report(trials, trial, &schedule, error, message);
-    tf_schedule_free(&schedule);
+    report(trials, trial, schedule, error, message);
 
     if (trials->hung) {
         /* Releasing what a running kernel uses can block, so that is left to the end of the
@@ -238,8 +234,23 @@ tunefft_status tf_trial_run(tf_trials *trials, tf_trial *trial)
     if (trial->outcome != TUNEFFT_TRIAL_OK) {
         tf_executable_destroy(trial->executable);
         trial->executable = NULL;
+        trials->testbed.is_filled = false;
     }
     return status == TUNEFFT_ERROR_MEMORY ? TF_FAIL(status, "%s", message) : TUNEFFT_OK;
+}
+
+tunefft_status tf_trial_run(tf_trials *trials, tf_trial *trial)
+{
+    tf_schedule schedule;
+    tunefft_status status = tf_plan(&trials->request, &trial->recipe, &schedule);
+    if (status != TUNEFFT_OK) {
+        /* Over a limit of this request alone, so not worth remembering. */
+        trial->outcome = TUNEFFT_TRIAL_BUILD_FAILED;
+        return status == TUNEFFT_ERROR_MEMORY ? status : TUNEFFT_OK;
+    }
+    status = run_planned(trials, trial, &schedule);
+    tf_schedule_free(&schedule);
+    return status;
 }
 
 static int compare_doubles(const void *a, const void *b)

@@ -102,14 +102,15 @@ static tunefft_status transform_filter(const tunefft_plan *plan, tf_station *sta
                          (job->problem.kind == TF_C2C ? 2 : 1);
     cl_context context = station->runtime->context;
     cl_mem taps = NULL;
+    cl_event done = NULL;
     TF_TRY(tf_station_equip(station, 0, nothing, nothing));
     TF_TRY(tf_create_buffer(context, plan->filter_spectrum_bytes, NULL, &job->filter_spectrum));
     TF_TRY(tf_create_buffer(context, bytes, (void *)job->filter, &taps));
     cl_command_queue queue = station->tracks[0].queue;
     const tunefft_status status =
-        tunefft_enqueue_filter(plan, queue, taps, 0, job->filter_spectrum, 0, NULL, NULL);
+        tunefft_enqueue_filter(plan, queue, taps, 0, job->filter_spectrum, 0, NULL, &done);
     tf_release_buffer(&taps);
-    return status == TUNEFFT_OK ? TF_CL(clFinish, queue) : status;
+    return status == TUNEFFT_OK ? tf_finish(queue, &done) : status;
 }
 
 /* Without a slicing, the job is done directly. */

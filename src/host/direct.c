@@ -1,4 +1,8 @@
-/* On a CPU the user's arrays become buffers where they are. */
+/* On a CPU the user's arrays become buffers where they are.
+ *
+ * A buffer spans an array's gaps and a few bytes before it, so two may share memory. OpenCL leaves
+ * that undefined, because a driver may work on copies. This relies on a CPU's driver making none of
+ * memory that is aligned. */
 #include "base/numbers.h"
 #include "host/job.h"
 #include "plan/route.h"
@@ -73,6 +77,7 @@ bool tf_direct_get_problem(const tf_host_job *job, const tf_facts *facts, tf_pro
 typedef struct wrapping {
     cl_mem buffers[2][2];
     size_t bytes[2][2];
+    cl_event transformed;
 } wrapping;
 
 static tunefft_status wrap(const tf_runtime *runtime, const tf_problem *problem, char *origin,
@@ -121,7 +126,7 @@ static tunefft_status enqueue_entries(const tf_host_job *job, uint64_t array, ui
                         end, plane, wrapped, &launch));
         }
     }
-    TF_TRY(tf_launch_enqueue(executable, &launch, NULL));
+    TF_TRY(tf_launch_enqueue(executable, &launch, &wrapped->transformed));
     for (int plane = 0; plane <= (int)problem.planar[TF_OUTPUT]; plane++) {
         TF_TRY(publish(launch.queue, wrapped->buffers[TF_OUTPUT][plane],
                        wrapped->bytes[TF_OUTPUT][plane]));
@@ -147,9 +152,12 @@ tunefft_status tf_direct_run(const tf_host_job *job, tf_executable *executable, 
         wrapping wrapped = {0};
         launch.batch = tf_min(step, batch - first);
         status = enqueue_entries(job, i / parts, first, executable, launch, &wrapped);
-        /* Even after a failure, nothing may still be running on the user's memory. */
-        const cl_int finished = clFinish(launch.queue);
-        status = status == TUNEFFT_OK ? tf_opencl_status(finished, "clFinish") : status;
+        if (status == TUNEFFT_OK) {
+            status = tf_finish(launch.queue, &wrapped.transformed);
+        } else {
+            clFinish(launch.queue); /* Nothing may still be running on the user's memory. */
+            tf_release_event(&wrapped.transformed);
+        }
         for (int buffer = 0; buffer < 4; buffer++) {
             tf_release_buffer(&wrapped.buffers[buffer / 2][buffer % 2]);
         }

@@ -15,6 +15,7 @@ typedef struct tf_track {
     cl_mem buffers[2];
     size_t buffer_bytes[2];
     tf_pinned staging[2];
+    cl_event transformed; /* Of the slice that is under way, if there is one. */
 } tf_track;
 
 typedef struct tf_station {

@@ -126,7 +126,7 @@ static tunefft_status enqueue_transfer(const stream *state, const tf_track *trac
     return TUNEFFT_OK;
 }
 
-static tunefft_status send(const stream *state, const tf_track *track, slice part)
+static tunefft_status send(const stream *state, tf_track *track, slice part)
 {
     tf_problem used = state->slicing->packed;
     uint64_t *batch = &used.axes[used.axis_count - 1].length;
@@ -146,7 +146,7 @@ static tunefft_status send(const stream *state, const tf_track *track, slice par
     }
     copy_staged(state, track, part, TF_INPUT);
     TF_TRY(enqueue_transfer(state, track, part, &used, TF_INPUT));
-    TF_TRY(tf_launch_enqueue(state->executable, &launch, NULL));
+    TF_TRY(tf_launch_enqueue(state->executable, &launch, &track->transformed));
     TF_TRY(enqueue_transfer(state, track, part, &used, TF_OUTPUT));
     return TF_CL(clFlush, track->queue);
 }
@@ -163,9 +163,9 @@ static tunefft_status run(const stream *state, tf_station *station, uint64_t tra
         TF_TRY(tf_station_equip(station, (int)i, buffer_bytes, staging_bytes));
     }
     for (uint64_t i = 0; i < state->slice_count + tracks; i++) {
-        const tf_track *track = &station->tracks[i % tracks];
+        tf_track *track = &station->tracks[i % tracks];
         if (i >= tracks) {
-            TF_TRY(TF_CL(clFinish, track->queue));
+            TF_TRY(tf_finish(track->queue, &track->transformed));
             copy_staged(state, track, slice_at(state, i - tracks), TF_OUTPUT);
         }
         if (i < state->slice_count) {
@@ -198,6 +198,7 @@ tunefft_status tf_stream_run(const tf_host_job *job, const tf_slicing *slicing,
     /* Even after a failure, nothing may still be running on the user's memory. */
     for (uint64_t i = 0; status != TUNEFFT_OK && i < tracks && station->tracks[i].queue; i++) {
         clFinish(station->tracks[i].queue);
+        tf_release_event(&station->tracks[i].transformed);
     }
     return status;
 }

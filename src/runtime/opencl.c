@@ -42,6 +42,27 @@ tunefft_status tf_opencl_failure(cl_int error, const char *call)
     return lacks_memory ? TUNEFFT_ERROR_MEMORY : TUNEFFT_ERROR_OPENCL;
 }
 
+bool tf_is_shortage(cl_int error)
+{
+    return error == CL_OUT_OF_HOST_MEMORY || error == CL_OUT_OF_RESOURCES;
+}
+
+tunefft_status tf_query_status(cl_int error, const char *call, const char *name, const char *kind)
+{
+    return error == CL_SUCCESS || tf_is_shortage(error)
+               ? tf_opencl_status(error, call)
+               : TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "%s is not a valid %s", name, kind);
+}
+
+tunefft_status tf_finish(cl_command_queue queue, cl_event *event)
+{
+    const cl_int finished = clFinish(queue);
+    const cl_int outcome = *event ? clWaitForEvents(1, event) : CL_SUCCESS;
+    tf_release_event(event);
+    TF_TRY(tf_opencl_status(finished, "clFinish"));
+    return tf_opencl_status(outcome, "a kernel");
+}
+
 tunefft_status tf_create_buffer(cl_context context, size_t bytes, void *contents, cl_mem *buffer)
 {
     cl_int error = CL_SUCCESS;

@@ -4,6 +4,8 @@
 
 #include "base/status.h"
 
+#include <stdbool.h>
+
 /* `call` names what returned `error`. */
 tunefft_status tf_opencl_failure(cl_int error, const char *call);
 
@@ -18,6 +20,16 @@ static inline tunefft_status tf_opencl_status(cl_int error, const char *call)
 
 /* For the functions that return their error: `TF_TRY(TF_CL(clFinish, queue))`. */
 #define TF_CL(function, ...) tf_opencl_status(function(__VA_ARGS__), #function)
+
+/* Whether the driver was short of something, so that the error says nothing about the arguments. */
+bool tf_is_shortage(cl_int error);
+
+/* After a query of the caller's handle `name`, which should be a `kind`. */
+tunefft_status tf_query_status(cl_int error, const char *call, const char *name, const char *kind);
+
+/* Waits for the queue. Fails also if the command of `*event` has, which clFinish() need not report.
+ * Releases the event, which may be NULL. */
+tunefft_status tf_finish(cl_command_queue queue, cl_event *event);
 
 /* Creates a read-write buffer, with a copy of `contents` unless that is NULL. */
 tunefft_status tf_create_buffer(cl_context context, size_t bytes, void *contents, cl_mem *buffer);

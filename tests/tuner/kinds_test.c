@@ -54,6 +54,7 @@ static bool passes(tf_testbed *testbed, tf_executable *executable)
 {
     double error = 0;
     bool hung = false;
+    ASSERT_OK(tf_testbed_prepare(testbed, &executable->schedule));
     ASSERT_OK(tf_testbed_check(testbed, executable, HANG_SECONDS, &error, &hung));
     return error <= tf_error_bound(&testbed->problem);
 }
