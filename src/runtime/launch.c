@@ -6,6 +6,8 @@
 #include "runtime/arguments.h"
 #include "runtime/opencl.h"
 
+#include <stdlib.h>
+
 /* Some drivers count the work-items of a launch in 32 bits. */
 #define MAX_LAUNCH_WORK_ITEMS ((uint64_t)1 << 30U)
 
@@ -18,6 +20,8 @@ enum { CPU_GROUPS_PER_UNIT = 32, MAX_CPU_GROUPS = 16384 };
 /* The commands of one transform, each of which must follow the one before. */
 typedef struct sequence {
     const tf_launch *launch;
+    cl_uint first_wait_count;
+    const cl_event *first_waits;
     bool wants_events;
     bool started;
     cl_event last;
@@ -26,9 +30,8 @@ typedef struct sequence {
 /* What the next command has to wait for. */
 static cl_uint list_waits(const sequence *order, const cl_event **wait_list)
 {
-    const tf_launch *launch = order->launch;
-    const cl_uint count = order->started ? !launch->in_order : launch->wait_count;
-    const cl_event *list = order->started ? &order->last : launch->wait_list;
+    const cl_uint count = order->started ? !order->launch->in_order : order->first_wait_count;
+    const cl_event *list = order->started ? &order->last : order->first_waits;
     *wait_list = count ? list : NULL;
     return count;
 }
@@ -118,6 +121,32 @@ static tunefft_status enqueue_slices(tf_executable *executable, cl_mem scratch, 
     return TUNEFFT_OK;
 }
 
+/* The first command also waits for `earlier`, unless that is NULL. A barrier would be simpler, but
+ * would hold up all of the user's later commands in an out-of-order queue. */
+static tunefft_status enqueue_after(tf_executable *executable, cl_mem scratch, cl_event earlier,
+                                    sequence *order)
+{
+    const tf_launch *launch = order->launch;
+    cl_event *longer_list = NULL;
+    if (earlier) {
+        longer_list = calloc((size_t)launch->wait_count + 1, sizeof(cl_event));
+        if (!longer_list) {
+            return TF_OUT_OF_MEMORY();
+        }
+        for (cl_uint i = 0; i < launch->wait_count; i++) {
+            longer_list[i] = launch->wait_list[i];
+        }
+        longer_list[launch->wait_count] = earlier;
+    }
+    order->first_wait_count = launch->wait_count + (earlier != NULL);
+    order->first_waits = earlier ? longer_list : launch->wait_list;
+    tf_lock(&executable->lock);
+    const tunefft_status status = enqueue_slices(executable, scratch, order);
+    tf_unlock(&executable->lock);
+    free(longer_list);
+    return status;
+}
+
 tunefft_status tf_launch_enqueue(tf_executable *executable, const tf_launch *launch,
                                  cl_event *event)
 {
@@ -125,20 +154,13 @@ tunefft_status tf_launch_enqueue(tf_executable *executable, const tf_launch *lau
     const size_t scratch_bytes = executable->schedule.scratch_bytes;
     const bool borrows = scratch_bytes > 0 && !launch->scratch;
     tf_loan loan = {.buffer = launch->scratch};
-    tunefft_status status = TUNEFFT_OK;
     if (borrows) {
         TF_TRY(tf_scratch_borrow(pool, launch->queue, launch->in_order, scratch_bytes, &loan));
-        if (loan.done && !(launch->in_order && loan.queue == launch->queue)) {
-            status = TF_CL(clEnqueueBarrierWithWaitList, launch->queue, 1, &loan.done, NULL);
-        }
     }
-
+    const bool follows_anyway = launch->in_order && loan.queue == launch->queue;
     sequence order = {.launch = launch, .wants_events = event || borrows || !launch->in_order};
-    if (status == TUNEFFT_OK) {
-        tf_lock(&executable->lock);
-        status = enqueue_slices(executable, loan.buffer, &order);
-        tf_unlock(&executable->lock);
-    }
+    const tunefft_status status =
+        enqueue_after(executable, loan.buffer, follows_anyway ? NULL : loan.done, &order);
     if (borrows) {
         tf_scratch_give_back(pool, &loan, launch->queue, order.last);
     }

@@ -64,12 +64,14 @@ void tf_scratch_pool_leave(tf_scratch_pool *pool)
     tf_unlock(&pool->lock);
 }
 
-static bool has_finished(const tf_loan *loan)
+/* Of the latest use. It counts as unfinished if the driver cannot tell. */
+static cl_int state_of(const tf_loan *loan)
 {
     cl_int state = CL_COMPLETE;
-    return !loan->done || (clGetEventInfo(loan->done, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                          sizeof state, &state, NULL) == CL_SUCCESS &&
-                           state <= CL_COMPLETE);
+    return loan->done && clGetEventInfo(loan->done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
+                                        &state, NULL) != CL_SUCCESS
+               ? CL_QUEUED
+               : state;
 }
 
 /* The index of the buffer to take, or -1 to make a new one. */
@@ -78,7 +80,7 @@ static int choose(const tf_scratch_pool *pool, cl_command_queue in_order_queue, 
     int too_small = -1;
     for (int i = pool->count - 1; i >= 0; i--) {
         const tf_loan *loan = &pool->loans[i];
-        if ((in_order_queue && loan->queue == in_order_queue) || has_finished(loan)) {
+        if ((in_order_queue && loan->queue == in_order_queue) || state_of(loan) <= CL_COMPLETE) {
             if (loan->bytes >= bytes) {
                 return i;
             }
@@ -102,35 +104,45 @@ tunefft_status tf_scratch_borrow(tf_scratch_pool *pool, cl_command_queue queue, 
     }
     tf_unlock(&pool->lock);
 
-    if (loan->bytes < bytes) {
+    /* Whatever waits for a command that has failed fails too. */
+    const cl_int state = state_of(loan);
+    if (loan->bytes < bytes || state < CL_COMPLETE) {
         release(loan);
         loan->bytes = bytes;
         return tf_create_buffer(pool->context, bytes, NULL, &loan->buffer);
     }
-    if (has_finished(loan)) {
-        tf_release_event(&loan->done);
-    } else if (loan->queue != queue) {
-        clFlush(loan->queue); /* Or the event that is to be waited for might never be submitted. */
+    /* Without a flush, the event that is to be waited for might never be submitted. */
+    const tunefft_status status =
+        state > CL_COMPLETE && loan->queue != queue ? TF_CL(clFlush, loan->queue) : TUNEFFT_OK;
+    if (status != TUNEFFT_OK) {
+        release(loan);
     }
-    return TUNEFFT_OK;
+    return status;
+}
+
+/* Releasing a queue flushes it, so the loan keeps its reference while the queue stays the same. */
+static bool note_use(tf_loan *loan, cl_command_queue queue, cl_event done)
+{
+    tf_release_event(&loan->done);
+    loan->done = clRetainEvent(done) == CL_SUCCESS ? done : NULL;
+    if (loan->queue != queue) {
+        tf_release_queue(&loan->queue);
+        loan->queue = clRetainCommandQueue(queue) == CL_SUCCESS ? queue : NULL;
+    }
+    return loan->done && loan->queue;
 }
 
 void tf_scratch_give_back(tf_scratch_pool *pool, tf_loan *loan, cl_command_queue queue,
                           cl_event done)
 {
-    if (done) {
-        tf_release_event(&loan->done);
-        tf_release_queue(&loan->queue);
-        clRetainEvent(loan->done = done);
-        clRetainCommandQueue(loan->queue = queue);
-    }
+    const bool is_use_known = !done || note_use(loan, queue, done);
     tf_lock(&pool->lock);
-    const bool has_room = pool->count < CAPACITY;
-    if (has_room) {
+    const bool is_kept = is_use_known && pool->count < CAPACITY;
+    if (is_kept) {
         pool->loans[pool->count++] = *loan;
     }
     tf_unlock(&pool->lock);
-    if (!has_room) {
+    if (!is_kept) {
         release(loan);
     }
 }

@@ -21,7 +21,9 @@ typedef struct tf_loan {
     cl_mem buffer;
     size_t bytes;
     cl_command_queue queue;
-    cl_event done; /* If not NULL, the borrower must wait for it. */
+    /* If not NULL, the borrower's commands must come after it, even if it is complete: to OpenCL,
+     * having asked for an event's state is no synchronisation. */
+    cl_event done;
 } tf_loan;
 
 tunefft_status tf_scratch_borrow(tf_scratch_pool *pool, cl_command_queue queue, bool in_order,
