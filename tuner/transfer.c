@@ -61,10 +61,10 @@ tunefft_status tf_transfer_export(const char *path, char **table)
 static tunefft_status check_row(const tf_table_row *row, void *row_count)
 {
     ++*(uint64_t *)row_count;
-    if (row->recipe && tf_recipe_check(row->subject, row->recipe) != TUNEFFT_OK) {
-        return TUNEFFT_ERROR_ARGUMENT; /* With the planner's message. */
-    }
-    return TUNEFFT_OK;
+    const tunefft_status status =
+        row->recipe ? tf_recipe_check(row->subject, row->recipe) : TUNEFFT_OK;
+    /* What no device supports is the table's fault. The planner's message stays. */
+    return status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY ? status : TUNEFFT_ERROR_ARGUMENT;
 }
 
 static tunefft_status put_row(const tf_table_row *row, void *database)

@@ -3,6 +3,7 @@
 #include "api/handles.h"
 #include "base/numbers.h"
 #include "runtime/launch.h"
+#include "runtime/opencl.h"
 
 #include <inttypes.h>
 
@@ -24,16 +25,26 @@ typedef struct region {
     uint64_t end;
 } region;
 
+static tunefft_status query_queue(cl_command_queue queue, cl_uint what, size_t bytes, void *value)
+{
+    return tf_query_status(clGetCommandQueueInfo(queue, what, bytes, value, NULL),
+                           "clGetCommandQueueInfo", "queue", "command queue");
+}
+
+static tunefft_status query_buffer(const region *part, cl_uint what, size_t bytes, void *value)
+{
+    return tf_query_status(clGetMemObjectInfo(part->buffer, what, bytes, value, NULL),
+                           "clGetMemObjectInfo", part->name, "buffer");
+}
+
 static tunefft_status check_queue(const tf_runtime *runtime, cl_command_queue queue, bool *in_order)
 {
     cl_context context = NULL;
     cl_device_id device = NULL;
     cl_command_queue_properties properties = 0;
-    if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
-        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL) ||
-        clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL)) {
-        return REFUSE("queue is not a valid command queue");
-    }
+    TF_TRY(query_queue(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context));
+    TF_TRY(query_queue(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device));
+    TF_TRY(query_queue(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties));
     if (context != runtime->context || device != runtime->device.device) {
         return REFUSE("queue belongs to another context or device than the plan");
     }
@@ -44,17 +55,19 @@ static tunefft_status check_queue(const tf_runtime *runtime, cl_command_queue qu
 /* Checks the region's buffer, and makes its `start` and `end` relative to the root. */
 static tunefft_status check_buffer(const tf_runtime *runtime, region *part)
 {
+    cl_mem_object_type type = 0;
     cl_context context = NULL;
     cl_mem_flags flags = 0;
     size_t bytes = 0;
     size_t origin = 0;
-    if (clGetMemObjectInfo(part->buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL) ||
-        clGetMemObjectInfo(part->buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL) ||
-        clGetMemObjectInfo(part->buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL) ||
-        clGetMemObjectInfo(part->buffer, CL_MEM_OFFSET, sizeof origin, &origin, NULL) ||
-        clGetMemObjectInfo(part->buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &part->root,
-                           NULL)) {
-        return REFUSE("%s is not a valid buffer", part->name);
+    TF_TRY(query_buffer(part, CL_MEM_TYPE, sizeof type, &type));
+    TF_TRY(query_buffer(part, CL_MEM_CONTEXT, sizeof(cl_context), &context));
+    TF_TRY(query_buffer(part, CL_MEM_FLAGS, sizeof flags, &flags));
+    TF_TRY(query_buffer(part, CL_MEM_SIZE, sizeof bytes, &bytes));
+    TF_TRY(query_buffer(part, CL_MEM_OFFSET, sizeof origin, &origin));
+    TF_TRY(query_buffer(part, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &part->root));
+    if (type != CL_MEM_OBJECT_BUFFER) {
+        return REFUSE("%s is an image or a pipe, not a buffer", part->name);
     }
     if (context != runtime->context) {
         return REFUSE("%s belongs to another context than the plan", part->name);

@@ -13,11 +13,20 @@
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 1024, NAME_BYTES = 256, DRIVER_TEXT_BYTES = 1024 };
 
-tunefft_status tf_list_devices(cl_device_id **devices, uint32_t *count)
+/* One driver's failure must not hide the devices of the others. So a shortage only sets `*trouble`
+ * and the message, which stand if no device will do. */
+static bool has_answered(cl_int error, const char *call, tunefft_status *trouble)
+{
+    *trouble = tf_is_shortage(error) ? tf_opencl_failure(error, call) : *trouble;
+    return error == CL_SUCCESS;
+}
+
+static tunefft_status list_devices(cl_device_id **devices, uint32_t *count, tunefft_status *trouble)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
+    if (!has_answered(clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count),
+                      "clGetPlatformIDs", trouble)) {
         platform_count = 0;
     }
     *count = 0;
@@ -27,9 +36,9 @@ tunefft_status tf_list_devices(cl_device_id **devices, uint32_t *count)
     }
     for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS && *count < MAX_DEVICES; i++) {
         cl_uint found = 0;
-        /* A platform without devices reports an error, which must not hide the others. */
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES - *count,
-                           *devices + *count, &found) == CL_SUCCESS) {
+        if (has_answered(clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES - *count,
+                                        *devices + *count, &found),
+                         "clGetDeviceIDs", trouble)) {
             *count = (uint32_t)tf_min((uint64_t)*count + found, MAX_DEVICES);
         }
     }
@@ -38,9 +47,16 @@ tunefft_status tf_list_devices(cl_device_id **devices, uint32_t *count)
     }
     free(*devices);
     *devices = NULL;
+    TF_TRY(*trouble);
     return TF_FAIL(TUNEFFT_ERROR_NO_DEVICE,
                    "no OpenCL device was found. Install your GPU's OpenCL driver or, to run on the "
                    "CPU, PoCL (on Debian and Ubuntu: apt install pocl-opencl-icd)");
+}
+
+tunefft_status tf_list_devices(cl_device_id **devices, uint32_t *count)
+{
+    tunefft_status trouble = TUNEFFT_OK;
+    return list_devices(devices, count, &trouble);
 }
 
 static void copy_name(char *name, const char *text)
@@ -123,7 +139,8 @@ tunefft_status tf_choose_device(const char *selector, tunefft_preference prefere
 {
     cl_device_id *devices = NULL;
     uint32_t count = 0;
-    TF_TRY(tf_list_devices(&devices, &count));
+    tunefft_status trouble = TUNEFFT_OK;
+    TF_TRY(list_devices(&devices, &count, &trouble));
 
     /* A number as large as "4090" is part of a name. */
     const char *end = selector;
@@ -132,7 +149,9 @@ tunefft_status tf_choose_device(const char *selector, tunefft_preference prefere
     int64_t best = 0;
     for (uint32_t i = 0; i < count; i++) {
         tunefft_device_info info;
-        if (tf_describe_device(devices[i], &info) != TUNEFFT_OK) {
+        const tunefft_status status = tf_describe_device(devices[i], &info);
+        if (status != TUNEFFT_OK) {
+            trouble = status;
             continue;
         }
         const bool matches = is_index ? i == index
@@ -145,6 +164,7 @@ tunefft_status tf_choose_device(const char *selector, tunefft_preference prefere
     }
     free(devices);
     if (best == 0) {
+        TF_TRY(trouble);
         return TF_FAIL(TUNEFFT_ERROR_NO_DEVICE,
                        "no device matches \"%.200s\" among the %" PRIu32
                        " that `tunefft devices` lists: give an index or part of a name",

@@ -151,7 +151,9 @@ static tunefft_status compile(const tf_programs *programs, const char *source, c
     TF_TRY(tf_opencl_status(error, "clCreateProgramWithSource"));
     error = build(runtime, *program, source);
     if (error != CL_SUCCESS) {
-        const tunefft_status status = explain_build(runtime, *program, error);
+        const tunefft_status status = tf_is_shortage(error)
+                                          ? tf_opencl_failure(error, "clBuildProgram")
+                                          : explain_build(runtime, *program, error);
         clReleaseProgram(*program);
         return status;
     }

@@ -11,9 +11,8 @@
 static tunefft_status device_of_context(cl_context context, cl_device_id *device)
 {
     size_t bytes = 0;
-    if (clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &bytes) != CL_SUCCESS) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "opencl_context is not a valid OpenCL context");
-    }
+    TF_TRY(tf_query_status(clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &bytes),
+                           "clGetContextInfo", "opencl_context", "OpenCL context"));
     cl_device_id *devices = malloc(bytes);
     if (!devices) {
         return TF_OUT_OF_MEMORY();
