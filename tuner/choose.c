@@ -3,7 +3,9 @@
  *     the user's store, the shipped table, the cost model,
  *     the cost model for ever smaller devices, in case this one has less than it says.
  *
- * A recipe that does not fit the request, has been rejected or fails to build is passed over. */
+ * A recipe that does not fit the request, has been rejected or fails to build is passed over. If
+ * that leaves none, those that the driver once refused get another try: the fault may have been
+ * the driver's, and a problem must not become impossible for good. */
 #include "base/numbers.h"
 #include "plan/candidates.h"
 #include "tuner/tuner.h"
@@ -25,6 +27,7 @@ typedef struct chooser {
     const char *key;
     const char *winner_key;
     tf_executable **executable;
+    bool retries_refusals;
 } chooser;
 
 tunefft_status tf_tuner_open(tf_runtime *runtime, tf_tuner *tuner)
@@ -71,11 +74,25 @@ tf_search_depth tf_tuner_depth(tf_tuner *tuner, const tf_request *request)
     return found ? winner.depth : TF_SEARCH_INTERRUPTED;
 }
 
-bool tf_tuner_is_rejected(tf_tuner *tuner, const char *key, const char *recipe)
+/* What is known of a recipe. One that has not been tried counts as sound. */
+static tunefft_trial_outcome outcome_of(tf_tuner *tuner, const char *key, const char *recipe)
 {
     tf_trial_record record;
-    return tf_store_find_trial(tuner->store, key, recipe, &record) &&
-           record.outcome != TUNEFFT_TRIAL_OK;
+    return tf_store_find_trial(tuner->store, key, recipe, &record) ? record.outcome
+                                                                   : TUNEFFT_TRIAL_OK;
+}
+
+bool tf_tuner_is_rejected(tf_tuner *tuner, const char *key, const char *recipe)
+{
+    return outcome_of(tuner, key, recipe) != TUNEFFT_TRIAL_OK;
+}
+
+static bool may_use(const chooser *state, const char *recipe)
+{
+    const tunefft_trial_outcome outcome = outcome_of(state->tuner, state->key, recipe);
+    const bool was_refused =
+        outcome == TUNEFFT_TRIAL_BUILD_FAILED || outcome == TUNEFFT_TRIAL_LAUNCH_FAILED;
+    return outcome == TUNEFFT_TRIAL_OK || (was_refused && state->retries_refusals);
 }
 
 static tunefft_status try_recipe(const chooser *state, const tf_recipe *recipe)
@@ -84,9 +101,10 @@ static tunefft_status try_recipe(const chooser *state, const tf_recipe *recipe)
     TF_TRY(tf_recipe_to_text(recipe, &text));
     tf_runtime *runtime = state->tuner->runtime;
     const tunefft_status status =
-        tf_tuner_is_rejected(state->tuner, state->key, text)
-            ? TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "recipe: a search has seen it fail on this device")
-            : tf_executable_create(runtime, state->request, recipe, state->executable);
+        may_use(state, text)
+            ? tf_executable_create(runtime, state->request, recipe, state->executable)
+            : TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                      "recipe: a search has seen it fail on this device");
     if (status != TUNEFFT_OK) {
         tf_log_line(&runtime->log, "%s: passing over %s: %s", state->key, text,
                     tunefft_last_error());
@@ -186,7 +204,10 @@ static tunefft_status try_sources(const chooser *state, bool model_only, tunefft
         *origin = TUNEFFT_ORIGIN_SHIPPED;
     } else {
         *origin = TUNEFFT_ORIGIN_MODEL;
-        TF_TRY(try_model(state));
+        chooser lenient = *state;
+        lenient.retries_refusals = true;
+        const tunefft_status status = try_model(state);
+        TF_TRY(status == TUNEFFT_ERROR_UNSUPPORTED ? try_model(&lenient) : status);
     }
     tf_log_line(&state->tuner->runtime->log, "%s: %s, from %s", state->key,
                 (*state->executable)->recipe, origin_names[*origin]);
@@ -201,7 +222,7 @@ tunefft_status tf_tuner_choose(tf_tuner *tuner, const tf_request *request, bool 
     TF_TRY(tf_tuner_key(&request->problem, &key));
     tunefft_status status = tf_tuner_winner_key(request, &winner_key);
     if (status == TUNEFFT_OK) {
-        const chooser state = {tuner, request, key, winner_key, executable};
+        const chooser state = {tuner, request, key, winner_key, executable, false};
         status = try_sources(&state, model_only, origin);
     }
     free(winner_key);

@@ -45,7 +45,7 @@ static tunefft_status run_probe(const tf_runtime *runtime, cl_kernel kernel, cl_
                  NULL, NULL);
 }
 
-static bool has_local_bytes(const tf_runtime *runtime, uint32_t bytes)
+static tunefft_status try_local_bytes(const tf_runtime *runtime, uint32_t bytes)
 {
     const tf_constant words = {"WORDS", bytes / 4};
     tf_text text = {0};
@@ -56,15 +56,36 @@ static bool has_local_bytes(const tf_runtime *runtime, uint32_t bytes)
     cl_kernel kernel = NULL;
     cl_mem count = NULL;
     cl_uint result = PROBE_GROUPS;
-    const bool ran =
-        tf_text_finish(&text, &source) == TUNEFFT_OK &&
-        tf_programs_get_kernel(runtime->programs, source, "probe", &kernel) == TUNEFFT_OK &&
-        tf_create_buffer(runtime->context, sizeof result, &result, &count) == TUNEFFT_OK &&
-        run_probe(runtime, kernel, count, &result) == TUNEFFT_OK;
+    TF_TRY(tf_text_finish(&text, &source));
+    tunefft_status status = tf_programs_get_kernel(runtime->programs, source, "probe", &kernel);
+    if (status == TUNEFFT_OK) {
+        status = tf_create_buffer(runtime->context, sizeof result, &result, &count);
+    }
+    if (status == TUNEFFT_OK) {
+        status = run_probe(runtime, kernel, count, &result);
+    }
     tf_release_buffer(&count);
     tf_release_kernel(&kernel);
     free(source);
-    return ran && result == 0;
+    return status == TUNEFFT_OK && result != 0
+               ? TF_FAIL(TUNEFFT_ERROR_OPENCL, "the probe of local memory gave a wrong result")
+               : status;
+}
+
+/* The answer is stored for good. So it only counts if the host had memory, and if the device has
+ * passed some probe: at worst, that of the size which it reports. */
+static tunefft_status find_local_bytes(const tf_runtime *runtime, uint64_t *bytes)
+{
+    const uint32_t reported = runtime->facts.local_bytes;
+    for (int i = 0;; i++) {
+        *bytes = tf_max(i < TF_COUNT(plausible_kib) ? plausible_kib[i] << 10U : 0, reported);
+        /* Kernels get this much less than the limit, and drivers do keep a little. */
+        const tunefft_status status =
+            try_local_bytes(runtime, (uint32_t)*bytes - TF_LOCAL_HEADROOM_BYTES);
+        if (status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY || *bytes == reported) {
+            return status;
+        }
+    }
 }
 
 void tf_tuner_probe(tf_tuner *tuner)
@@ -75,12 +96,9 @@ void tf_tuner_probe(tf_tuner *tuner)
         tf_store_find_limit(tuner->store, limit_name, &bytes)) {
         return;
     }
-    bytes = runtime->facts.local_bytes;
-    for (int i = 0; i < TF_COUNT(plausible_kib) && plausible_kib[i] << 10U > bytes; i++) {
-        /* Kernels get this much less than the limit, and drivers do keep a little. */
-        if (has_local_bytes(runtime, (plausible_kib[i] << 10U) - TF_LOCAL_HEADROOM_BYTES)) {
-            bytes = plausible_kib[i] << 10U;
-        }
+    if (find_local_bytes(runtime, &bytes) != TUNEFFT_OK) {
+        tf_log_line(&runtime->log, "cannot probe local memory: %s", tunefft_last_error());
+        return;
     }
     tf_log_line(&runtime->log, "the device has %u bytes of local memory", (unsigned)bytes);
     atomic_store(&tuner->probed_local_bytes, (unsigned)bytes);
