@@ -6,9 +6,9 @@ if(NOT TARGET tunefft_clfft OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 tunefft_add_suite(clfft-interface
-                  SOURCES main.c fixture.c driver.c settings_test.c refusals_test.c lifetime_test.c
+                  SOURCES main.c fixture.c settings_test.c refusals_test.c lifetime_test.c
                           queues_test.c environment_test.c
-                  LIBRARIES tunefft_clfft tunefft ${CMAKE_DL_LIBS})
+                  LIBRARIES tunefft_clfft tunefft tunefft_test_driver)
 
 # The packaging test builds it too, in each way that a user would.
 add_executable(clfft-test-client client/client.c)

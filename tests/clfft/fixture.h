@@ -3,7 +3,7 @@
 #ifndef TESTS_CLFFT_FIXTURE_H
 #define TESTS_CLFFT_FIXTURE_H
 
-#include "driver.h"
+#include "faults/driver.h"
 #include "tunefft.h"
 
 #include <check.h>

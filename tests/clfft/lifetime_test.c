@@ -118,8 +118,8 @@ END_TEST
 
 static void tear_down_late(void)
 {
-    const int releases = driver.context_releases;
-    if (clfftTeardown() != CLFFT_SUCCESS || driver.context_releases != releases) {
+    const int releases = driver.contexts.released;
+    if (clfftTeardown() != CLFFT_SUCCESS || driver.contexts.released != releases) {
         _exit(EXIT_FAILURE);
     }
 }
@@ -188,7 +188,7 @@ START_TEST(teardown_may_meet_other_threads)
     pthread_t threads[THREADS];
     clfftPlanHandle shared = new_plan(SHORT_LENGTH);
     start_threads(threads, bake_until_stale, &shared);
-    while (driver.kernels < ROUNDS) {
+    while (driver.kernels.taken < ROUNDS) {
         nanosleep(&pause, NULL);
     }
     MUST(clfftTeardown());

@@ -13,9 +13,9 @@ START_TEST(baking_needs_no_queue)
     const clfftPlanHandle plan = new_plan(SHORT_LENGTH);
     MUST(clfftBakePlan(plan, 0, NULL, NULL, NULL));
     ck_assert_uint_eq(temp_bytes_of(plan), 0);
-    const int kernels = driver.kernels;
+    const int kernels = driver.kernels.taken;
     assert_transforms(plan, SHORT_LENGTH, 1);
-    ck_assert_int_eq(driver.kernels, kernels);
+    ck_assert_int_eq(driver.kernels.taken, kernels);
 }
 END_TEST
 
@@ -51,10 +51,10 @@ START_TEST(a_temp_buffer_is_used_if_it_is_large_enough)
     for (int lacking = 0; lacking < 2; lacking++) {
         cl_mem temp = clCreateBuffer(context, 0, bytes - (size_t)lacking, NULL, NULL);
         cl_mem data = new_impulse(context, LONG_LENGTH);
-        const int buffers = driver.buffers;
+        const int buffers = driver.buffers.taken;
         MUST(clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, &queue, 0, NULL, NULL, &data, NULL,
                                    temp));
-        ck_assert_int_eq(driver.buffers - buffers, lacking);
+        ck_assert_int_eq(driver.buffers.taken - buffers, lacking);
         assert_spectrum(queue, data, LONG_LENGTH, 1);
         clReleaseMemObject(temp);
     }
@@ -83,7 +83,12 @@ static void find_two_devices(cl_device_id *devices)
     for (cl_uint i = 0; i < platform_count && i < 16 && count < 2; i++) {
         clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 2, devices, &count);
     }
-    ck_assert_msg(count >= 2, "this test needs PoCL, or another platform with two devices");
+    if (count < 2) {
+        const cl_device_partition_property units[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1,
+                                                      CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+        clCreateSubDevices(device, units, 2, devices, &count);
+    }
+    ck_assert_msg(count >= 2, "this test needs two devices of a platform, or one that divides");
 }
 
 START_TEST(a_plan_stays_on_the_device_that_a_queue_has_named)

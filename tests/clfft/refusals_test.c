@@ -117,12 +117,12 @@ START_TEST(wrong_launches_are_refused)
     EXPECT(enqueue(plan, queue, NULL), CLFFT_INVALID_MEM_OBJECT);
     EXPECT(enqueue(plan, queue, small), CLFFT_INVALID_MEM_OBJECT);
 
-    driver.launch_error = CL_OUT_OF_RESOURCES;
+    fault_arm((fault){.calls = "clEnqueueNDRangeKernel", .error = CL_OUT_OF_RESOURCES});
     EXPECT(enqueue(plan, queue, data), CLFFT_OUT_OF_RESOURCES);
     ck_assert_int_eq(tunefft_last_opencl_error(), CL_OUT_OF_RESOURCES);
-    driver.launch_error = CL_OUT_OF_HOST_MEMORY;
+    fault_arm((fault){.calls = "clEnqueueNDRangeKernel", .error = CL_OUT_OF_HOST_MEMORY});
     EXPECT(enqueue(plan, queue, data), CLFFT_OUT_OF_HOST_MEMORY);
-    driver.launch_error = 0;
+    fault_disarm();
     EXPECT(enqueue(plan, queue, small), CLFFT_INVALID_MEM_OBJECT);
 
     MUST(enqueue(plan, queue, data)); /* None of those has touched the data. */

@@ -27,13 +27,13 @@ START_TEST(a_setting_that_stays_the_same_costs_nothing)
 {
     const clfftPlanHandle plan = new_plan(SHORT_LENGTH);
     MUST(bake(plan));
-    const int kernels = driver.kernels;
+    const int kernels = driver.kernels.taken;
     MUST(clfftSetPlanBatchSize(plan, 1));
     MUST(clfftSetPlanScale(plan, CLFFT_FORWARD, 1));
     MUST(clfftSetLayout(plan, CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_INTERLEAVED));
     MUST(bake(plan));
     assert_transforms(plan, SHORT_LENGTH, 1);
-    ck_assert_int_eq(driver.kernels, kernels);
+    ck_assert_int_eq(driver.kernels.taken, kernels);
 }
 END_TEST
 
@@ -55,10 +55,10 @@ START_TEST(a_callback_may_follow_baking_and_be_replaced)
     MUST(bake(plan));
     set_scaling(plan, 2);
     assert_transforms(plan, SHORT_LENGTH, 2);
-    const int kernels = driver.kernels;
+    const int kernels = driver.kernels.taken;
     set_scaling(plan, 4);
     assert_transforms(plan, SHORT_LENGTH, 4);
-    ck_assert_int_eq(driver.kernels, kernels);
+    ck_assert_int_eq(driver.kernels.taken, kernels);
 }
 END_TEST
 

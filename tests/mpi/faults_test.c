@@ -1,29 +1,30 @@
 /* One rank's driver fails, at each call in turn, while planning and while running. All ranks must
  * return with the same failure, and go on working afterwards. */
 #include "against_fftw.h"
-#include "faulty_driver.h"
+#include "faults/fault.h"
 
 enum { CULPRIT = 2, SHARE_BYTES = 4 * 4 * 2 * 8 };
 
-typedef struct fault {
+typedef struct breakage {
     const char *function;
+    cl_int error;
     tunefft_status status;
-} fault;
+} breakage;
 
 static const tunefft_mpi_plan_options options = {.struct_size = sizeof options, .chunk_bytes = 1};
 
-static void arm(const fault *chosen, int spared)
+static void arm(const breakage *chosen, int spared)
 {
     describe("%s fails after %d calls", chosen->function, spared);
     if (world.rank == CULPRIT) {
-        driver_break(chosen->function, spared);
+        fault_arm((fault){chosen->function, chosen->error, .lasts = true, .spared = spared});
     }
 }
 
 /* Checks the status of the call, and tells whether the fault was reached. */
-static bool expect_outcome(const fault *chosen, int spared, tunefft_status status)
+static bool expect_outcome(const breakage *chosen, int spared, tunefft_status status)
 {
-    int reached = driver_mend();
+    int reached = fault_disarm() != NULL;
     MPI_Bcast(&reached, 1, MPI_INT, CULPRIT, MPI_COMM_WORLD);
     if (reached) {
         EXPECT_SHARED(status, chosen->status, CULPRIT, "");
@@ -35,7 +36,7 @@ static bool expect_outcome(const fault *chosen, int spared, tunefft_status statu
 }
 
 /* A new context has no programs or tables, so each attempt makes the same calls. */
-static void sweep_planning(const tunefft_problem *problem, const fault *chosen)
+static void sweep_planning(const tunefft_problem *problem, const breakage *chosen)
 {
     const tunefft_context_options same = {sizeof same, .opencl_context = world.opencl};
     bool reached = true;
@@ -53,8 +54,8 @@ static void sweep_planning(const tunefft_problem *problem, const fault *chosen)
     }
 }
 
-static void sweep_running(tunefft_mpi_plan *plan, const fault *chosen, tunefft_direction direction,
-                          bool timed)
+static void sweep_running(tunefft_mpi_plan *plan, const breakage *chosen,
+                          tunefft_direction direction, bool timed)
 {
     cl_mem input = new_buffer(CL_MEM_READ_WRITE, SHARE_BYTES);
     cl_mem output = new_buffer(CL_MEM_READ_WRITE, SHARE_BYTES);
@@ -72,13 +73,15 @@ static void sweep_running(tunefft_mpi_plan *plan, const fault *chosen, tunefft_d
 
 int main(void)
 {
-    static const fault in_planning[] = {{"clCreateBuffer", TUNEFFT_ERROR_MEMORY},
-                                        {"clCreateCommandQueue", TUNEFFT_ERROR_OPENCL},
-                                        {"clBuildProgram", TUNEFFT_ERROR_BUILD}};
-    static const fault in_running[] = {{"clEnqueueNDRangeKernel", TUNEFFT_ERROR_MEMORY},
-                                       {"clEnqueueReadBuffer", TUNEFFT_ERROR_OPENCL},
-                                       {"clEnqueueWriteBuffer", TUNEFFT_ERROR_OPENCL},
-                                       {"clWaitForEvents", TUNEFFT_ERROR_OPENCL}};
+    static const breakage in_planning[] = {
+        {"clCreateBuffer", CL_MEM_OBJECT_ALLOCATION_FAILURE, TUNEFFT_ERROR_MEMORY},
+        {"clCreateCommandQueue", CL_INVALID_DEVICE, TUNEFFT_ERROR_OPENCL},
+        {"clBuildProgram", CL_BUILD_PROGRAM_FAILURE, TUNEFFT_ERROR_BUILD}};
+    static const breakage in_running[] = {
+        {"clEnqueueNDRangeKernel", CL_MEM_OBJECT_ALLOCATION_FAILURE, TUNEFFT_ERROR_MEMORY},
+        {"clEnqueueReadBuffer", CL_INVALID_OPERATION, TUNEFFT_ERROR_OPENCL},
+        {"clEnqueueWriteBuffer", CL_INVALID_OPERATION, TUNEFFT_ERROR_OPENCL},
+        {"clWaitForEvents", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, TUNEFFT_ERROR_OPENCL}};
     world_open();
     EXPECT(world.size == 3);
     const tunefft_problem problem = problem_of("c2c-f32-4x4x4");

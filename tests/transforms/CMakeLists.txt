@@ -7,14 +7,17 @@ target_compile_options(tunefft_test_harness
                        PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
 
 set(suites chains checker complex interface layouts lifetime properties queues random real refusals
-           scratch struct_size)
+           scratch struct_size threads)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(APPEND suites limited_device locale)
 endif()
 foreach(suite IN LISTS suites)
   tunefft_add_suite(transforms-${suite} SOURCES ${suite}_test.c
-                    LIBRARIES tunefft_test_harness ${CMAKE_DL_LIBS} TIMEOUT 1800)
+                    LIBRARIES tunefft_test_harness TIMEOUT 1800)
 endforeach()
+if(TARGET test-transforms-limited_device)
+  target_link_libraries(test-transforms-limited_device PRIVATE tunefft_test_driver)
+endif()
 
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND)

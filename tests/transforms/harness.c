@@ -47,6 +47,20 @@ tunefft_device_info shared_device(void)
     return info;
 }
 
+cl_command_queue create_queue(cl_context context, bool out_of_order)
+{
+    cl_device_id device = shared_device().device;
+    cl_command_queue_properties possible = 0;
+    ASSERT_CL(
+        clGetDeviceInfo(device, CL_DEVICE_QUEUE_PROPERTIES, sizeof possible, &possible, NULL));
+    const cl_command_queue_properties wanted =
+        out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+    cl_int error = CL_SUCCESS;
+    cl_command_queue queue = clCreateCommandQueue(context, device, wanted & possible, &error);
+    ASSERT_CL(error);
+    return queue;
+}
+
 transform_case short_case(void)
 {
     return case_from_text("c2c-f32-16-b9");
@@ -56,6 +70,13 @@ transform_case scratch_case(void)
 {
     transform_case test = case_from_text("c2c-f32-131072-b3-inplace");
     test.options.family = TUNEFFT_FAMILY_GPU;
+    return test;
+}
+
+transform_case tiny_scratch_case(void)
+{
+    transform_case test = case_from_text("c2c-f32-16-b2-inplace");
+    test.options.recipe = "split:4x4 [gpu r4 w4 t4] [gpu r4 w4 t4]";
     return test;
 }
 

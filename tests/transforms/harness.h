@@ -32,10 +32,16 @@ cl_context shared_opencl_context(void);
 cl_command_queue shared_queue(void);
 tunefft_device_info shared_device(void);
 
+/* Out of order if that is asked for and the device can do it. */
+cl_command_queue create_queue(cl_context context, bool out_of_order);
+
 /* Cases for tests that are not about the transform itself. All use the same two, whose kernels the
  * driver then has in its cache. The second is too long for any chip, and so needs scratch. */
 transform_case short_case(void);
 transform_case scratch_case(void);
+
+/* For tests with thousands of transforms. Its recipe makes it need scratch. */
+transform_case tiny_scratch_case(void);
 
 /* A table of shapes is run in several variants of family, precision and placement: all eight in a
  * full run, else one of each family, with the rest changing from row to row. `index` counts

@@ -1,9 +1,7 @@
-/* Transforms among the caller's own contexts, queues, events and threads. */
-#include <pthread.h>
-
+/* Transforms among the caller's own contexts, queues and events. */
 #include "harness.h"
 
-enum { THREADS = 5, ROUNDS = 3 };
+enum { ROUNDS = 3 };
 
 /* One launch; several launches with scratch between them; and the same in slices. */
 enum { LAUNCH_KINDS = 3 };
@@ -15,21 +13,6 @@ static transform_case launch_kind(int index)
         test.options.max_scratch_bytes = test.problem.shape[0] * sizeof(cl_float2);
     }
     return test;
-}
-
-/* Out of order if that is asked for and the device can do it. */
-static cl_command_queue create_queue(cl_context context, bool out_of_order)
-{
-    cl_device_id device = shared_device().device;
-    cl_command_queue_properties possible = 0;
-    ASSERT_CL(
-        clGetDeviceInfo(device, CL_DEVICE_QUEUE_PROPERTIES, sizeof possible, &possible, NULL));
-    const cl_command_queue_properties wanted =
-        out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
-    cl_int error = CL_SUCCESS;
-    cl_command_queue queue = clCreateCommandQueue(context, device, wanted & possible, &error);
-    ASSERT_CL(error);
-    return queue;
 }
 
 static cl_event create_gate(void)
@@ -176,68 +159,6 @@ START_TEST(one_plan_may_be_in_flight_twice)
 }
 END_TEST
 
-typedef struct worker {
-    pthread_t thread;
-    tunefft_context *context;
-    const tunefft_plan *common_plan; /* Or NULL, to plan for itself. */
-    cl_command_queue queue;
-    transform_case test;
-    int rounds;
-    verdict result;
-} worker;
-
-static void *work_in_thread(void *argument)
-{
-    worker *self = argument;
-    tunefft_plan *own = NULL;
-    if (self->common_plan == NULL) {
-        verdict_take_status(&self->result, plan_case(self->context, &self->test, &own));
-    }
-    for (int round = 0; round < self->rounds && self->result.ok; round++) {
-        self->test.seed += THREADS;
-        self->result = verify_plan(own != NULL ? own : self->common_plan, self->queue, &self->test);
-    }
-    tunefft_plan_destroy(own);
-    return NULL;
-}
-
-/* A new context, so that the threads race to fill its caches. */
-START_TEST(threads_may_share_a_problem_or_a_plan)
-{
-    const bool share_plan = _i % 2 != 0;
-    const bool is_short = _i < 2;
-    const transform_case test = is_short ? short_case() : scratch_case();
-    const tunefft_context_options options = {.struct_size = sizeof options,
-                                             .opencl_context = shared_opencl_context()};
-    tunefft_context *context = NULL;
-    ASSERT_OK(tunefft_context_create(&options, &context));
-    tunefft_plan *plan = share_plan ? must_plan(context, &test) : NULL;
-
-    worker workers[THREADS];
-    for (int i = 0; i < THREADS; i++) {
-        workers[i] = (worker){.context = context,
-                              .common_plan = plan,
-                              .queue = create_queue(shared_opencl_context(), false),
-                              .test = test,
-                              .rounds = is_short ? 200 : 1,
-                              .result.ok = true};
-        workers[i].test.seed = (uint64_t)i;
-    }
-    for (int i = 0; i < THREADS; i++) {
-        ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, work_in_thread, &workers[i]), 0);
-    }
-    for (int i = 0; i < THREADS; i++) {
-        pthread_join(workers[i].thread, NULL);
-        clReleaseCommandQueue(workers[i].queue);
-    }
-    for (int i = 0; i < THREADS; i++) {
-        assert_passed(workers[i].result);
-    }
-    tunefft_plan_destroy(plan);
-    tunefft_context_destroy(context);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, works_in_the_callers_context, 0, 2);
@@ -246,5 +167,4 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, waits_for_every_event_of_the_wait_list_without_blocking, 0,
                         2 * LAUNCH_KINDS);
     tcase_add_loop_test(tests, one_plan_may_be_in_flight_twice, 0, 2);
-    tcase_add_loop_test(tests, threads_may_share_a_problem_or_a_plan, 0, 4);
 }

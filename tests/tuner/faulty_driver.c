@@ -3,13 +3,13 @@
 #define _GNU_SOURCE
 #include "faulty_driver.h"
 
+#include "faults/interpose.h"
+
 #include <check.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define TRANSFORM_KERNEL "tunefft_pass"
-#define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
 enum { MAX_FAULTY_PROGRAMS = 64 };
 

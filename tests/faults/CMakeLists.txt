@@ -1,0 +1,28 @@
+# The tests of other folders use this shim too.
+add_library(tunefft_test_driver OBJECT fault.c driver_commands.c driver_objects.c driver_queries.c)
+target_include_directories(tunefft_test_driver PUBLIC .. "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(tunefft_test_driver PUBLIC OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+# Replacing malloc() takes the linkers of Linux.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+
+# The shim leaves the linker no reason to keep the loader.
+target_link_options(tunefft_test_driver INTERFACE LINKER:--no-as-needed)
+
+add_library(tunefft_fault_support OBJECT heap.c sweep.c ../transforms/harness.c)
+target_link_libraries(tunefft_fault_support
+                      PUBLIC tunefft_test_support tunefft_static tunefft_check SQLite::SQLite3)
+target_compile_options(tunefft_fault_support
+                       PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
+foreach(function malloc calloc realloc strdup strndup free)
+  target_link_options(tunefft_fault_support INTERFACE LINKER:--wrap=${function})
+endforeach()
+
+foreach(suite plans arrays store endurance opencl_rules)
+  tunefft_add_suite(faults-${suite} SOURCES ${suite}_test.c
+                    LIBRARIES tunefft_test_driver tunefft_fault_support)
+  # A scenario names only the fields that it needs.
+  target_compile_options(test-faults-${suite} PRIVATE -Wno-missing-field-initializers)
+endforeach()
