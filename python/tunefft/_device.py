@@ -97,10 +97,10 @@ class Queue:
         if like is None:
             return Array(self._queue, shape, dtype)
         order = "F" if like.flags.f_contiguous and not like.flags.c_contiguous else "C"
-        # A pool hands memory out again while it is in use, which only a queue in order can bear.
+        # A pool hands memory out again while it is in use, which only one queue in order can bear.
         unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-        allocator = None if self._queue.properties & unordered else like.allocator
-        return Array(self._queue, shape, dtype, order, allocator)
+        is_ordered = like.queue == self._queue and not self._queue.properties & unordered
+        return Array(self._queue, shape, dtype, order, like.allocator if is_ordered else None)
 
     def _view(self, array: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
         memory = array.allocator, array.base_data, array.offset
@@ -114,7 +114,9 @@ class Queue:
         return self._view(array, (*array.shape, 2), (*array.strides, size), np.dtype(f"f{size}"))
 
     def address(self, array: Array) -> tuple[int, int]:
-        return _buffer(array), array.offset
+        """A sub-buffer counts as a part of the buffer that it was made from."""
+        buffer: Any = array.base_data
+        return (buffer.associated_memobject or buffer).int_ptr, buffer.offset + array.offset
 
     def can_read(self, array: Array) -> bool:
         return array.offset % array.dtype.itemsize == 0 and has_whole_strides(array)
@@ -157,8 +159,10 @@ class Queue:
         self, problem: _abi.Problem, source: Array, target: Array, shifts: Sequence[tuple[int, int]]
     ) -> None:
         start = self._plan(problem), problem.directions, self._queue.int_ptr
+        # In place the library wants one buffer, where the arrays may have a sub-buffer each.
+        written = source if problem.placement else target
         for shift in shifts:
-            data = _buffer(source), _buffer(target), _offsets(source, target, shift)
+            data = _buffer(source), _buffer(written), _offsets(source, written, shift)
             self._enqueue("enqueue", *start, *data, arrays=(source, target))
 
     def convolve(

@@ -69,6 +69,21 @@ def test_out_in_the_same_buffer(queue, start, monkeypatch):
     assert_close(on_device.get()[start : start + 4], np.fft.fft(precise(x[:4])))
 
 
+@pytest.mark.parametrize("starts", [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2)])
+def test_out_in_a_sub_buffer_of_the_same_memory(queue, starts):
+    """A start of 0 stands for the buffer itself."""
+    rows = queue.device.mem_base_addr_align // 8 // 16
+    x = noise((4 * rows, 6))
+    whole = cla.to_device(queue, x)
+
+    def part(start):
+        data = whole.base_data[x[: start * rows].nbytes :] if start else whole.base_data
+        return cla.Array(queue, (2 * rows, 6), x.dtype, data=data)
+
+    actual = tunefft.fft(part(starts[0]), out=part(starts[1])).get()
+    assert_close(actual, np.fft.fft(precise(x[starts[0] * rows :][: 2 * rows])))
+
+
 @pytest.mark.parametrize("dtype", ["?", "i1", "u4", "f2", "f8"])
 def test_a_view_is_converted_and_padded(queue, dtype):
     x = (5 * noise((8, 5), np.float64)).astype(np.int8).astype(dtype)
@@ -105,6 +120,24 @@ def test_the_allocator_is_kept(queue):
     x = noise((4, 6), np.float64)
     y = tunefft.fft(cla.to_device(queue, x, allocator=pool))
     assert y.allocator is pool
+    assert_close(y.get(), np.fft.fft(precise(x)))
+
+
+def test_a_plan_keeps_away_from_the_pool_of_another_queue(queue):
+    """The pool would give the plan memory that work on the array's own queue has yet to write."""
+    x = noise((4, 6))
+    plan = tunefft.Plan(x.shape, x.dtype, 1, queue=cl.CommandQueue(queue.context))
+    pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
+    on_device, dropped = (cla.to_device(queue, x, allocator=pool) for _ in range(2))
+    gate = cl.UserEvent(queue.context)
+    try:
+        cl.enqueue_fill_buffer(queue, dropped.base_data, np.uint8(0), 0, x.nbytes, [gate])
+        del dropped
+        y = plan.forward(on_device)
+        y.finish()
+    finally:
+        gate.set_status(cl.command_execution_status.COMPLETE)
+    queue.finish()
     assert_close(y.get(), np.fft.fft(precise(x)))
 
 
