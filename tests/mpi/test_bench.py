@@ -67,6 +67,13 @@ class Bench(InFolder):
         self.assertEqual(done.returncode, 2)
         self.assertEqual(done.stderr.count("with 2 or 3 axes"), 1)
 
+    def test_the_script_keeps_the_old_record_without_the_program(self):
+        self.csv.parent.mkdir()
+        self.csv.write_text("old")
+        done = run("env", "TUNEFFT_MPI_BENCH=./not-built", ROOT / "scripts/bench-mpi", self.csv)
+        self.assertEqual((done.returncode, self.csv.read_text()), (1, "old"))
+        self.assertIn("is missing", done.stderr)
+
 
 class Projection(InFolder):
     def test_figures_worked_out_by_hand(self):
