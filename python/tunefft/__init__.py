@@ -7,7 +7,7 @@ scipy.fft. A PyOpenCL array is transformed on its queue, and gives a PyOpenCL ar
 from numpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
 
 from . import _library, scipy_backend
-from ._context import Device, clear_cache, device, devices, set_device
+from ._context import Device, clear_cache, devices, get_device, set_device
 from ._convolution import convolve, correlate
 from ._errors import (
     ArgumentError,
@@ -63,7 +63,6 @@ __all__ = [
     "correlate",
     "dct",
     "dctn",
-    "device",
     "devices",
     "dst",
     "dstn",
@@ -73,6 +72,7 @@ __all__ = [
     "fftfreq",
     "fftn",
     "fftshift",
+    "get_device",
     "hfft",
     "idct",
     "idctn",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Array: TypeAlias = "NDArray[Any] | DeviceArray"
 Input: TypeAlias = "ArrayLike | DeviceArray"
+Out: TypeAlias = "Array | None"
 DType: TypeAlias = np.dtype[Any]
 Shape: TypeAlias = tuple[int, ...]
 
@@ -41,7 +42,7 @@ class Effort:
     """How plans are chosen: an index of _abi.EFFORTS, and the seconds of a search."""
 
     level: int = 0
-    budget: float = 0
+    budget_seconds: float = 0
 
 
 class Space(Protocol):

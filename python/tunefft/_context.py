@@ -19,7 +19,7 @@ _context: Handle | None = None
 cache_clearers: list[Callable[[], object]] = []
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Device:
     name: str
     vendor: str
@@ -65,7 +65,7 @@ def devices() -> list[Device]:
     return [_describe("device_get_info", index) for index in range(count.value)]
 
 
-def device() -> Device:
+def get_device() -> Device:
     """The device that transforms NumPy arrays."""
     return _describe("context_get_device_info", host_context())
 

@@ -10,6 +10,7 @@ from ._arrays import (
     Array,
     DType,
     Input,
+    Out,
     Shape,
     Space,
     broadcast,
@@ -100,9 +101,7 @@ def _filter(
         space.copy(y, target)
 
 
-def _apply(
-    in1: Input, in2: Input, mode: Mode, axes: Integers, out: "Array | None", correlates: bool
-) -> Array:
+def _apply(in1: Input, in2: Input, mode: Mode, axes: Integers, out: Out, correlates: bool) -> Array:
     space, x = locate(in1)
     taps = space.adopt(in2, "in2")
     if mode not in _abi.MODES:
@@ -132,7 +131,7 @@ def _apply(
 
 @same_sort
 def convolve(
-    in1: Input, in2: Input, mode: Mode = "full", axes: Integers = None, out: "Array | None" = None
+    in1: Input, in2: Input, mode: Mode = "full", axes: Integers = None, *, out: Out = None
 ) -> Array:
     """Convolves along one to three axes, as scipy.signal.fftconvolve, and broadcasts the others.
 
@@ -143,7 +142,7 @@ def convolve(
 
 @same_sort
 def correlate(
-    in1: Input, in2: Input, mode: Mode = "full", axes: Integers = None, out: "Array | None" = None
+    in1: Input, in2: Input, mode: Mode = "full", axes: Integers = None, *, out: Out = None
 ) -> Array:
     """As convolve, with in2 reversed and conjugated. The mode "circular" has lag 0 at index 0."""
     return _apply(in1, in2, mode, axes, out, correlates=True)

@@ -27,7 +27,7 @@ def _context(context: cl.Context, device: cl.Device) -> Handle:
 @lru_cache(maxsize=64)
 def _plan(context: Handle, sort: type[_abi.Struct], problem: bytes, effort: Effort) -> Handle:
     create = "plan_create" if sort is _abi.Problem else "plan_create_convolution"
-    options = _abi.PlanOptions(effort=effort.level, budget_seconds=effort.budget)
+    options = _abi.PlanOptions(effort=effort.level, budget_seconds=effort.budget_seconds)
     return Handle(create, context, sort.from_buffer_copy(problem), options)
 
 

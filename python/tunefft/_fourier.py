@@ -8,12 +8,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-from ._arrays import Array, Input, same_sort
+from ._arrays import Array, Input, Out, same_sort
 from ._run import run
 from ._spaces import locate
 from ._step import Norm, Step, check_norm, opposite, split
 
-Out: TypeAlias = "Array | None"
 Integers: TypeAlias = Sequence[int] | None
 
 

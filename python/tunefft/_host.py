@@ -19,7 +19,7 @@ PACK_BYTES = 32 << 10
 
 class Host:
     def __init__(self, effort: Effort) -> None:
-        self._options = _abi.HostOptions(effort=effort.level, budget_seconds=effort.budget)
+        self._options = _abi.HostOptions(effort=effort.level, budget_seconds=effort.budget_seconds)
 
     @cached_property
     def context(self) -> Handle:

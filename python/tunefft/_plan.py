@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 EffortName: TypeAlias = Literal["estimate", "measure", "exhaustive", "model_only"]
 
 
-def read_effort(name: EffortName, budget: float | None) -> Effort:
-    if name not in _abi.EFFORTS:
-        raise ValueError(f"effort is {name!r}; the efforts are {', '.join(_abi.EFFORTS)}")
-    if budget is not None and not budget > 0:
-        raise ValueError(f"budget is {budget}; it must be more than 0 seconds")
-    return Effort(_abi.EFFORTS.index(name), budget or 0)
+def read_effort(name: EffortName, budget_seconds: float | None, allowed: Sequence[str]) -> Effort:
+    if name not in allowed:
+        raise ValueError(f"effort is {name!r}; the efforts are {', '.join(allowed)}")
+    if budget_seconds is not None and not budget_seconds > 0:
+        raise ValueError(f"budget_seconds is {budget_seconds}; it must be more than 0")
+    return Effort(_abi.EFFORTS.index(name), budget_seconds or 0)
 
 
 def _packed_strides(shape: Shape) -> Shape:
@@ -74,7 +74,7 @@ class Request:
         return describe(step, self.dtype, self.shape, *strides, False)[0]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PlanInfo:
     origin: str  # "model", "shipped" or "store".
     problem: str
@@ -89,10 +89,15 @@ class Plan:
     `kind` is "complex", "real", "dct1" to "dst4", "hartley", "to_halfcomplex" or
     "from_halfcomplex"; by default one of the first two, as `dtype` suggests. With a `queue` the
     plan takes PyOpenCL arrays and runs there, and otherwise NumPy arrays. With the effort "measure"
-    or "exhaustive" it tunes each direction, for `budget` seconds, unless that was done before.
+    or "exhaustive" it tunes each direction, for `budget_seconds`, unless that was done before.
 
     Both directions are compiled at once for packed arrays, and other layouts at their first use.
     """
+
+    shape: Shape
+    dtype: DType
+    spectrum_shape: Shape
+    spectrum_dtype: DType
 
     def __init__(
         self,
@@ -103,11 +108,11 @@ class Plan:
         kind: str | None = None,
         norm: Norm = None,
         effort: EffortName = "estimate",
-        budget: float | None = None,
+        budget_seconds: float | None = None,
         queue: "CommandQueue | None" = None,
     ) -> None:
         self._request = request = Request.read(shape, dtype, axes, kind, norm)
-        self._effort = read_effort(effort, budget)
+        self._effort = read_effort(effort, budget_seconds, _abi.EFFORTS)
         self._space = space_of(queue, self._effort)
         self.shape, self.spectrum_shape = request.step.shapes(request.shape)
         self.dtype, self.spectrum_dtype = request.step.types(request.dtype)
@@ -140,7 +145,7 @@ class Plan:
         """From the spectrum to the signal."""
         return self._run(x, out, inverse=True)
 
-    def info(self, inverse: bool = False) -> PlanInfo:
+    def info(self, *, inverse: bool = False) -> PlanInfo:
         """How one direction is computed for packed arrays that lie on the device as a whole."""
         problem = self._request.problem(inverse)
         # What a search found is in the store by now.

@@ -4,7 +4,7 @@ import ctypes
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import DTypeLike
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pyopencl import CommandQueue
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Trial:
     """One candidate of a search."""
 
@@ -32,7 +32,7 @@ class Trial:
     message: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TuneResult:
     recipe: str
     before_us: float
@@ -41,6 +41,17 @@ class TuneResult:
     rejected: int
     is_complete: bool  # If not, another call would go on.
     is_stored: bool
+
+
+def _read_trial(raw: _abi.Trial) -> Trial:
+    return Trial(
+        recipe=text(raw.recipe),
+        outcome=_abi.OUTCOMES[raw.outcome],
+        pass_index=None if raw.pass_ < 0 else raw.pass_,
+        time_us=raw.time_us,
+        best_us=raw.best_us,
+        message=text(raw.message),
+    )
 
 
 class _Search(threading.Thread):
@@ -64,13 +75,9 @@ class _Search(threading.Thread):
 
     def _report(self, pointer: Any, _user_data: int | None) -> bool:
         raw = pointer.contents
-        outcome = _abi.OUTCOMES[raw.outcome]
-        if self._on_trial and outcome != "started" and not self.is_cancelled:
-            index = None if raw.pass_ < 0 else raw.pass_
-            times = raw.time_us, raw.best_us
+        if self._on_trial and _abi.OUTCOMES[raw.outcome] != "started" and not self.is_cancelled:
             try:
-                trial = Trial(text(raw.recipe), outcome, index, *times, text(raw.message))
-                self.is_cancelled |= bool(self._on_trial(trial))
+                self.is_cancelled |= bool(self._on_trial(_read_trial(raw)))
             except BaseException as error:
                 self.errors.append(error)
                 self.is_cancelled = True
@@ -95,20 +102,20 @@ def tune(
     kind: str | None = None,
     norm: Norm = None,
     inverse: bool = False,
-    budget: float | None = None,
-    exhaustive: bool = False,
+    effort: Literal["measure", "exhaustive"] = "measure",
+    budget_seconds: float | None = None,
     queue: "CommandQueue | None" = None,
     on_trial: Callable[[Trial], object] | None = None,
 ) -> TuneResult:
     """Searches for the fastest recipe of a transform, described as for a Plan, and stores it.
 
-    Later calls and processes use it. A search goes on where the last one stopped, for `budget`
-    seconds: by default 10, or without a limit if it is `exhaustive`. `on_trial` is called on
-    another thread after each candidate, and ends the search by returning True.
+    Later calls and processes use it. A search goes on where the last one stopped, for
+    `budget_seconds`: by default 10, or without a limit if the effort is "exhaustive". `on_trial` is
+    called on another thread after each candidate, and ends the search by returning True.
     """
     problem = Request.read(shape, dtype, axes, kind, norm).problem(inverse)
-    effort = read_effort("exhaustive" if exhaustive else "measure", budget)
-    options = _abi.TuneOptions(effort=effort.level, budget_seconds=effort.budget)
+    wanted = read_effort(effort, budget_seconds, ("measure", "exhaustive"))
+    options = _abi.TuneOptions(effort=wanted.level, budget_seconds=wanted.budget_seconds)
     search = _Search(space_of(queue).context, problem, options, on_trial)
     try:
         search.start()

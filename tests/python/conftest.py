@@ -11,7 +11,7 @@ pytest.register_assert_rewrite("support")
 def queue():
     """On the device that also serves NumPy arrays."""
     devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
-    device = next(d for d in devices if d.name.strip() == tunefft.device().name.strip())
+    device = next(d for d in devices if d.name.strip() == tunefft.get_device().name.strip())
     return cl.CommandQueue(cl.Context([device]))
 
 

@@ -29,7 +29,7 @@ assert tops == {"tunefft", f"tunefft-{tunefft.__version__}.dist-info"}, tops
 spectrum = tunefft.fft(np.float32([0, 1, 0, 0, 0, 0, 0, 0]))
 assert abs(spectrum - np.exp(-2j * np.pi * np.arange(8) / 8)).max() < 1e-6, spectrum
 assert not {"scipy", "pyopencl"} & sys.modules.keys()
-print("tunefft", tunefft.__version__, "ran on", tunefft.device().name)
+print("tunefft", tunefft.__version__, "ran on", tunefft.get_device().name)
 """
 
 

@@ -78,7 +78,8 @@ def test_errors():
         (ValueError, "efforts are", lambda: tunefft.Plan(8, "f4", effort="patient")),
         (ValueError, "axes is empty", lambda: tunefft.Plan(8, "f4", ())),
         (TypeError, "CommandQueue", lambda: tunefft.Plan(8, "f4", queue=0)),
-        (ValueError, "budget", lambda: tunefft.tune(8, "f4", budget=0)),
+        (ValueError, "budget", lambda: tunefft.tune(8, "f4", budget_seconds=0)),
+        (ValueError, "are measure, exhaustive", lambda: tunefft.tune(8, "f4", effort="estimate")),
         (tunefft.NoDeviceError, "no such", lambda: tunefft.set_device("no such device")),
     ]:
         with pytest.raises(error, match=message):
@@ -91,7 +92,7 @@ def test_tuning_is_stored_used_exported_and_imported(empty_store):
 
     trials = []
     assert info().origin != "store"
-    result = tunefft.tune((4, 6), np.complex128, 1, budget=0.01, on_trial=trials.append)
+    result = tunefft.tune((4, 6), np.complex128, 1, budget_seconds=0.01, on_trial=trials.append)
     assert result.is_stored
     assert result.after_us > 0
     assert result.tried >= 1
@@ -109,13 +110,13 @@ def test_tuning_is_stored_used_exported_and_imported(empty_store):
 
 
 def test_a_plan_can_tune(empty_store):
-    plan = tunefft.Plan((4, 6), np.complex128, 1, effort="measure", budget=0.01)
+    plan = tunefft.Plan((4, 6), np.complex128, 1, effort="measure", budget_seconds=0.01)
     assert plan.info().origin == "store"
 
 
 def test_a_search_can_be_ended(empty_store, queue):
     def search(on_trial, **more):
-        return tunefft.tune((4, 6), "c16", 1, exhaustive=True, on_trial=on_trial, **more)
+        return tunefft.tune((4, 6), "c16", 1, effort="exhaustive", on_trial=on_trial, **more)
 
     def interrupt_once(_trial):
         if not trials:
@@ -134,9 +135,9 @@ def test_a_search_can_be_ended(empty_store, queue):
 
 
 def test_devices():
-    default = tunefft.device()
+    default = tunefft.get_device()
     index = [device.name for device in tunefft.devices()].index(default.name)
     assert default.memory_bytes >= default.max_buffer_bytes > 0
     for which in (index, default.name[:6], None):
         tunefft.set_device(which)
-        assert tunefft.device().name == default.name
+        assert tunefft.get_device().name == default.name

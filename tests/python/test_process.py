@@ -113,7 +113,7 @@ def test_a_fork_is_refused_after_pyopencl_alone():
 
 
 @pytest.mark.parametrize(
-    "work", ["tunefft.fft(x)", "tunefft.tune(x.shape, x.dtype, exhaustive=True)"]
+    "work", ["tunefft.fft(x)", "tunefft.tune(x.shape, x.dtype, effort='exhaustive')"]
 )
 def test_exit_while_a_daemon_thread_compiles(work, tmp_path):
     script = f"""
@@ -121,7 +121,7 @@ def test_exit_while_a_daemon_thread_compiles(work, tmp_path):
         def work():
             while True:
                 {work}
-        tunefft.device()
+        tunefft.get_device()
         threading.Thread(target=work, daemon=True).start()
         time.sleep(0.2)
         print("leaving")
