@@ -45,19 +45,17 @@ static void generate(const tf_request *request, const tf_pass *pass)
     }
 }
 
-bool plan_and_generate(const tf_request *request, const tf_recipe *recipe)
+tunefft_status plan_and_generate(const tf_request *request, const tf_recipe *recipe)
 {
     tf_schedule schedule;
-    if (tf_plan(request, recipe, &schedule) != TUNEFFT_OK) {
-        return false;
-    }
+    TF_TRY(tf_plan(request, recipe, &schedule));
     REQUIRE(schedule.slice >= 1 && schedule.slice <= tf_problem_batch(&request->problem));
     REQUIRE(schedule.scratch_bytes <= tf_scratch_limit(request));
     for (int i = 0; i < schedule.pass_count; i++) {
         generate(request, &schedule.passes[i]);
     }
     tf_schedule_free(&schedule);
-    return true;
+    return TUNEFFT_OK;
 }
 
 char *key_of(const tf_problem *problem)

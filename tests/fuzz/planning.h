@@ -9,9 +9,9 @@ enum { DEVICE_COUNT = 3 };
 /* For a large GPU, a small one, or a CPU. */
 tf_request request_on(int device, const tf_problem *problem);
 
-/* False if the planner refuses the recipe. Otherwise its passes must keep to the device, and get
- * their sources and, where they are small, their tables. */
-bool plan_and_generate(const tf_request *request, const tf_recipe *recipe);
+/* Gives the planner's verdict. Passes that it accepts must keep to the device, and get their
+ * sources and, where they are small, their tables. */
+tunefft_status plan_and_generate(const tf_request *request, const tf_recipe *recipe);
 
 /* The caller frees it. */
 char *key_of(const tf_problem *problem);

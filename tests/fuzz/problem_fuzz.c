@@ -54,7 +54,9 @@ static tunefft_status read_convolution(char *cursor, const tunefft_problem *user
 
 static void require_usable(const tf_request *request, const tf_recipe *recipe)
 {
-    REQUIRE(plan_and_generate(request, recipe));
+    /* Data and scratch may fit the device where the tables do not. */
+    const tunefft_status status = plan_and_generate(request, recipe);
+    REQUIRE(status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY);
     char *key = key_of(&request->problem);
     char *text = NULL;
     REQUIRE(tf_recipe_to_text(recipe, &text) == TUNEFFT_OK);

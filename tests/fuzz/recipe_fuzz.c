@@ -38,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
         const bool is_importable = tf_recipe_check(key, text) == TUNEFFT_OK;
         for (int device = 0; device < DEVICE_COUNT; device++) {
             const tf_request request = request_on(device, &problem);
-            if (tf_check_request(&request) == TUNEFFT_OK && plan_and_generate(&request, &recipe)) {
+            if (tf_check_request(&request) == TUNEFFT_OK &&
+                plan_and_generate(&request, &recipe) == TUNEFFT_OK) {
                 REQUIRE(is_importable);
             }
         }
