@@ -2,7 +2,7 @@
  *
  * Expects: scalar_t (float or double), pair_t (two of them, as they lie in memory) and real_t. On
  * a GPU real_t is scalar_t. On a CPU it is a vector, and one complex_t holds LANES numbers that all
- * go through the same operations. TABLE, the address space of tables.
+ * go through the same operations. TABLE, the address space of tables. PINS_VALUES.
  *
  * Only forward transforms are written out. An inverse one conjugates its input and its output.
  */
@@ -46,11 +46,24 @@ INLINE complex_t broadcast(const pair_t z)
     return make((real_t)z.x, (real_t)z.y);
 }
 
-/* The same from a table. A CPU can broadcast a scalar as it loads it, but not half of a pair. */
+/* The same number, of whose origin a compiler knows nothing. Some get a value wrong that lives
+ * across a barrier, if they see that it was loaded or negated. */
+INLINE complex_t pinned(const complex_t z)
+{
+    if (!PINS_VALUES) {
+        return z;
+    }
+    const volatile real_t re = z.re;
+    const volatile real_t im = z.im;
+    return make(re, im);
+}
+
+/* One number of a table in every lane. A CPU can broadcast a scalar as it loads it, but not half of
+ * a pair. Unpinned, two stages that use the same entry could share it across their barriers. */
 INLINE complex_t broadcast_entry(TABLE const pair_t *table, const index_t index)
 {
     TABLE const scalar_t *parts = (TABLE const scalar_t *)(table + index);
-    return LANES > 1 ? make((real_t)parts[0], (real_t)parts[1]) : broadcast(table[index]);
+    return pinned(LANES > 1 ? make((real_t)parts[0], (real_t)parts[1]) : broadcast(table[index]));
 }
 
 INLINE complex_t add(const complex_t a, const complex_t b)

@@ -50,6 +50,14 @@ INLINE void OF_STAGE(clear)(complex_t *values)
     }
 }
 
+INLINE void OF_STAGE(pin_all)(complex_t (*values)[HELD])
+{
+    UNROLL
+    for (uint i = 0; i < OF_STAGE(ROUNDS) * HELD; i++) {
+        values[i / HELD][i % HELD] = pinned(values[i / HELD][i % HELD]);
+    }
+}
+
 /* Loads from device memory have no conditions, so that all are under way before the first is
  * needed; only the user's code must not see one twice. No value stays undefined: it would occupy a
  * register from the start of the kernel. */
@@ -85,6 +93,9 @@ INLINE void OF_STAGE(run_into_tile)(const call_t call, local cell_t *cells,
         OF_STAGE(gather_all)(call, cells, first_slot, true, values);
     }
     if (!READS_MEMORY) {
+        if (PINS_VALUES) {
+            OF_STAGE(pin_all)(values);
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     UNROLL

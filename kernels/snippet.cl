@@ -4,6 +4,17 @@
  * Expects: POINTS_PER_ITEM; and table_words, the bits of the pass's tables.
  */
 
+INLINE void hold_across_barrier(pair_t *values)
+{
+    if (PINS_VALUES) {
+        UNROLL
+        for (uint i = 0; i < POINTS_PER_ITEM; i++) {
+            values[i] = to_cell(pinned(from_cell(values[i])));
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
 INLINE void transform_registers(pair_t *values, local pair_t *memory, const scalar_t sign)
 {
     const call_t call = {.origin = {.input = {.registers = values},
@@ -13,16 +24,9 @@ INLINE void transform_registers(pair_t *values, local pair_t *memory, const scal
                                     .output_scale = (pair_t)(1, sign)},
                          .batch = 1,
                          .slot_end = 1};
-    /* The caller may have read the values from `memory`. */
-    if (PINS_VALUES) {
-        UNROLL
-        for (uint i = 0; i < POINTS_PER_ITEM; i++) {
-            values[i] = pinned(values[i]);
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    hold_across_barrier(values);
     run_tile_0(call, memory, 0);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    hold_across_barrier(values);
 }
 
 INLINE void forward(pair_t *values, local pair_t *memory)

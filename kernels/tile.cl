@@ -6,20 +6,7 @@
  *
  * The gaps spread the work-items over the banks. The planner picks `block` so that the points of
  * one butterfly stay a constant distance apart.
- *
- * Expects: PINS_VALUES.
  */
-
-/* The same value, in a form that a compiler has to keep. PoCL 7 would rather load it again behind
- * a barrier, where another work-item has written over it. */
-INLINE pair_t pinned(const pair_t z)
-{
-    if (!PINS_VALUES) {
-        return z;
-    }
-    const volatile pair_t kept = z;
-    return kept;
-}
 
 #if LANES == 1
 /* One type for both parts makes a cell one access. */
@@ -32,7 +19,7 @@ INLINE cell_t to_cell(const complex_t z)
 
 INLINE complex_t from_cell(const cell_t cell)
 {
-    return broadcast(pinned(cell));
+    return broadcast(cell);
 }
 #else
 typedef complex_t cell_t;

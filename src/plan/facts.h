@@ -17,8 +17,8 @@ typedef struct tf_facts {
     /* A work-group that has started keeps running while another waits for it. */
     bool groups_may_wait;
     bool has_ptx; /* Its compiler takes inline PTX, and a limit on registers. */
-    /* Its compiler may repeat a load behind a barrier, when the memory has changed. */
-    bool repeats_loads;
+    /* Its compiler may get a value wrong that lives across a barrier, unless it is pinned. */
+    bool spoils_held_values;
 
     /* Estimates, for the cost model alone. A unit is a core or a multiprocessor. */
     bool is_cpu;

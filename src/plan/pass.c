@@ -257,7 +257,7 @@ tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, co
     }
     place_tables(pass);
     pass->uses_ptx = facts->has_ptx;
-    pass->pins_values = facts->repeats_loads && pass->kernel.family == TUNEFFT_FAMILY_GPU;
+    pass->pins_values = facts->spoils_held_values && pass->kernel.family == TUNEFFT_FAMILY_GPU;
     pass->max_registers = facts->has_ptx ? pass->kernel.max_registers : 0;
     pass->skips_empty_tiles = !facts->is_cpu;
     pass->wide_indices = needs_wide_indices(pass);

@@ -43,7 +43,11 @@ static void study_cpu(const tunefft_device_info *info, tf_facts *facts, tf_quirk
     /* A few cores cannot fill the memory bus; many have to share it. */
     facts->unit_bytes_per_cycle = facts->units <= 8 ? 6 : 4;
     facts->chain_cache_bytes = facts->local_bytes;
-    facts->repeats_loads = is_pocl(info) && major_version(info->driver) >= 7;
+    /* Both loop over the work-items between two barriers, and have to save what crosses one. PoCL
+     * loads it again instead, from memory that may have changed. Intel's runtime takes a negated
+     * number to be the same in all work-items. */
+    facts->spoils_held_values = (is_pocl(info) && major_version(info->driver) >= 7) ||
+                                strstr(info->platform, "Intel") != NULL;
     snprintf(quirks->family, sizeof quirks->family, "cpu-%ubit", 8 * facts->vector_bytes);
 }
 

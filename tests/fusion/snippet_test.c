@@ -203,7 +203,8 @@ static void assert_program(const program_row *row)
 }
 
 /* The values come straight from the memory that the call writes over, so a compiler that loaded
- * them again inside the call would find them gone. */
+ * them again inside the call would find them gone. The two calls also use the same twiddles, which
+ * a compiler may keep across the barriers between them. */
 static const char through_memory_source[] =
     "void call(global const float2 *in, global float2 *out, local float2 *memory, bool forward)\n"
     "{\n"
