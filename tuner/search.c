@@ -65,7 +65,10 @@ static tunefft_status try_incumbent(search *state)
         const tunefft_status choosing =
             tf_tuner_choose(trials->tuner, &trials->request, false, &chosen, &origin);
         if (choosing != TUNEFFT_OK) {
-            return choosing == TUNEFFT_ERROR_MEMORY ? choosing : TUNEFFT_OK;
+            /* If the driver takes not even the safest recipe, it will take no other. */
+            return choosing == TUNEFFT_ERROR_MEMORY || choosing == TUNEFFT_ERROR_OPENCL
+                       ? choosing
+                       : TUNEFFT_OK;
         }
         tf_trial_destroy(&state->first);
         const tunefft_status status =
