@@ -20,9 +20,13 @@ foreach(function malloc calloc realloc strdup strndup free)
   target_link_options(tunefft_fault_support INTERFACE LINKER:--wrap=${function})
 endforeach()
 
-foreach(suite plans arrays store endurance opencl_rules)
+foreach(suite plans arrays tuning store endurance opencl_rules)
   tunefft_add_suite(faults-${suite} SOURCES ${suite}_test.c
                     LIBRARIES tunefft_test_driver tunefft_fault_support)
   # A scenario names only the fields that it needs.
   target_compile_options(test-faults-${suite} PRIVATE -Wno-missing-field-initializers)
 endforeach()
+target_link_options(test-faults-arrays PRIVATE LINKER:--wrap=pthread_create)
+target_link_options(test-faults-tuning PRIVATE LINKER:--wrap=tf_seconds)
+tunefft_add_test(faults-tuning-full COMMAND test-faults-tuning LABELS full
+                 ENVIRONMENT TUNEFFT_TEST_FULL=1 TIMEOUT 7200)

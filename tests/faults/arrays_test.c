@@ -3,7 +3,10 @@
 #include "support/random.h"
 #include "tunefft_host.h"
 
+#include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { LENGTH = 4, BATCH = 6, POINTS = LENGTH * BATCH };
 
@@ -162,7 +165,45 @@ START_TEST(each_call_may_fail)
 }
 END_TEST
 
+/* In this program the library gets no thread. */
+int refuse_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+                  void *argument) __asm__("__wrap_pthread_create");
+
+static int refused_threads;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is that of POSIX. */
+int refuse_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+                  void *argument)
+{
+    (void)thread, (void)attributes, (void)start, (void)argument;
+    refused_threads++;
+    return EAGAIN;
+}
+
+/* Row i is an impulse of height i. */
+START_TEST(large_slices_are_packed_without_threads)
+{
+    enum { ROWS = 1 << 18 };
+    const tunefft_problem large = {sizeof large, .rank = 1, .shape = {LENGTH}, .batch = ROWS,
+                                   .placement = TUNEFFT_IN_PLACE};
+    cl_float2(*rows)[LENGTH] = allocate(ROWS, sizeof *rows);
+    const tunefft_host_options halves = {sizeof halves, .slice_bytes = ROWS / 2 * sizeof *rows};
+    for (int i = 0; i < ROWS; i++) {
+        rows[i][0].s[0] = (float)i;
+    }
+    ASSERT_OK(tunefft_transform(shared_context(), &large, TUNEFFT_FORWARD, rows, NULL, &halves));
+    int right_rows = 0;
+    for (int i = 0; i < ROWS; i++) {
+        right_rows += rows[i][LENGTH - 1].s[0] == (float)i;
+    }
+    free(rows);
+    ck_assert_int_eq(right_rows, ROWS);
+    ck_assert(refused_threads > 0 || sysconf(_SC_NPROCESSORS_ONLN) == 1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, large_slices_are_packed_without_threads);
     tcase_add_loop_test(tests, each_call_may_fail, 0, COUNT(scenarios));
 }
