@@ -116,6 +116,7 @@ START_TEST(threads_share_plans_and_the_planner)
     fftw_cleanup_threads();
     ck_assert_int_eq(fftw_planner_nthreads(), 1);
     ck_assert(works_on(plan, in, out, 1));
+    fftw_destroy_plan(plan);
 }
 END_TEST
 
@@ -124,6 +125,7 @@ START_TEST(new_arrays_may_have_another_placement)
     fftw_plan plan = fftw_plan_dft_1d(N, NULL, NULL, FFTW_BACKWARD, FFTW_ESTIMATE);
     ck_assert(works_on(plan, in, out, 1));
     ck_assert(works_on(plan, in, in, 2));
+    fftw_destroy_plan(plan);
 }
 END_TEST
 
@@ -141,6 +143,7 @@ START_TEST(plans_describe_themselves)
     fclose(stream);
     ck_assert_str_eq(text, "(tunefft c2c-f64-8)");
     ck_assert_str_eq(fftw_version, "fftw-3.3.10-tunefft");
+    fftw_destroy_plan(plan);
 }
 END_TEST
 
@@ -161,8 +164,10 @@ START_TEST(floating_point_traps_stay_as_they_were)
 {
     feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
     const int traps = fegetexcept();
-    ck_assert(works_on(plan_backward(), in, out, 1));
+    fftw_plan plan = plan_backward();
+    ck_assert(works_on(plan, in, out, 1));
     ck_assert_int_eq(fegetexcept(), traps);
+    fftw_destroy_plan(plan);
 }
 END_TEST
 
@@ -175,7 +180,7 @@ START_TEST(a_fork_after_planning_works_or_stops)
     if (child == 0) {
         dump_no_core();
         alarm(60);
-        exit(works_on(plan, in, out, 2) && works_on(plan_backward(), in, out, 3) ? 0 : 1);
+        _exit(works_on(plan, in, out, 2) && works_on(plan_backward(), in, out, 3) ? 0 : 1);
     }
     int status = -1;
     waitpid(child, &status, 0);
@@ -183,6 +188,7 @@ START_TEST(a_fork_after_planning_works_or_stops)
                   "the child's status is %d", status);
     ck_assert(works_on(plan, in, out, 4));
     ck_assert(is_described_as(plan, "(tunefft "));
+    fftw_destroy_plan(plan);
 }
 END_TEST
 
