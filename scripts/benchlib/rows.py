@@ -1,6 +1,5 @@
 """Reads a CSV file of tunefft-bench, also after a spreadsheet has saved it."""
 
-import codecs
 import csv
 import io
 import math
@@ -60,15 +59,11 @@ class Row:
 
 
 def read_text(path: Path) -> str:
+    """A driver may name its device in any encoding. Figures and keywords are ASCII."""
     try:
-        data = path.read_bytes()
+        return path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{path} is a workbook or an archive: save it as CSV")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # A driver may name its device in any encoding. Figures and keywords are ASCII in all of them.
-    return data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
 
 
 def parse_problem(name: str, batch: str) -> Problem:
@@ -112,6 +107,8 @@ def parse_row(fields: dict[str, str], decimal_comma: bool) -> Row:
 
 def check_header(header: list[str]) -> None:
     missing = [column for column in COLUMNS if column not in header]
+    if len(missing) == len(COLUMNS):
+        raise ValueError("this is not the benchmark's header: the file must be CSV in UTF-8")
     if missing:
         raise ValueError(f"the header lacks the benchmark's columns {', '.join(missing)}")
     for column in COLUMNS:

@@ -66,7 +66,7 @@ class CompareTest(ScriptCase):
             GOOD.replace("\n", "\r").encode(),
             "\n".join(",".join(f'"{cell}"' for cell in line) for line in moved).encode(),
             GOOD.replace(",", ";").replace(".", ",").encode(),
-            GOOD.replace(",", "\t").encode("utf-16"),
+            GOOD.replace(",", "\t").encode(),
             GOOD.replace("Card", "C\xe4rd").encode("latin-1"),
         ):
             with self.subTest(data):
@@ -77,7 +77,8 @@ class CompareTest(ScriptCase):
         self.assertIn("cannot read new.csv", self.compare(status=2))
         for text, message in (
             ("", "has no rows"),
-            ("PK\x03\x04", "workbook"),
+            ("PK\x03\x04", "must be CSV in UTF-8"),
+            (GOOD.encode("utf-16").decode("latin-1"), "must be CSV in UTF-8"),
             (GOOD.replace("min_us", "least"), "line 1: the header lacks"),
             (GOOD.replace(",128,", ",1.28E+02,"), "line 2: batch needs"),
             (GOOD.replace("100.5", "inf"), "median_us needs"),
