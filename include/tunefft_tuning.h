@@ -71,7 +71,7 @@ typedef struct tunefft_tune_result {
     uint32_t tried;    /* Candidates of this call. */
     uint32_t rejected; /* Those of them that failed. */
     uint32_t complete; /* 1 if no candidate is left, 0 if another call would go on. */
-    uint32_t stored;   /* 0 if the store could not be written. */
+    uint32_t stored;   /* 0 if the store could not be written, or the winner is no use to it. */
     char recipe[2048];
 } tunefft_tune_result;
 
@@ -105,8 +105,9 @@ TUNEFFT_API tunefft_status tunefft_tune_reject(tunefft_context *context,
  * Release the text with free(). */
 TUNEFFT_API tunefft_status tunefft_store_export(char **table);
 
-/* Adds the rows of such a table, which replace stored rows of the same key. If a line is refused,
- * the message names it and nothing is added. `row_count` may be NULL. */
+/* Adds the rows of such a table, which replace stored rows of the same key. Problems must be in
+ * canonical form. If a line is refused, the message names it and nothing is added. `row_count` may
+ * be NULL. */
 TUNEFFT_API tunefft_status tunefft_store_import(const char *table, size_t table_bytes,
                                                 uint64_t *row_count);
 
