@@ -97,7 +97,7 @@ class Device:
 
 def read_run(path: Path) -> Run:
     record_path = path.with_suffix(".run.txt")
-    lines = read_text(record_path).splitlines() if record_path.exists() else []
+    lines = read_text(record_path).split("\n") if record_path.exists() else []
     pairs = (line.partition(": ") for line in lines)
     return Run(path.stem, read_rows(path), {key: value for key, _, value in pairs if value})
 
