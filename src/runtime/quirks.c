@@ -29,6 +29,11 @@ static bool is_pocl(const tunefft_device_info *info)
     return strstr(info->platform, "Portable Computing") != NULL;
 }
 
+static bool is_intels_driver(const tunefft_device_info *info)
+{
+    return strstr(info->platform, "Intel") != NULL;
+}
+
 static uint64_t major_version(const char *driver)
 {
     uint64_t major = 0;
@@ -44,10 +49,10 @@ static void study_cpu(const tunefft_device_info *info, tf_facts *facts, tf_quirk
     facts->unit_bytes_per_cycle = facts->units <= 8 ? 6 : 4;
     facts->chain_cache_bytes = facts->local_bytes;
     /* Both loop over the work-items between two barriers, and have to save what crosses one. PoCL
-     * loads it again instead, from memory that may have changed. Intel's runtime takes a negated
-     * number to be the same in all work-items. */
-    facts->spoils_held_values = (is_pocl(info) && major_version(info->driver) >= 7) ||
-                                strstr(info->platform, "Intel") != NULL;
+     * loads it again instead, from memory that may have changed. That was seen in version 7, and 6
+     * is untested. Intel's runtime takes a negated number to be the same in all work-items. */
+    facts->spoils_held_values =
+        (is_pocl(info) && major_version(info->driver) >= 6) || is_intels_driver(info);
     snprintf(quirks->family, sizeof quirks->family, "cpu-%ubit", 8 * facts->vector_bytes);
 }
 
@@ -86,8 +91,9 @@ static void study_intel(const tunefft_device_info *info, tf_facts *facts, tf_qui
     facts->units =
         (uint32_t)tf_max(facts->units / 16, 1); /* It counts vector engines, not cores. */
     facts->unit_registers = 32768;
-    /* Without this option, addresses past 4 GiB in a buffer silently wrap around. */
-    if (info->max_buffer_bytes > (uint64_t)4 << 30U) {
+    /* Without this option, addresses past 4 GiB in a buffer silently wrap around. A flag lets the
+     * caller make such a buffer whatever limit is reported. Mesa's drivers lack the option. */
+    if (is_intels_driver(info) && info->memory_bytes > (uint64_t)4 << 30U) {
         quirks->build_options = BUILD_OPTIONS " -cl-intel-greater-than-4GB-buffer-required";
     }
     snprintf(quirks->family, sizeof quirks->family, "intel-gpu");
