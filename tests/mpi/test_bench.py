@@ -90,7 +90,7 @@ class Projection(InFolder):
         self.assertIn(r"a\|b", done.stdout)
 
     def test_another_benchmarks_file_is_refused(self):
-        done = project(ROOT / "results/nvidia-h200/standard.csv")
+        done = project(ROOT / "results/nvidia-h100/standard.csv")
         self.assertEqual(done.returncode, 1)
         self.assertIn("is not from tunefft-mpi-bench", done.stderr)
 
