@@ -101,8 +101,8 @@ INLINE void OF_STAGE(run_into_tile)(const call_t call, local cell_t *cells,
     UNROLL
     for (uint round = 0; round < OF_STAGE(ROUNDS); round++) {
         const OF_STAGE(task) task = OF_STAGE(find)(call, first_slot, round);
-        /* A launch without data has no filter either. */
-        if (task.exists && (SKIPS_EMPTY_TILES || !HAS_USER_FILTER || call.slot_end > 0)) {
+        /* These may read the input or a filter too, and a launch without data has neither. */
+        if (task.exists && (SKIPS_EMPTY_TILES || call.slot_end > 0)) {
             OF_STAGE(transform)(task.site, cells, task.butterfly, values[round]);
             OF_STAGE(scatter)(task.site, cells, task.butterfly, values[round]);
         }
