@@ -2,6 +2,7 @@
  * search would propose. So this changes the kernels of a candidate at random, keeps each change
  * that is accepted, and checks the result on the real device. */
 #include "plan/candidates.h"
+#include "planner/profiles.h"
 #include "support/random.h"
 #include "support/runner.h"
 #include "support/verify.h"
@@ -11,18 +12,8 @@
 enum { USUAL_CASES = 3, FULL_CASES = 120, FIRST_SEED = 7000000, OUTLINES = 12, CHANGES = 30 };
 
 /* A CPU with so little room that most problems take several passes. Any device has as much. */
-static const tf_facts cramped = {.has_f64 = true,
-                                 .max_work_items = 64,
-                                 .local_bytes = 8 << 10,
-                                 .max_buffer_bytes = 1 << 30,
-                                 .memory_bytes = 1 << 30,
-                                 .is_cpu = true,
-                                 .units = 2,
-                                 .megahertz = 2000,
-                                 .warp_size = 8,
-                                 .vector_bytes = 16,
-                                 .unit_registers = 16,
-                                 .unit_bytes_per_cycle = 6};
+static const tf_facts cramped = {TWO_CORE_CPU, .max_work_items = 64, .local_bytes = 8 << 10,
+                                 .vector_bytes = 16, .unit_registers = 16};
 
 /* Moves a factor from one radix to the next, which may be a new one. */
 static void shift_factor(tf_kernel *kernel, random_stream *stream)

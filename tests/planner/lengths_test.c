@@ -83,20 +83,9 @@ END_TEST
 START_TEST(a_cpu_has_valid_plans_of_both_families)
 {
     const profile cpu = {"CPU",
-                         {.has_f64 = true,
-                          .max_work_items = 4096,
-                          .local_bytes = 2 << 20,
-                          .max_buffer_bytes = 1 << 30,
-                          .memory_bytes = 1 << 30,
-                          .is_cpu = true,
-                          .units = 2,
-                          .megahertz = 2000,
-                          .warp_size = 8,
-                          .vector_bytes = 64,
-                          .unit_registers = 32,
-                          .unit_local_bytes = 2 << 20,
-                          .f64_slowdown = 2,
-                          .unit_bytes_per_cycle = 6}};
+                         {TWO_CORE_CPU, .max_work_items = 4096, .local_bytes = 2 << 20,
+                          .vector_bytes = 64, .unit_registers = 32, .unit_local_bytes = 2 << 20,
+                          .f64_slowdown = 2}};
     const uint64_t step = is_full_run() ? 7 : 61;
     for (uint64_t length = 1; length <= LONGEST; length += 1 + step * length / 4096) {
         char problem[LABEL_BYTES];

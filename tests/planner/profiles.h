@@ -13,6 +13,11 @@ typedef struct profile {
 
 extern const profile profiles[PROFILE_COUNT];
 
+/* What the made-up CPUs of several tests have in common, as the start of a tf_facts. */
+#define TWO_CORE_CPU                                                                               \
+    .has_f64 = true, .max_buffer_bytes = 1 << 30, .memory_bytes = 1 << 30, .is_cpu = true,         \
+    .units = 2, .megahertz = 2000, .warp_size = 8, .unit_bytes_per_cycle = 6
+
 /* The request for a problem in the form of tunefft_problem_parse(), with no limit on scratch. */
 tf_request request_for(const profile *device, const char *problem);
 

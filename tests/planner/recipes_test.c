@@ -2,6 +2,7 @@
  * their candidates for a cramped device, chains its passes wherever the planner lets it, and checks
  * the result on the real device. */
 #include "plan/candidates.h"
+#include "profiles.h"
 #include "support/random.h"
 #include "support/runner.h"
 #include "support/verify.h"
@@ -12,18 +13,8 @@
 enum { USUAL_CASES = 24, FULL_CASES = 600, SEEDS_PER_CASE = 1000, OUTLINES = 12, KERNELS = 40 };
 
 /* A CPU with so little room that most problems take several passes. */
-static const tf_facts cramped = {.has_f64 = true,
-                                 .max_work_items = 32,
-                                 .local_bytes = 4 << 10,
-                                 .max_buffer_bytes = 1 << 30,
-                                 .memory_bytes = 1 << 30,
-                                 .is_cpu = true,
-                                 .units = 2,
-                                 .megahertz = 2000,
-                                 .warp_size = 8,
-                                 .vector_bytes = 16,
-                                 .unit_registers = 16,
-                                 .unit_bytes_per_cycle = 6};
+static const tf_facts cramped = {TWO_CORE_CPU, .max_work_items = 32, .local_bytes = 4 << 10,
+                                 .vector_bytes = 16, .unit_registers = 16};
 
 static void draw_kernels(const tf_request *request, random_stream *stream, tf_recipe *recipe)
 {
