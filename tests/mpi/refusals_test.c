@@ -214,6 +214,16 @@ static void test_lifetime(void)
     EXPECT_OK(tunefft_mpi_plan_destroy(plan));
 }
 
+static void test_a_plan_that_outlives_mpi(const tunefft_problem *problem)
+{
+    tunefft_mpi_plan *plan = NULL;
+    EXPECT_OK(tunefft_mpi_plan_create(MPI_COMM_WORLD, world.context, problem, NULL, &plan));
+    world_close();
+    EXPECT(tunefft_mpi_transform(plan, TUNEFFT_FORWARD, NULL, NULL, NULL, NULL) ==
+           TUNEFFT_ERROR_ARGUMENT);
+    EXPECT_OK(tunefft_mpi_plan_destroy(plan));
+}
+
 int main(void)
 {
     tunefft_context *early = NULL;
@@ -232,10 +242,8 @@ int main(void)
     test_wrong_calls_in_place();
     test_wrong_queries(plan);
     expect_agreement(MPI_COMM_WORLD, plan, &problem, (call_style){0});
-    test_lifetime();
-    world_close();
-    EXPECT(tunefft_mpi_transform(plan, TUNEFFT_FORWARD, NULL, NULL, NULL, NULL) ==
-           TUNEFFT_ERROR_ARGUMENT);
     EXPECT_OK(tunefft_mpi_plan_destroy(plan));
+    test_lifetime();
+    test_a_plan_that_outlives_mpi(&problem);
     return 0;
 }
