@@ -3,7 +3,8 @@
 import math
 
 from .markdown import bold_if, code, number, section, text
-from .runs import COPY, HOST, TUNED, Device
+from .rows import Problem
+from .runs import COPY, HOST, TUNED, Device, Run
 
 STREAMING_GOAL = 1.25
 MEMORIES = {TUNED: "`tunefft_host_alloc`", "tunefft-malloc": "`malloc`"}
@@ -34,18 +35,25 @@ def streaming_table(device: Device) -> str:
     return section("Host arrays", lead, header, rows)
 
 
+def speedup_cell(run: Run, fftw: str, problem: Problem, time_us: float) -> str:
+    speedup = run.times(fftw).get(problem, math.nan) / time_us
+    limit_ms = 1000 * float(run.record.get("fftw_limit_seconds", "inf"))
+    hurried = {row.problem for row in run.ok_rows(fftw) if row.plan_cold_ms >= limit_ms}
+    return bold_if(speedup < 1, number(speedup)) + (" †" if problem in hurried else "")
+
+
 def crossover_table(device: Device) -> str:
     run = device.runs.get(HOST)
     if not run:
         return ""
     rows = []
     for problem, time_us in run.times(INTERFACE).items():
-        speedups = (run.times(fftw).get(problem, math.nan) / time_us for fftw in FFTWS)
         cells = [code(problem.name), str(problem.batch), number(time_us, ".1f")]
-        rows.append(cells + [bold_if(speedup < 1, number(speedup)) for speedup in speedups])
+        rows.append(cells + [speedup_cell(run, fftw, problem, time_us) for fftw in FFTWS])
     lead = (
         "The same `fftw_execute` over [tunefft's interface](../docs/from-fftw.md#when-it-pays) and "
-        "over FFTW, on memory from `malloc`, with the transfers included."
+        "over FFTW, on memory from `malloc`, with the transfers included. At a † FFTW's planner "
+        "reached its time limit, and FFTW may be much faster with more."
     )
     header = ("Problem", "Batch", "Time, µs", "Speed-up over one thread", "Over all threads")
     return section("The FFTW interface", lead, header, rows)

@@ -123,6 +123,8 @@ class ReportTest(ScriptCase):
         ):
             self.assertIn(part, page)
         self.assertNotIn("Speed-up over peers", page)
+        self.write_record("card/host.run.txt", "fftw_limit_seconds: 0.25")
+        self.assertIn("| 10.0 | 4.00 † | **0.50** † |", self.report())
 
     def test_partial_files(self) -> None:
         self.write_rows("a/random.csv", *rows(A, tunefft_model=10, vkfft=15))
