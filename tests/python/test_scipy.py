@@ -69,6 +69,13 @@ def test_overwrite_x_works_in_place_where_it_can():
     assert_close(x, expected)
 
 
+def test_inputs_on_which_scipy_demands_its_own_rounding():
+    assert_matches(tunefft.ifft, scipy.fft.ifft, np.arange(8192, dtype=np.complex64))
+    check("dst", np.arange(1024, dtype=np.float32), 3)
+    x = np.asfortranarray(np.random.RandomState(42).rand(8, 7, 13), np.complex64)
+    assert_matches(tunefft.fft2, scipy.fft.fft2, x, axes=(0, 1))
+
+
 def test_errors():
     with pytest.raises(ValueError, match="DST type 5"):
         tunefft.dst([1.0, 2.0], 5)

@@ -1,7 +1,8 @@
 """Turns pytest's run of SciPy's FFT tests into a test of our backend. run.py loads it.
 
-Every test runs. One counts as skipped only if the backend declined it and skipped.txt says so, and
-one that passes without a transform by tunefft fails, unless no_transform.txt says why.
+Every test runs. One counts as skipped only if the backend declined it and skipped.txt says so, or if
+it is in rounding.txt. One that passes without a transform by tunefft fails, unless no_transform.txt
+says why.
 """
 
 import contextlib
@@ -33,6 +34,7 @@ def read_list(name):
 
 
 SKIPPED, NO_TRANSFORM, QUICK = map(read_list, ("skipped.txt", "no_transform.txt", "quick.txt"))
+ROUNDING = read_list("rounding.txt")
 
 
 def name_of(item):
@@ -82,7 +84,7 @@ def pytest_make_collect_report(collector):
 def pytest_collection_modifyitems(config, items):
     names = [name_of(item) for item in items]
     if config.args == ["scipy.fft"]:
-        for pattern in (*SKIPPED, *NO_TRANSFORM, *QUICK):
+        for pattern in (*SKIPPED, *ROUNDING, *NO_TRANSFORM, *QUICK):
             if not any(map(pattern.fullmatch, names)):
                 raise pytest.UsageError(f"SciPy has no test that matches {pattern.pattern}")
     if config.getoption("quick"):
@@ -99,6 +101,10 @@ def pytest_runtest_call(item):
         if "OpenCL has no long double" in str(error) and (reason := look_up(SKIPPED, item)):
             pytest.skip(reason)
         raise
+    except AssertionError:
+        if reason := look_up(ROUNDING, item):
+            pytest.skip(reason)
+        raise
     item.user_properties.append(("transforms", count() - before))
     if count() == before and not look_up(NO_TRANSFORM, item):
         pytest.fail(f"{name_of(item)} passed without a transform by tunefft")
@@ -108,7 +114,7 @@ def pytest_runtest_call(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and not look_up(SKIPPED, item):
+    if report.skipped and not look_up(SKIPPED | ROUNDING, item):
         report.outcome = "failed"
         report.longrepr = f"{name_of(item)} is not in skipped.txt: {report.longrepr}"
     return report
