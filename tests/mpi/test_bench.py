@@ -89,6 +89,14 @@ class Projection(InFolder):
         self.assertIn("| 8 | 8x1 | 1.00 | 36.9 | 87.5 | 125 |", done.stdout)
         self.assertIn(r"a\|b", done.stdout)
 
+    def test_the_manual_has_the_recorded_figures(self):
+        page = (ROOT / "docs/distributed.md").read_text(encoding="utf-8")
+        for device, options in (("nvidia-h100", ()), ("pocl-amd-epyc", ("--measured-only",))):
+            done = project(ROOT / "results" / device / "mpi.csv", *options)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            for table in done.stdout.split("###"):
+                self.assertIn(table.strip(), page)
+
     def test_another_benchmarks_file_is_refused(self):
         done = project(ROOT / "results/nvidia-h100/standard.csv")
         self.assertEqual(done.returncode, 1)
