@@ -1,8 +1,8 @@
 """Turns pytest's run of SciPy's FFT tests into a test of our backend. run.py loads it.
 
-Every test runs. One counts as skipped only if the backend declined it and skipped.txt says so, or if
-it is in rounding.txt. One that passes without a transform by tunefft fails, unless no_transform.txt
-says why.
+Every test runs. One counts as skipped only if the backend declined it and skipped.txt says so, or
+if it is in rounding.txt. One that passes without a transform by tunefft fails, unless
+no_transform.txt says why.
 """
 
 import contextlib
