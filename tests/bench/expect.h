@@ -3,10 +3,8 @@
 #define TF_TESTS_BENCH_EXPECT_H
 
 #include "bench_run.h"
+#include "support/runner.h"
 
-#include <check.h>
-
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define QUICK "--rounds 1 --csv rows.csv "
 
 void expect_status(const char *problem, const char *library, const char *status);

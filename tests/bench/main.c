@@ -1,6 +1,5 @@
 /* tunefft-bench as its user sees it. Each test has a process and a folder of its own. */
 #include "expect.h"
-#include "support/runner.h"
 
 int main(void)
 {

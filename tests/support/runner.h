@@ -4,6 +4,8 @@
 
 #include <check.h>
 
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
 /* ---- main.c: tests that share one process, so that a driver starts only once ---- */
 
 /* A program defines this instead of main(). */

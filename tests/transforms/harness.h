@@ -8,8 +8,6 @@
 #include "support/verify.h"
 #include "support/workload.h"
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
-
 #define ASSERT_OK(call) ck_assert_msg((call) == TUNEFFT_OK, "%s: %s", #call, tunefft_last_error())
 #define ASSERT_CL(call) ck_assert_int_eq((call), CL_SUCCESS)
 
