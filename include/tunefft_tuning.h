@@ -71,7 +71,9 @@ typedef struct tunefft_tune_result {
     uint32_t tried;    /* Candidates of this call. */
     uint32_t rejected; /* Those of them that failed. */
     uint32_t complete; /* 1 if no candidate is left, 0 if another call would go on. */
-    uint32_t stored;   /* 0 if the store could not be written, or the winner is no use to it. */
+    /* 0 if the store could not be written, or if the problem's inputs overlap in place and the
+     * winner suits only the separated ones that the search used. */
+    uint32_t stored;
     char recipe[2048];
 } tunefft_tune_result;
 
