@@ -10,6 +10,9 @@
  *          to options may be NULL. The library keeps no pointer to a struct or string of yours.
  * Threads: Any function may be called from any thread, on the same handles, except that a handle
  *          must not be used once its destruction has begun.
+ * fork():  Drivers do not survive it. In a child of a process that has listed the devices or made a
+ *          context, calls that need a device fail with TUNEFFT_ERROR_UNSUPPORTED, and those that
+ *          destroy something do nothing.
  */
 #ifndef TUNEFFT_H
 #define TUNEFFT_H
@@ -220,7 +223,8 @@ typedef struct tunefft_problem {
     tunefft_format spectrum_format;
 
     tunefft_norm norm;
-    double forward_scale; /* If not zero, replaces the factor that `norm` gives. */
+    /* If not zero, these replace the factors that `norm` gives. The precision must hold them. */
+    double forward_scale;
     double inverse_scale;
 
     tunefft_storage signal_storage;

@@ -53,6 +53,7 @@ typedef struct {
     port_t output;
     TABLE const pair_t *tables;
     TABLE const pair_t *filter;
+    scalar_t filter_scale;
     scalar_t input_sign; /* Of the imaginary parts: -1 conjugates. */
     pair_t output_scale; /* Of the real and of the imaginary parts. */
     bool is_aligned;     /* Whether the neighbours of FORMAT_ADJACENT can move as one pair_t. */
@@ -81,7 +82,7 @@ typedef struct {
  *
  *     numbers   four offsets, the batch, the slots, the round or the filter's offset, and the
  *               first tile or the chunks
- *     factors   the input's sign, and the output's scale in z and w
+ *     factors   the input's sign, the filter's scale, and the output's scale in z and w
  */
 #if HAS_PLANES
 #define PLANES(pass) global const scalar_t *input_im_##pass, global scalar_t *output_im_##pass,
@@ -133,6 +134,7 @@ typedef struct {
                          .output = PORT(output, pass, numbers_##pass.s23),                         \
                          .tables = tables_##pass,                                                  \
                          .filter = FILTER(pass),                                                   \
+                         .filter_scale = factors_##pass.y,                                         \
                          .input_sign = factors_##pass.x,                                           \
                          .output_scale = factors_##pass.zw},                                       \
               .batch = (index_t)numbers_##pass.s4,                                                 \

@@ -26,12 +26,24 @@ INLINE void OF_STAGE(put)(const site_t site, local cell_t *cells, const uint fir
     }
 }
 
-/* A bin of the filter's spectrum. In a pass that convolves, `position` is where bin 0 lies. */
-INLINE complex_t OF_STAGE(filter)(const site_t site, const uint bin)
+/* z times a bin of the filter's spectrum. In a pass that convolves, `position` is where bin 0 lies.
+ *
+ * The user's filter may have any magnitude, and still lacks the 1/N of the transform back. A large
+ * bin takes that factor before the product, which could overflow without it. A small bin could
+ * become subnormal, so the product takes it instead. */
+INLINE complex_t OF_STAGE(filtered)(const site_t site, const uint bin, const complex_t z)
 {
     const index_t index = site.position + (index_t)bin * FILTER_STEP;
-    return look_up(HAS_USER_FILTER ? site.filter : site.tables + FILTER_TABLE, index, LANE_WEIGHT,
-                   index + (index_t)(site.lanes - 1) * LANE_WEIGHT);
+    const complex_t h = look_up(HAS_USER_FILTER ? site.filter : site.tables + FILTER_TABLE, index,
+                                LANE_WEIGHT, index + (index_t)(site.lanes - 1) * LANE_WEIGHT);
+    if (!HAS_USER_FILTER) {
+        return multiply(z, h);
+    }
+    const real_t size = h.re * h.re + h.im * h.im;
+    const real_t before = size > 1 ? (real_t)site.filter_scale : (real_t)1;
+    const real_t after = size > 1 ? (real_t)1 : (real_t)site.filter_scale;
+    const complex_t product = multiply(z, make(h.re * before, h.im * before));
+    return make(product.re * after, product.im * after);
 }
 
 /* Odd real lengths, inverse. h = Re X + Im X is real, and if H is its forward transform, the signal

@@ -76,8 +76,8 @@ INLINE void OF_STAGE(transform)(const site_t site, local cell_t *cells, const ui
         untangle(values, w);
     }
     if (UNTANGLES && TANGLES) {
-        values[0] = conjugate(multiply(values[0], OF_STAGE(filter)(site, pair.k)));
-        values[1] = conjugate(multiply(values[1], OF_STAGE(filter)(site, OF_STAGE(M) - pair.k)));
+        values[0] = conjugate(OF_STAGE(filtered)(site, pair.k, values[0]));
+        values[1] = conjugate(OF_STAGE(filtered)(site, OF_STAGE(M) - pair.k, values[1]));
     }
     if (TANGLES) {
         tangle(values, w);

@@ -107,8 +107,7 @@ INLINE void OF_STAGE(convolve)(const site_t site, local cell_t *cells, const uin
     const complex_t sum = values[0];
     UNROLL
     for (uint q = 0; q < RADIX; q++) {
-        const complex_t filter = OF_STAGE(filter)(site, first + q * (LENGTH / RADIX));
-        values[q] = conjugate(multiply(values[q], filter));
+        values[q] = conjugate(OF_STAGE(filtered)(site, first + q * (LENGTH / RADIX), values[q]));
     }
     if (HOLDS_BACK_ZERO && first == 0) {
         /* Rader's element 0 belongs in every output, and output 0 is the sum of all inputs. */

@@ -31,18 +31,18 @@ tf_facts tf_tuner_facts(tf_tuner *tuner)
 }
 
 /* Each work-group that runs takes 1 off the count, so a launch that did nothing does not pass. */
-static tunefft_status run_probe(const tf_runtime *runtime, cl_kernel kernel, cl_mem count,
-                                cl_uint *result)
+static tunefft_status run_probe(const tf_runtime *runtime, cl_command_queue queue, cl_kernel kernel,
+                                cl_mem count, cl_uint *result)
 {
     const cl_uint seed = 2654435761U;
     const tf_argument arguments[] = {{sizeof(cl_mem), &count}, {sizeof seed, &seed}};
     const size_t work_items = tf_min(PROBE_WORK_ITEMS, runtime->facts.max_work_items);
     const size_t size = PROBE_GROUPS * work_items;
     TF_TRY(tf_set_arguments(kernel, arguments, TF_COUNT(arguments)));
-    TF_TRY(TF_CL(clEnqueueNDRangeKernel, runtime->queue, kernel, 1, NULL, &size, &work_items, 0,
-                 NULL, NULL));
-    return TF_CL(clEnqueueReadBuffer, runtime->queue, count, CL_TRUE, 0, sizeof *result, result, 0,
-                 NULL, NULL);
+    TF_TRY(
+        TF_CL(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &size, &work_items, 0, NULL, NULL));
+    return TF_CL(clEnqueueReadBuffer, queue, count, CL_TRUE, 0, sizeof *result, result, 0, NULL,
+                 NULL);
 }
 
 static tunefft_status try_local_bytes(const tf_runtime *runtime, uint32_t bytes)
@@ -55,6 +55,7 @@ static tunefft_status try_local_bytes(const tf_runtime *runtime, uint32_t bytes)
     char *source = NULL;
     cl_kernel kernel = NULL;
     cl_mem count = NULL;
+    cl_command_queue queue = NULL;
     cl_uint result = PROBE_GROUPS;
     TF_TRY(tf_text_finish(&text, &source));
     tunefft_status status = tf_programs_get_kernel(runtime->programs, source, "probe", &kernel);
@@ -62,8 +63,12 @@ static tunefft_status try_local_bytes(const tf_runtime *runtime, uint32_t bytes)
         status = tf_create_buffer(runtime->context, sizeof result, &result, &count);
     }
     if (status == TUNEFFT_OK) {
-        status = run_probe(runtime, kernel, count, &result);
+        status = tf_runtime_create_queue(runtime, &queue);
     }
+    if (status == TUNEFFT_OK) {
+        status = run_probe(runtime, queue, kernel, count, &result);
+    }
+    tf_release_queue(&queue);
     tf_release_buffer(&count);
     tf_release_kernel(&kernel);
     free(source);

@@ -98,8 +98,7 @@ static tunefft_status draw_filter(const tf_problem *problem, uint64_t *state, tf
 {
     const uint64_t points = tf_problem_points(problem);
     for (uint64_t i = 0; i < points; i++) {
-        const tf_complex tap = random_element(problem, state, FLOAT_FRACTION_BITS);
-        filter[i] = (tf_complex){tap.re / (double)points, tap.im / (double)points};
+        filter[i] = random_element(problem, state, FLOAT_FRACTION_BITS);
     }
     return tf_host_transform(problem, filter, 1);
 }
@@ -122,7 +121,8 @@ static tunefft_status compute_output(const tf_problem *problem, const tf_referen
     for (uint64_t i = 0; reference->filter && i < count; i++) {
         const tf_complex x = data[i];
         const tf_complex h = reference->filter[i % points];
-        data[i] = (tf_complex){x.re * h.re - x.im * h.im, x.re * h.im + x.im * h.re};
+        data[i] = (tf_complex){(x.re * h.re - x.im * h.im) / (double)points,
+                               (x.re * h.im + x.im * h.re) / (double)points};
     }
     if (problem->kind == TF_C2R || reference->filter) {
         conjugate(data, count);

@@ -47,6 +47,7 @@ STANDALONE = {
         *("-DROW_LENGTH=4", "-DBIN_STEP=1"),
     ),
     "kernels/probe.cl": ("-DWORDS=1024",),
+    "kernels/store_check.cl": ("-DTUNEFFT_STORE=store", "-DTUNEFFT_MEMORY(x)="),
     "kernels/testbed.cl": ("-Dscalar_t=float", "-Dpair_t=float2", "-DMAX_AXES=9"),
     "python/tunefft/copy.cl": ("-DSOURCE=half", "-DTARGET=float", "-DSOURCE_IS_HALF=1"),
     "src/mpi/copy_boxes.cl": ("-Delement_t=uint2",),

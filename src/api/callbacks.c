@@ -21,6 +21,18 @@ bool tf_is_identifier(const char *text)
     return length > 0 && length <= MAX_LENGTH && !text[length] && strspn(text, "0123456789") == 0;
 }
 
+/* A false alarm, as from a comment, only costs a compile. */
+static bool includes_files(const char *source)
+{
+    for (const char *at = strchr(source, '#'); at; at = strchr(at, '#')) {
+        at += 1 + strspn(at + 1, " \t\\\r\n");
+        if (tf_skip(&at, "include") || tf_skip(&at, "import") || tf_skip(&at, "/*")) {
+            return true;
+        }
+    }
+    return strstr(source, "__has_include") != NULL;
+}
+
 static tunefft_status add_callback(const tunefft_callback *given, tf_end end, tf_request *request)
 {
     tunefft_callback user;
@@ -46,7 +58,8 @@ static tunefft_status add_callback(const tunefft_callback *given, tf_end end, tf
     tf_skip(&user.source, "\xEF\xBB\xBF"); /* Editors put this mark at the start of a file. */
     request->facts.local_bytes -= user.local_bytes + ROUNDING_BYTES;
     request->callbacks[end] =
-        (tf_callback){user.source, user.name ? user.name : roles[end], user.local_bytes};
+        (tf_callback){user.source, user.name ? user.name : roles[end], user.local_bytes,
+                      includes_files(user.source) ? tf_unique_number() : 0};
     request->problem.storage[end] = TF_STORAGE_CALLBACK;
     request->problem.callback_element_bytes[end] = user.element_bytes;
     return TUNEFFT_OK;

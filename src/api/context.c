@@ -17,6 +17,7 @@ const char *tunefft_version(void)
 tunefft_status tunefft_device_count(uint32_t *count)
 {
     TF_REQUIRE(count);
+    TF_TRY(tf_enter_driver());
     cl_device_id *devices = NULL;
     TF_TRY(tf_list_devices(&devices, count));
     free(devices);
@@ -26,6 +27,7 @@ tunefft_status tunefft_device_count(uint32_t *count)
 tunefft_status tunefft_device_get_info(uint32_t index, tunefft_device_info *info)
 {
     TF_REQUIRE(info);
+    TF_TRY(tf_enter_driver());
     cl_device_id *devices = NULL;
     uint32_t count = 0;
     TF_TRY(tf_list_devices(&devices, &count));
@@ -58,6 +60,7 @@ tunefft_status tunefft_context_create(const tunefft_context_options *options,
         return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "preference is %u; its values are 0 and 1",
                        settings.preference);
     }
+    TF_TRY(tf_enter_driver());
     tunefft_context *made = calloc(1, sizeof *made);
     if (!made) {
         return TF_OUT_OF_MEMORY();
@@ -86,7 +89,7 @@ void tf_context_release(tunefft_context *context)
 
 tunefft_status tunefft_context_destroy(tunefft_context *context)
 {
-    if (context) {
+    if (context && !tf_is_forked()) {
         tf_cache_close(&context->cache);
         tf_allocator_close(&context->allocator);
         tf_context_release(context);

@@ -38,7 +38,7 @@ static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
                                  .rank = (uint32_t)problem->rank,
                                  .batch = problem->filtering == TF_ONE_FILTER ? 1 : plan->batch,
                                  .directions = TUNEFFT_FORWARD,
-                                 .norm = TUNEFFT_NORM_FORWARD};
+                                 .norm = TUNEFFT_NORM_NONE};
     plan->filter_spectrum_bytes = transform.batch * order.points * bin_bytes;
     plan->filter_taps = transform.batch;
     for (int axis = 0; axis < problem->rank; axis++) {

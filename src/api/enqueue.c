@@ -233,6 +233,7 @@ tunefft_status tf_check_filter(const tunefft_plan *plan, cl_mem filter, uint64_t
 {
     TF_REQUIRE(filter);
     TF_REQUIRE(filter_spectrum);
+    TF_TRY(tf_enter_driver());
     const tf_executable *executable = plan->forward.executable;
     const uint64_t tap_bytes = tf_scalar_bytes(executable->problem.precision) *
                                (executable->problem.kind == TF_C2C ? 2 : 1);
@@ -256,6 +257,7 @@ tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
 {
     const tf_plan_direction *found = NULL;
     tunefft_enqueue_options settings;
+    TF_TRY(tf_enter_driver());
     TF_TRY(tf_get_direction(plan, direction, &found));
     TF_TRY(tf_read_struct(call->options, "options", &settings, sizeof settings));
     if (!call->queue || (call->wait_count > 0 && !call->wait_list)) {

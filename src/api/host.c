@@ -1,8 +1,11 @@
 /* The public functions on host arrays. */
 #include "api/host_jobs.h"
 #include "base/numbers.h"
+#include "runtime/opencl.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define REFUSE(...) TF_FAIL(TUNEFFT_ERROR_ARGUMENT, __VA_ARGS__)
 
@@ -144,17 +147,28 @@ static tunefft_status convolve_in_parts(tunefft_context *context, const tf_host_
     for (int axis = 0; axis < problem->rank; axis++) {
         filter_bytes *= whole->taps.lengths[axis];
     }
-    for (uint64_t first = 0; first < batch; first += step) {
+    /* One part's output must not overwrite the filters of a later one. */
+    char *copy = NULL;
+    if (step < batch && tf_job_output_spans(whole, whole->filter, batch * filter_bytes)) {
+        copy = malloc(batch * filter_bytes);
+        if (!copy) {
+            return TF_OUT_OF_MEMORY();
+        }
+        memcpy(copy, whole->filter, batch * filter_bytes);
+    }
+    tunefft_status status = TUNEFFT_OK;
+    for (uint64_t first = 0; status == TUNEFFT_OK && first < batch; first += step) {
         void *const arrays[] = {tf_job_entry(whole, 0, first, TF_INPUT, 0),
                                 tf_job_entry(whole, 0, first, TF_OUTPUT, 0)};
         tf_host_job part = *whole;
         part.problem.axes[problem->rank].length = tf_min(step, batch - first);
         part.arrays[TF_INPUT] = &arrays[TF_INPUT];
         part.arrays[TF_OUTPUT] = &arrays[TF_OUTPUT];
-        part.filter = (const char *)whole->filter + first * filter_bytes;
-        TF_TRY(tf_do_host_job(context, &part, &settings));
+        part.filter = (copy ? copy : (const char *)whole->filter) + first * filter_bytes;
+        status = tf_do_host_job(context, &part, &settings);
     }
-    return TUNEFFT_OK;
+    free(copy);
+    return status;
 }
 
 tunefft_status tunefft_convolve(tunefft_context *context, const tunefft_convolution *convolution,
@@ -195,13 +209,15 @@ tunefft_status tunefft_host_alloc(tunefft_context *context, uint64_t bytes, void
     TF_REQUIRE(memory);
     *memory = NULL;
     TF_REQUIRE(context);
+    TF_TRY(tf_enter_driver());
     return tf_allocator_take(&context->allocator, bytes, memory);
 }
 
 tunefft_status tunefft_host_free(tunefft_context *context, void *memory)
 {
     TF_REQUIRE(context);
-    return memory ? tf_allocator_give_back(&context->allocator, memory) : TUNEFFT_OK;
+    return memory && !tf_is_forked() ? tf_allocator_give_back(&context->allocator, memory)
+                                     : TUNEFFT_OK;
 }
 
 tunefft_status tunefft_host_get_cache_info(tunefft_context *context, tunefft_host_cache_info *info)

@@ -1,6 +1,7 @@
 /* Chooses between the two ways of host/job.h, and takes a plan and a station from the cache. */
 #include "api/host_jobs.h"
 
+#include "codegen/codegen.h"
 #include "runtime/opencl.h"
 
 #include <stdlib.h>
@@ -40,8 +41,7 @@ static uint64_t device_bytes(const tunefft_plan *plan)
     const tf_executable *executable = plan->forward.executable;
     uint64_t bytes = executable->schedule.scratch_bytes;
     for (int i = 0; i < executable->schedule.pass_count; i++) {
-        bytes += 2 * executable->schedule.passes[i].table_length *
-                 tf_scalar_bytes(executable->problem.precision);
+        bytes += tf_table_bytes(&executable->schedule.passes[i]);
     }
     return bytes + (plan->filter ? device_bytes(plan->filter) : 0);
 }
@@ -133,6 +133,7 @@ static tunefft_status run(tunefft_context *context, tf_host_job job, const tf_sl
 tunefft_status tf_do_host_job(tunefft_context *context, const tf_host_job *job,
                               const tunefft_host_options *settings)
 {
+    TF_TRY(tf_enter_driver());
     const tf_facts *facts = &context->runtime.facts;
     const bool must_stay_whole = job->problem.filtering == TF_FILTER_PER_ENTRY;
     tf_problem problem;

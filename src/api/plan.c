@@ -1,6 +1,7 @@
 /* The public functions that make, describe and destroy plans. */
 #include "api/handles.h"
 #include "base/numbers.h"
+#include "runtime/opencl.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,6 +10,7 @@
 tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_options *options,
                                    tf_request *request)
 {
+    TF_TRY(tf_enter_driver());
     request->facts = tf_tuner_facts(&context->tuner);
     request->family = options->family;
     request->max_scratch_bytes = options->max_scratch_bytes
@@ -152,6 +154,7 @@ tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_option
 {
     TF_TRY(tf_read_struct(user, "options", options, sizeof *options));
     TF_TRY(tf_check_plan_options(options));
+    TF_TRY(tf_enter_driver());
     *plan = calloc(1, sizeof **plan);
     if (!*plan) {
         return TF_OUT_OF_MEMORY();
@@ -183,7 +186,7 @@ tunefft_status tunefft_plan_create(tunefft_context *context, const tunefft_probl
 
 tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
 {
-    if (plan) {
+    if (plan && !tf_is_forked()) {
         if (plan->inverse.executable != plan->forward.executable) {
             tf_executable_destroy(plan->inverse.executable);
         }

@@ -48,11 +48,6 @@ static tunefft_status make_request(tunefft_context *context, uint64_t length,
     return TUNEFFT_OK;
 }
 
-static uint64_t table_bytes(const tf_pass *pass)
-{
-    return tf_max(pass->table_length, 1) * tf_pass_cell_bytes(pass);
-}
-
 static tunefft_status write_snippet(const tf_pass *pass, const char *name, tunefft_snippet *snippet)
 {
     TF_TRY(tf_generate_snippet(pass, name, &snippet->source));
@@ -62,7 +57,7 @@ static tunefft_status write_snippet(const tf_pass *pass, const char *name, tunef
         .work_group_size = work_items,
         .points_per_item = (uint32_t)tf_divide_up(pass->shape.axes[0].length, work_items),
         .local_bytes = (uint64_t)pass->tile_cells * tf_pass_cell_bytes(pass),
-        .constant_bytes = table_bytes(pass)};
+        .constant_bytes = tf_table_bytes(pass)};
     return TUNEFFT_OK;
 }
 
@@ -78,9 +73,10 @@ static tunefft_status build(const tf_request *request, uint64_t length,
     for (int i = 0; i < count && !snippet->source; i++) {
         tf_schedule schedule;
         TF_TRY(tf_plan(request, &ranked[i].recipe, &schedule));
-        const tunefft_status status = table_bytes(schedule.passes) <= request->facts.constant_bytes
-                                          ? write_snippet(schedule.passes, options->name, snippet)
-                                          : TUNEFFT_OK;
+        const tunefft_status status =
+            tf_table_bytes(schedule.passes) <= request->facts.constant_bytes
+                ? write_snippet(schedule.passes, options->name, snippet)
+                : TUNEFFT_OK;
         tf_schedule_free(&schedule);
         TF_TRY(status);
     }

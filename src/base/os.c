@@ -3,7 +3,6 @@
 
 #include "base/numbers.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,6 +20,37 @@ double tf_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+uint64_t tf_unique_number(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const uint64_t nanoseconds = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return nanoseconds ^ (uint64_t)getpid() << 40U;
+}
+
+static bool is_forked;
+
+static void note_fork(void)
+{
+    is_forked = true;
+}
+
+static void start_watching(void)
+{
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+void tf_watch_for_forks(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_watching);
+}
+
+bool tf_is_forked(void)
+{
+    return is_forked;
 }
 
 void tf_sleep(double seconds)

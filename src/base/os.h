@@ -3,6 +3,7 @@
 #define TF_BASE_OS_H
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The variable's value, or NULL if it is unset or empty. */
@@ -10,6 +11,14 @@ const char *tf_environment(const char *name);
 
 /* Seconds on a clock that never goes back. */
 double tf_seconds(void);
+
+/* Not 0, and as good as never the same twice, in any process. */
+uint64_t tf_unique_number(void);
+
+/* A driver's threads do not survive fork(), so a child that calls the driver waits for ever. The
+ * first of these says that a driver has started, and the second whether that was before a fork. */
+void tf_watch_for_forks(void);
+bool tf_is_forked(void);
 
 void tf_sleep(double seconds);
 

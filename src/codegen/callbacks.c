@@ -19,13 +19,16 @@ static const tf_side *side_with_callback(const tf_pass *passes, tf_end end)
     return side->storage == TF_STORAGE_CALLBACK ? side : NULL;
 }
 
+static bool is_real(const tf_side *side)
+{
+    return side->format == TF_REAL || side->is_paired || side->view.kind > TF_VIEW_PADDED;
+}
+
 static void emit_call(tf_text *source, const tf_side *side, const tf_callback *callback, tf_end end)
 {
-    const bool is_real =
-        side->format == TF_REAL || side->is_paired || side->view.kind > TF_VIEW_PADDED;
-    const char *value = end == TF_INPUT ? "" : is_real ? ", (z).x" : ", z";
+    const char *value = end == TF_INPUT ? "" : is_real(side) ? ", (z).x" : ", z";
     /* A load of the wrong type must fail to compile, and a cast alone would spread a scalar. */
-    const char *ending = end == TF_OUTPUT ? "" : is_real ? ", 0" : ".xy";
+    const char *ending = end == TF_OUTPUT ? "" : is_real(side) ? ", 0" : ".xy";
     tf_text_add(source, "%s(%s_FUNCTION((port).re, %sindex, (port).data%s%s)%s)\n",
                 end == TF_INPUT ? "(pair_t)" : "(void)", roles[end],
                 side->planar ? "(port).im, " : "", value,
@@ -48,6 +51,13 @@ void tf_emit_callback_calls(tf_text *source, const tf_pass *passes, const tf_cal
     }
 }
 
+static void emit_edition(tf_text *source, const tf_callback *callback)
+{
+    if (callback->edition) {
+        tf_text_add(source, "/* Edition %" PRIx64 " */\n", callback->edition);
+    }
+}
+
 void tf_emit_callback_sources(tf_text *source, const tf_pass *passes, const tf_callback *callbacks)
 {
     const char *included = "";
@@ -61,6 +71,18 @@ void tf_emit_callback_sources(tf_text *source, const tf_pass *passes, const tf_c
         }
         tf_text_add(source, "#define " TF_RESERVED_PREFIX "%s_FUNCTION %s\n", roles[end],
                     callbacks[end].name);
+        emit_edition(source, &callbacks[end]);
+    }
+}
+
+void tf_emit_store_check(tf_text *source, const tf_pass *passes, const tf_callback *store)
+{
+    const tf_side *side = side_with_callback(passes, TF_OUTPUT);
+    if (side && is_real(side)) {
+        tf_text_add(source, "#ifndef %s\n#define TUNEFFT_STORE %s\n#define TUNEFFT_MEMORY(x) %s\n",
+                    store->name, store->name, store->local_bytes ? ", x" : "");
+        tf_emit_file(source, "store_check.cl");
+        tf_text_add(source, "#endif\n");
     }
 }
 
@@ -68,6 +90,7 @@ tunefft_status tf_generate_callback_check(const tf_callback *callback, char **so
 {
     tf_text text = {0};
     tf_text_add(&text, "%s\n\nkernel void " TF_KERNEL_NAME "(void) {}\n", callback->source);
+    emit_edition(&text, callback);
     return tf_text_finish(&text, source);
 }
 

@@ -28,4 +28,8 @@ tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_
 /* All tables in one block of the pass's precision, which the caller frees. It is never empty. */
 tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *bytes);
 
+/* The size of that block, and what else computing it takes for a while. */
+uint64_t tf_table_bytes(const tf_pass *pass);
+uint64_t tf_table_workspace_bytes(const tf_pass *pass);
+
 #endif

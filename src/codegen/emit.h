@@ -40,6 +40,9 @@ void tf_emit_callback_calls(tf_text *source, const tf_pass *passes, const tf_cal
 /* The user's source, and the names that those macros expect. */
 void tf_emit_callback_sources(tf_text *source, const tf_pass *passes, const tf_callback *callbacks);
 
+/* The end of a program with callbacks: see kernels/store_check.cl. */
+void tf_emit_store_check(tf_text *source, const tf_pass *passes, const tf_callback *store);
+
 /* Appends `text` with `prefix` before each of its own names, and without comments or line markers,
  * so that it can share a program with the user's code. `text` is used up. */
 void tf_emit_with_prefix(tf_text *source, tf_text *text, const char *prefix);

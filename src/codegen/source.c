@@ -191,5 +191,6 @@ tunefft_status tf_generate_source(const tf_pass *passes, const tf_callback *call
     tf_text all = {0};
     tf_emit_callback_sources(&all, passes, callbacks);
     tf_emit_with_prefix(&all, &ours, TF_RESERVED_PREFIX);
+    tf_emit_store_check(&all, passes, &callbacks[TF_OUTPUT]);
     return tf_text_finish(&all, source);
 }

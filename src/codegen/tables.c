@@ -139,12 +139,23 @@ static tunefft_status fill_filter(const block *tables)
     return status;
 }
 
+uint64_t tf_table_bytes(const tf_pass *pass)
+{
+    return 2 * tf_max(pass->table_length, 1) * tf_scalar_bytes(pass->shape.precision);
+}
+
+/* The filter, and the roots and the second array of its transform. */
+uint64_t tf_table_workspace_bytes(const tf_pass *pass)
+{
+    return 3 * pass->tables[TF_TABLE_FILTER].length * sizeof(tf_complex);
+}
+
 tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *bytes)
 {
     static const tf_table simple[] = {
         TF_TABLE_FINE_ROOTS, TF_TABLE_COARSE_ROOTS, TF_TABLE_STEP_ROOTS,  TF_TABLE_REAL_ROOTS,
         TF_TABLE_CHIRP,      TF_TABLE_INPUT_ROOTS,  TF_TABLE_OUTPUT_ROOTS};
-    *bytes = 2 * tf_max(pass->table_length, 1) * tf_scalar_bytes(pass->shape.precision);
+    *bytes = tf_table_bytes(pass);
     const block filled = {pass, calloc(*bytes, 1)};
     if (!filled.data) {
         return TF_OUT_OF_MEMORY();

@@ -23,6 +23,12 @@ static extent extent_of(const tf_problem *problem, tf_end end, const char *origi
     return (extent){start, start + tf_problem_span_bytes(problem, end)};
 }
 
+bool tf_job_output_spans(const tf_host_job *job, const void *start, uint64_t bytes)
+{
+    const extent output = extent_of(&job->problem, TF_OUTPUT, tf_job_plane(job, 0, TF_OUTPUT, 0));
+    return (uintptr_t)start < output.end && output.start < (uintptr_t)start + bytes;
+}
+
 bool tf_job_sides_overlap(const tf_host_job *job)
 {
     const tf_problem *problem = &job->problem;

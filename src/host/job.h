@@ -41,6 +41,9 @@ static inline char *tf_job_entry(const tf_host_job *job, uint64_t array, uint64_
 bool tf_direct_suits_arrays(const tf_host_job *job);
 bool tf_job_sides_overlap(const tf_host_job *job);
 
+/* Whether the first array's output reaches over any of these bytes. */
+bool tf_job_output_spans(const tf_host_job *job, const void *start, uint64_t bytes);
+
 /* The problem to plan for, which has a smaller batch if the whole is more than a buffer can span.
  * False if even that does not help. */
 bool tf_direct_get_problem(const tf_host_job *job, const tf_facts *facts, tf_problem *problem);

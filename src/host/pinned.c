@@ -15,26 +15,30 @@ tunefft_status tf_pinned_create(const tf_runtime *runtime, size_t bytes, tf_pinn
 {
     cl_int error = CL_SUCCESS;
     *pinned = (tf_pinned){0};
+    TF_TRY(tf_runtime_create_queue(runtime, &pinned->queue));
     pinned->buffer = clCreateBuffer(runtime->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
                                     bytes, NULL, &error);
-    TF_TRY(tf_opencl_status(error, "clCreateBuffer"));
-    pinned->data =
-        clEnqueueMapBuffer(runtime->queue, pinned->buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION,
-                           0, bytes, 0, NULL, NULL, &error);
-    if (error != CL_SUCCESS) {
-        tf_release_buffer(&pinned->buffer);
+    const char *call = pinned->buffer ? "clEnqueueMapBuffer" : "clCreateBuffer";
+    if (pinned->buffer) {
+        pinned->data =
+            clEnqueueMapBuffer(pinned->queue, pinned->buffer, CL_TRUE,
+                               CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes, 0, NULL, NULL, &error);
     }
-    pinned->bytes = error == CL_SUCCESS ? bytes : 0;
-    return tf_opencl_status(error, "clEnqueueMapBuffer");
+    pinned->bytes = bytes;
+    if (error != CL_SUCCESS) {
+        tf_pinned_destroy(pinned);
+    }
+    return tf_opencl_status(error, call);
 }
 
-void tf_pinned_destroy(const tf_runtime *runtime, tf_pinned *pinned)
+void tf_pinned_destroy(tf_pinned *pinned)
 {
-    if (pinned->buffer) {
-        clEnqueueUnmapMemObject(runtime->queue, pinned->buffer, pinned->data, 0, NULL, NULL);
-        clFinish(runtime->queue);
-        tf_release_buffer(&pinned->buffer);
+    if (pinned->data) {
+        clEnqueueUnmapMemObject(pinned->queue, pinned->buffer, pinned->data, 0, NULL, NULL);
+        clFinish(pinned->queue);
     }
+    tf_release_buffer(&pinned->buffer);
+    tf_release_queue(&pinned->queue);
     *pinned = (tf_pinned){0};
 }
 
@@ -92,7 +96,7 @@ tunefft_status tf_allocator_give_back(tf_allocator *allocator, const void *memor
             TUNEFFT_ERROR_ARGUMENT,
             "memory is not from tunefft_host_alloc() on this context, or is freed already");
     }
-    tf_pinned_destroy(allocator->runtime, &block->pinned);
+    tf_pinned_destroy(&block->pinned);
     free(block);
     return TUNEFFT_OK;
 }

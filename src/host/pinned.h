@@ -7,6 +7,7 @@
 #include "runtime/runtime.h"
 
 typedef struct tf_pinned {
+    cl_command_queue queue; /* On which it is mapped. */
     cl_mem buffer;
     char *data;
     size_t bytes;
@@ -15,7 +16,7 @@ typedef struct tf_pinned {
 tunefft_status tf_pinned_create(const tf_runtime *runtime, size_t bytes, tf_pinned *pinned);
 
 /* Accepts zeros, and leaves them behind. */
-void tf_pinned_destroy(const tf_runtime *runtime, tf_pinned *pinned);
+void tf_pinned_destroy(tf_pinned *pinned);
 
 /* The blocks that the user has allocated. */
 typedef struct tf_allocator {

@@ -11,7 +11,7 @@ static void destroy(tf_cached *cached)
     for (tf_track *track = station->tracks; track < station->tracks + TF_TRACK_COUNT; track++) {
         for (int end = 0; end < 2; end++) {
             tf_release_buffer(&track->buffers[end]);
-            tf_pinned_destroy(station->runtime, &track->staging[end]);
+            tf_pinned_destroy(&track->staging[end]);
         }
         tf_release_queue(&track->queue);
     }
@@ -41,7 +41,7 @@ static tunefft_status grow(const tf_runtime *runtime, tf_track *track, int end, 
         track->buffer_bytes[end] = buffer_bytes;
     }
     if (track->staging[end].bytes < staging_bytes) {
-        tf_pinned_destroy(runtime, &track->staging[end]);
+        tf_pinned_destroy(&track->staging[end]);
         TF_TRY(tf_pinned_create(runtime, staging_bytes, &track->staging[end]));
     }
     return TUNEFFT_OK;

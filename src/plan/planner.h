@@ -9,6 +9,9 @@ typedef struct tf_callback {
     const char *source; /* NULL if the side has none. */
     const char *name;
     uint32_t local_bytes;
+    /* Not 0 if the source includes files, which may have changed since any cache saw it, the
+     * driver's too. It is then a number that no earlier plan had, and goes into the program. */
+    uint64_t edition;
 } tf_callback;
 
 /* What a plan is made for. */

@@ -90,6 +90,7 @@ static tf_shape whole_shape(const tf_problem *problem)
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         tf_side *side = &shape.sides[end];
         side->buffer = end == TF_OUTPUT || problem->in_place ? TF_BUFFER_OUTPUT : TF_BUFFER_INPUT;
+        side->origin = end;
         side->storage = problem->storage[end];
         side->planar = problem->planar[end];
         side->format = side->planar ? TF_SEPARATE : TF_INTERLEAVED;

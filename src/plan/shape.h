@@ -47,6 +47,9 @@ typedef struct tf_view {
 
 typedef struct tf_side {
     tf_buffer buffer;
+    /* Outside scratch, the side of the problem whose offset it has. In place the two name one byte,
+     * but count to it in scalars that may differ in size. */
+    tf_end origin;
     tf_format format;
     bool planar;        /* TF_SEPARATE: the imaginary parts are in the caller's second plane, */
     int64_t imag_shift; /* or else this many scalars after the real parts. */

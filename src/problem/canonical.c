@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "problem/checks.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -39,6 +40,18 @@ static tunefft_status check_choices(const tunefft_problem *user)
     if (user->placement == TUNEFFT_IN_PLACE && user->signal_format != user->spectrum_format) {
         return TF_REFUSE("spectrum_format must equal signal_format in place, where both sides use "
                          "the same buffers");
+    }
+    return TUNEFFT_OK;
+}
+
+/* Kernels multiply by the scale in their own precision. */
+static tunefft_status check_scale(const tunefft_problem *user, bool inverse)
+{
+    const double scale = fabs(inverse ? user->inverse_scale : user->forward_scale);
+    if (user->precision == TUNEFFT_F32 &&
+        (scale > FLT_MAX || fabs((float)scale - scale) > FLT_EPSILON * scale)) {
+        return TF_REFUSE("%s_scale is outside the range of f32, which is about 1e-38 to 3e38",
+                         inverse ? "inverse" : "forward");
     }
     return TUNEFFT_OK;
 }
@@ -214,6 +227,7 @@ tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_directi
                                     tf_problem *problem)
 {
     TF_TRY(check_choices(user));
+    TF_TRY(check_scale(user, direction == TUNEFFT_INVERSE));
     TF_TRY(check_shape(user));
     const tf_end signal = direction == TUNEFFT_INVERSE ? TF_OUTPUT : TF_INPUT;
     const tf_end spectrum = direction == TUNEFFT_INVERSE ? TF_INPUT : TF_OUTPUT;

@@ -35,7 +35,7 @@ static tf_planes locate_side(const tf_executable *executable, const tf_side *sid
         planes.offsets[0] = (int64_t)(schedule->slice * schedule->work_scalars);
     } else if (side->buffer != TF_BUFFER_WORK) {
         /* In place, a batch is only sliced if its distance is the same on both sides. */
-        const tf_end own = side->buffer == TF_BUFFER_INPUT ? TF_INPUT : TF_OUTPUT;
+        const tf_end own = side->origin;
         const int64_t distance =
             problem->axes[problem->axis_count - 1].strides[own] * tf_problem_width(problem, own);
         planes = launch->sides[own];
@@ -62,9 +62,10 @@ static tunefft_status set_pass(const tf_executable *executable, int first, int i
          (cl_long)tf_max(slice->count, 1),
          (cl_long)tf_shape_slot_count(&pass->shape, pass->slot_width, slice->count),
          counts[0] + (cl_long)filter_offset, counts[1]}};
-    const double wide[4] = {conjugates_input(executable, launch) ? -1 : 1, 0, launch->scale,
+    const double wide[4] = {conjugates_input(executable, launch) ? -1 : 1,
+                            1 / (double)tf_problem_points(&executable->problem), launch->scale,
                             conjugates_output(executable, launch) ? -launch->scale : launch->scale};
-    const float narrow[4] = {(float)wide[0], 0, (float)wide[2], (float)wide[3]};
+    const float narrow[4] = {(float)wide[0], (float)wide[1], (float)wide[2], (float)wide[3]};
 
     tf_argument list[MAX_ARGUMENTS_PER_PASS] = {{sizeof(cl_mem), &input.buffers[0]},
                                                 {sizeof(cl_mem), &output.buffers[0]}};

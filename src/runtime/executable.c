@@ -1,10 +1,12 @@
 /* Builds the kernels and tables of a schedule. */
 #include "runtime/executable.h"
 
+#include "base/numbers.h"
 #include "codegen/codegen.h"
 #include "runtime/launch.h"
 #include "runtime/opencl.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static tunefft_status summarise(const tf_pass *pass, char **summary)
@@ -33,9 +35,31 @@ static tunefft_status upload_tables(const tf_runtime *runtime, const tf_pass *pa
     return status;
 }
 
+/* Tables can take a minute to compute, so a host that cannot hold them should say so first. A CPU
+ * keeps those of the earlier passes in the same memory. */
+static tunefft_status check_host_memory(const tf_executable *executable)
+{
+    uint64_t kept = 0;
+    uint64_t peak = 1;
+    for (int i = 0; i < executable->schedule.pass_count; i++) {
+        const tf_pass *pass = &executable->schedule.passes[i];
+        peak = tf_max(peak, kept + tf_table_bytes(pass) + tf_table_workspace_bytes(pass));
+        kept += executable->runtime->facts.is_cpu ? tf_table_bytes(pass) : 0;
+    }
+    void *volatile room = malloc(peak);
+    const bool has_room = room != NULL;
+    free(room);
+    return has_room ? TUNEFFT_OK
+                    : TF_FAIL(TUNEFFT_ERROR_MEMORY,
+                              "the host is out of memory: computing the tables of this shape "
+                              "takes %" PRIu64 " bytes",
+                              peak);
+}
+
 static tunefft_status compile_passes(tf_executable *executable, const tf_callback *callbacks)
 {
     const tf_runtime *runtime = executable->runtime;
+    TF_TRY(check_host_memory(executable));
     TF_TRY(tf_recipe_to_text(&executable->schedule.recipe, &executable->recipe));
     for (int i = 0; i < executable->schedule.pass_count; i++) {
         const tf_pass *pass = &executable->schedule.passes[i];
@@ -63,9 +87,6 @@ tunefft_status tf_executable_create(tf_runtime *runtime, const tf_request *reque
     made->problem = request->problem;
     tf_mutex_create(&made->lock);
     tunefft_status status = tf_plan(request, recipe, &made->schedule);
-    if (made->schedule.scratch_bytes > 0) {
-        tf_scratch_pool_join(runtime->scratch);
-    }
     if (status == TUNEFFT_OK) {
         status = compile_passes(made, request->callbacks);
     }
@@ -90,7 +111,7 @@ void tf_executable_destroy(tf_executable *executable)
         free(compiled->summary);
     }
     if (executable->schedule.scratch_bytes > 0) {
-        tf_scratch_pool_leave(executable->runtime->scratch);
+        tf_scratch_forget(executable->runtime->scratch, executable->schedule.scratch_bytes);
     }
     tf_schedule_free(&executable->schedule);
     tf_mutex_destroy(&executable->lock);

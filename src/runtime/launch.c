@@ -177,7 +177,9 @@ tunefft_status tf_launch_idle(tf_executable *executable)
     const tf_schedule *schedule = &executable->schedule;
     cl_mem any = executable->passes[0].tables;
     const tf_slice nothing = {.scratch = any};
-    const tf_launch launch = {.queue = executable->runtime->queue,
+    cl_command_queue queue = NULL;
+    TF_TRY(tf_runtime_create_queue(executable->runtime, &queue));
+    const tf_launch launch = {.queue = queue,
                               .in_order = true,
                               .filter = any,
                               .sides = {{.buffers = {any, any}}, {.buffers = {any, any}}}};
@@ -198,5 +200,6 @@ tunefft_status tf_launch_idle(tf_executable *executable)
         status = TF_CL(clWaitForEvents, 1, &order.last);
     }
     tf_release_event(&order.last);
+    tf_release_queue(&queue);
     return status;
 }

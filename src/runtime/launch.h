@@ -13,7 +13,7 @@ typedef struct tf_planes {
 typedef struct tf_launch {
     cl_command_queue queue;
     bool in_order;
-    tf_planes sides[2];      /* By tf_end. In place, both are the same. */
+    tf_planes sides[2];      /* By tf_end. In place, both name the same bytes. */
     cl_mem scratch;          /* NULL to borrow it. */
     cl_mem filter;           /* The spectrum, in a convolution. */
     cl_mem callback_data[2]; /* By tf_end. */

@@ -2,6 +2,7 @@
 #include "runtime/opencl.h"
 
 #include "base/numbers.h"
+#include "base/os.h"
 
 #define NAMED(code)                                                                                \
     {                                                                                              \
@@ -40,6 +41,16 @@ tunefft_status tf_opencl_failure(cl_int error, const char *call)
     tf_set_message("%s failed with %s (%d)", call, name, error);
     tf_set_opencl_error(error);
     return lacks_memory ? TUNEFFT_ERROR_MEMORY : TUNEFFT_ERROR_OPENCL;
+}
+
+tunefft_status tf_enter_driver(void)
+{
+    tf_watch_for_forks();
+    return tf_is_forked() ? TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                                    "this process is a fork of one that had used the device, and "
+                                    "the driver does not survive fork(): fork before the first "
+                                    "context, or start a new program")
+                          : TUNEFFT_OK;
 }
 
 bool tf_is_shortage(cl_int error)

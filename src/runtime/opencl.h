@@ -21,6 +21,9 @@ static inline tunefft_status tf_opencl_status(cl_int error, const char *call)
 /* For the functions that return their error: `TF_TRY(TF_CL(clFinish, queue))`. */
 #define TF_CL(function, ...) tf_opencl_status(function(__VA_ARGS__), #function)
 
+/* Comes before a public function's first call of the driver. Fails in a child of fork(). */
+tunefft_status tf_enter_driver(void);
+
 /* Whether the driver was short of something, so that the error says nothing about the arguments. */
 bool tf_is_shortage(cl_int error);
 

@@ -71,7 +71,6 @@ tunefft_status tf_runtime_open(const tunefft_context_options *options, tf_runtim
     *runtime = (tf_runtime){.log = tf_log_open(options->log, options->log_user_data)};
     TF_TRY(open_context(options, runtime));
     TF_TRY(tf_study_device(&runtime->device, &runtime->facts, &runtime->quirks));
-    TF_TRY(tf_runtime_create_queue(runtime, &runtime->queue));
     TF_TRY(tf_programs_create(runtime, options->kernel_cache_folder, &runtime->programs));
     tf_log_line(&runtime->log, "device: %s, driver %s, family %s", runtime->device.name,
                 runtime->device.driver, runtime->quirks.family);
@@ -82,7 +81,6 @@ void tf_runtime_close(tf_runtime *runtime)
 {
     tf_scratch_pool_destroy(runtime->scratch);
     tf_programs_destroy(runtime->programs);
-    tf_release_queue(&runtime->queue);
     if (runtime->context) {
         clReleaseContext(runtime->context);
     }

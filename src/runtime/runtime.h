@@ -9,7 +9,6 @@
 
 typedef struct tf_runtime {
     cl_context context;
-    cl_command_queue queue; /* For planning alone, so that no work of the user's can hold it up. */
     tunefft_device_info device;
     tf_facts facts;
     tf_quirks quirks;
@@ -22,6 +21,8 @@ typedef struct tf_runtime {
 tunefft_status tf_runtime_open(const tunefft_context_options *options, tf_runtime *runtime);
 void tf_runtime_close(tf_runtime *runtime);
 
+/* Each piece of the library's own work takes a new queue. Nothing of the user's can hold it up
+ * there, and some drivers hang when threads share one. */
 tunefft_status tf_runtime_create_queue(const tf_runtime *runtime, cl_command_queue *queue);
 
 #endif

@@ -15,7 +15,7 @@ enum { CAPACITY = 8 };
 struct tf_scratch_pool {
     cl_context context;
     tf_mutex lock;
-    int members;
+    uint64_t plans_gone;
     int count;
     tf_loan loans[CAPACITY];
 };
@@ -47,20 +47,19 @@ static void release(tf_loan *loan)
     tf_release_queue(&loan->queue);
 }
 
-void tf_scratch_pool_join(tf_scratch_pool *pool)
+void tf_scratch_forget(tf_scratch_pool *pool, size_t bytes)
 {
     tf_lock(&pool->lock);
-    pool->members++;
-    tf_unlock(&pool->lock);
-}
-
-void tf_scratch_pool_leave(tf_scratch_pool *pool)
-{
-    tf_lock(&pool->lock);
-    pool->members--;
-    while (pool->members == 0 && pool->count > 0) {
-        release(&pool->loans[--pool->count]);
+    pool->plans_gone++;
+    int kept = 0;
+    for (int i = 0; i < pool->count; i++) {
+        if (pool->loans[i].bytes == bytes) {
+            release(&pool->loans[i]);
+        } else {
+            pool->loans[kept++] = pool->loans[i];
+        }
     }
+    pool->count = kept;
     tf_unlock(&pool->lock);
 }
 
@@ -102,6 +101,7 @@ tunefft_status tf_scratch_borrow(tf_scratch_pool *pool, cl_command_queue queue, 
         memmove(&pool->loans[index], &pool->loans[index + 1],
                 (size_t)(pool->count - index) * sizeof *loan);
     }
+    loan->plans_gone = pool->plans_gone;
     tf_unlock(&pool->lock);
 
     /* Whatever waits for a command that has failed fails too. */
@@ -137,7 +137,9 @@ void tf_scratch_give_back(tf_scratch_pool *pool, tf_loan *loan, cl_command_queue
 {
     const bool is_use_known = !done || note_use(loan, queue, done);
     tf_lock(&pool->lock);
-    const bool is_kept = is_use_known && pool->count < CAPACITY;
+    /* The plan that it was made for may be one of those that have gone meanwhile. */
+    const bool is_kept =
+        is_use_known && loan->plans_gone == pool->plans_gone && pool->count < CAPACITY;
     if (is_kept) {
         pool->loans[pool->count++] = *loan;
     }

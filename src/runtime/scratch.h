@@ -12,9 +12,9 @@ typedef struct tf_scratch_pool tf_scratch_pool;
 tunefft_status tf_scratch_pool_create(cl_context context, tf_scratch_pool **pool);
 void tf_scratch_pool_destroy(tf_scratch_pool *pool);
 
-/* Counts the plans that may borrow. When the last one leaves, the buffers are released. */
-void tf_scratch_pool_join(tf_scratch_pool *pool);
-void tf_scratch_pool_leave(tf_scratch_pool *pool);
+/* A plan that borrowed this many bytes is gone. Each buffer was made for one plan and has its size,
+ * so releasing those of that size leaves none that is larger than the remaining plans need. */
+void tf_scratch_forget(tf_scratch_pool *pool, size_t bytes);
 
 /* A buffer, and its latest use. */
 typedef struct tf_loan {
@@ -24,6 +24,7 @@ typedef struct tf_loan {
     /* If not NULL, the borrower's commands must come after it, even if it is complete: to OpenCL,
      * having asked for an event's state is no synchronisation. */
     cl_event done;
+    uint64_t plans_gone; /* When it was lent. */
 } tf_loan;
 
 tunefft_status tf_scratch_borrow(tf_scratch_pool *pool, cl_command_queue queue, bool in_order,
