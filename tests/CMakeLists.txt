@@ -8,7 +8,7 @@ pkg_check_modules(CHECK REQUIRED check)
 # Check is linked statically where an archive exists, so that the test programs can be copied to a
 # machine that has a device but not Check.
 add_library(tunefft_check STATIC support/main.c support/runner.c)
-target_include_directories(tunefft_check PUBLIC .)
+target_include_directories(tunefft_check PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(tunefft_check SYSTEM PUBLIC ${CHECK_INCLUDE_DIRS})
 target_link_directories(tunefft_check PUBLIC ${CHECK_STATIC_LIBRARY_DIRS})
 foreach(library IN LISTS CHECK_STATIC_LIBRARIES)
@@ -34,7 +34,7 @@ function(tunefft_add_test name)
   list(PREPEND arg_ENVIRONMENT "TUNEFFT_HOME=${home}" "CK_DEFAULT_TIMEOUT=${arg_TIMEOUT}")
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" LABELS "${arg_LABELS}"
-                                          TIMEOUT ${arg_TIMEOUT})
+                                          TIMEOUT ${arg_TIMEOUT} SKIP_RETURN_CODE 77)
 endfunction()
 
 # tunefft_add_suite(NAME SOURCES ... [LIBRARIES ...] [LABELS ...] [ENVIRONMENT ...] [TIMEOUT s])

@@ -26,6 +26,20 @@ START_TEST(plans_leave_nothing_behind)
 }
 END_TEST
 
+START_TEST(scratch_goes_with_the_plan_that_needed_it)
+{
+    const transform_case small = tiny_scratch_case();
+    transform_case large = small;
+    large.problem.batch = 1000;
+    tunefft_plan *survivor = must_plan(shared_context(), &small);
+    const int before = driver.buffers.taken - driver.buffers.released;
+    assert_case(&large);
+    ck_assert_int_eq(driver.buffers.taken - driver.buffers.released, before);
+    assert_passed(verify_plan(survivor, shared_queue(), &small));
+    tunefft_plan_destroy(survivor);
+}
+END_TEST
+
 /* Each follows the one before, on the queues in turn. Waiting now and then bounds what the driver
  * holds. */
 static void enqueue_many(const tunefft_plan *plan, const workload *work,
@@ -105,6 +119,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, scratch_goes_with_the_plan_that_needed_it);
     tcase_add_test(tests, plans_leave_nothing_behind);
     tcase_add_loop_test(tests, transforms_leave_nothing_behind, 0, 2);
     tcase_add_test(tests, host_transforms_leave_nothing_behind);

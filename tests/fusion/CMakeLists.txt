@@ -1,8 +1,7 @@
 # Tests of the work that is fused into transforms, through the public headers. There is a program
 # for each feature, and each has more cases when TUNEFFT_TEST_FULL is set.
 
-add_library(tunefft_fusion_support STATIC cases.c convolution_case.c convolution_reference.c
-                                          counting.c)
+add_library(tunefft_fusion_support STATIC cases.c convolution_case.c)
 target_link_libraries(tunefft_fusion_support PUBLIC tunefft_test_harness)
 target_compile_options(tunefft_fusion_support
                        PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)

@@ -2,8 +2,6 @@
  * are odd, so that the last work-group or vector is partly empty. */
 #include "convolution_case.h"
 
-enum { USUAL_SEEDS = 4, FULL_SEEDS = 150 };
-
 /* ---- Every algorithm, kind and layout -------------------------------------------------------- */
 
 static const case_row rows[] = {
@@ -85,16 +83,32 @@ static const case_row rows[] = {
 };
 enum { DEFAULT_ROWS = 18 };
 
+static void assert_counted(transform_case test, bool loads, bool stores, unsigned traits)
+{
+    const counted sort = traits & UNSIZED ? COUNTED_UNSIZED : COUNTED;
+    test.load = loads ? sort : NOT_COUNTED;
+    test.store = stores ? sort : NOT_COUNTED;
+    if (traits & DOUBTFUL) {
+        tunefft_plan *plan = NULL;
+        const tunefft_status status = plan_case(shared_context(), &test, &plan);
+        if (status == TUNEFFT_ERROR_UNSUPPORTED || status == TUNEFFT_ERROR_ARGUMENT) {
+            test.options.recipe = NULL;
+        }
+        tunefft_plan_destroy(plan);
+    }
+    assert_both_launches(&test);
+}
+
 START_TEST(both_callbacks_see_each_element_once)
 {
-    assert_counted(case_from_row(&rows[_i]), COUNT_BOTH, rows[_i].traits);
+    assert_counted(case_from_row(&rows[_i]), true, true, rows[_i].traits);
 }
 END_TEST
 
 START_TEST(one_callback_alone_sees_each_element_once)
 {
     const case_row *row = &rows[_i / 2];
-    assert_counted(case_from_row(row), _i % 2 ? COUNT_STORES : COUNT_LOADS, row->traits);
+    assert_counted(case_from_row(row), _i % 2 == 0, _i % 2 == 1, row->traits);
 }
 END_TEST
 
@@ -112,30 +126,7 @@ enum { DEFAULT_CONVOLUTIONS = 2 };
 
 START_TEST(callbacks_of_a_convolution_never_see_its_padding)
 {
-    const convolution_case test = convolution_from_row(&convolutions[_i]);
-    assert_convolution(&test, COUNT_BOTH);
-}
-END_TEST
-
-/* ---- Random problems ------------------------------------------------------------------------- */
-
-START_TEST(random_transforms_call_back_once)
-{
-    const uint64_t seed = 5000 + (uint64_t)_i;
-    transform_case test = _i % 4 == 3 ? real_to_real_from_seed(seed) : case_from_seed(seed);
-    if (test.problem.directions == TUNEFFT_BOTH_DIRECTIONS) {
-        test.problem.directions = TUNEFFT_INVERSE;
-    }
-    test.signal_offset = test.spectrum_offset = test.imag_offset;
-    test.planes_share_buffer = false;
-    assert_counted(test, (counted_sides)(_i % 3 + 1), _i % 5 < 2 ? UNSIZED : 0);
-}
-END_TEST
-
-START_TEST(random_convolutions_call_back_once)
-{
-    const convolution_case test = convolution_from_seed(5000 + (uint64_t)_i);
-    assert_convolution(&test, (counted_sides)(_i % 3 + 1));
+    assert_counted(convolution_from_row(&convolutions[_i]), true, true, convolutions[_i].traits);
 }
 END_TEST
 
@@ -146,10 +137,7 @@ void add_tests(TCase *tests)
                         full ? COUNT(rows) : DEFAULT_ROWS);
     tcase_add_loop_test(tests, callbacks_of_a_convolution_never_see_its_padding, 0,
                         full ? COUNT(convolutions) : DEFAULT_CONVOLUTIONS);
-    tcase_add_loop_test(tests, random_transforms_call_back_once, 0,
-                        full ? FULL_SEEDS : USUAL_SEEDS);
     if (full) {
-        tcase_add_loop_test(tests, random_convolutions_call_back_once, 0, FULL_SEEDS / 5);
         tcase_add_loop_test(tests, one_callback_alone_sees_each_element_once, 0, 2 * COUNT(rows));
     }
 }

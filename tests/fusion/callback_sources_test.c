@@ -287,6 +287,76 @@ START_TEST(a_missing_function_is_named)
 }
 END_TEST
 
+/* OpenCL C would spread the real over the vector, and the store would write several elements. */
+START_TEST(a_store_on_a_real_side_must_take_a_scalar)
+{
+    static const struct {
+        const char *problem;
+        const char *source;
+        uint32_t local_bytes;
+    } rows[] = {{"c2r-f32-16", plain_store, 0},
+                {"dct2-f32-16",
+                 "typedef float4 four;\n"
+                 "static void store(global four *y, uint i, global int *data, const four z,\n"
+                 "                  local float *memory) { y[i] = z; }",
+                 64}};
+    tunefft_callback store = callback_of(rows[_i].source, NULL, sizeof(float));
+    store.local_bytes = rows[_i].local_bytes;
+    transform_case test = case_from_text(rows[_i].problem);
+    test.options.store = &store;
+    assert_plan_refused(&test, TUNEFFT_ERROR_BUILD, "type");
+}
+END_TEST
+
+START_TEST(a_store_on_a_real_side_may_be_overloaded_or_a_macro)
+{
+    static const char *const sources[] = {
+        "#define EITHER __attribute__((overloadable)) void store\n"
+        "EITHER(global void *y, ulong i, global void *d, float z) { ((global float *)y)[i] = z; }\n"
+        "EITHER(global void *y, ulong i, global void *d, float2 z) { }",
+        "#define store(y, i, data, z) (((global float *)(y))[i] = (z))"};
+    const tunefft_callback store = callback_of(sources[_i], NULL, sizeof(float));
+    transform_case test = case_from_text("c2r-f32-16");
+    test.options.store = &store;
+    assert_case(&test);
+}
+END_TEST
+
+/* Neither the context's cache, nor that on disk, nor the driver's may serve the old kernel. */
+START_TEST(a_header_that_has_changed_is_read_again)
+{
+    char path[512];
+    char source[1024];
+    ck_assert_ptr_nonnull(getenv("TUNEFFT_HOME"));
+    snprintf(path, sizeof path, "%s/gain.h", getenv("TUNEFFT_HOME"));
+    snprintf(source, sizeof source,
+             "  #  include \"%s\"\n"
+             "float2 load(global float2 *x, ulong i, global void *data) { return GAIN * x[i]; }",
+             path);
+    const tunefft_callback load = callback_of(source, NULL, 0);
+    for (int gain = 1; gain <= 4; gain *= 2) {
+        FILE *header = fopen(path, "w");
+        ck_assert_ptr_nonnull(header);
+        fprintf(header, "#define GAIN %d.0f\n", gain);
+        fclose(header);
+        tunefft_context *context = shared_context();
+        if (gain == 4) {
+            const tunefft_context_options options = {.struct_size = sizeof options,
+                                                     .opencl_context = shared_opencl_context()};
+            ASSERT_OK(tunefft_context_create(&options, &context));
+        }
+        transform_case test = short_case();
+        test.problem.directions = TUNEFFT_FORWARD;
+        test.options.load = &load;
+        tunefft_plan *plan = must_plan(context, &test);
+        test.problem.forward_scale = gain;
+        assert_passed(verify_plan(plan, shared_queue(), &test));
+        tunefft_plan_destroy(plan);
+        tunefft_context_destroy(gain == 4 ? context : NULL);
+    }
+}
+END_TEST
+
 /* The staged family would accept them, since it has them in different kernels. */
 START_TEST(two_sources_that_define_the_same_name_are_refused)
 {
@@ -391,6 +461,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_plan_keeps_its_own_source);
     tcase_add_loop_test(tests, a_compile_error_names_the_line_of_the_callers_source, 0, 2);
     tcase_add_loop_test(tests, a_missing_function_is_named, 0, 2);
+    tcase_add_loop_test(tests, a_store_on_a_real_side_must_take_a_scalar, 0, 2);
+    tcase_add_loop_test(tests, a_store_on_a_real_side_may_be_overloaded_or_a_macro, 0, 2);
+    tcase_add_test(tests, a_header_that_has_changed_is_read_again);
     tcase_add_test(tests, two_sources_that_define_the_same_name_are_refused);
     tcase_add_loop_test(tests, a_wrong_callback_is_refused, 0, 2 * COUNT(wrong_callbacks));
     tcase_add_test(tests, a_real_problem_must_name_its_direction);

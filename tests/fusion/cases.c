@@ -1,8 +1,6 @@
 /* Builds cases, and runs those that need no more than tests/support. */
 #include "cases.h"
 
-#include "support/random.h"
-
 const char colliding_source[] =
     "#define LENGTH 5\n"
     "#define RADIX 3\n"
@@ -86,56 +84,19 @@ transform_case case_from_row(const case_row *row)
     return test;
 }
 
-static tunefft_kind draw_real_kind(random_stream *stream)
-{
-    return (tunefft_kind)random_between(stream, TUNEFFT_DCT1, TUNEFFT_FROM_HALFCOMPLEX);
-}
-
-transform_case real_to_real_from_seed(uint64_t seed)
-{
-    random_stream stream = {seed};
-    transform_case test;
-    tunefft_problem *problem = &test.problem;
-    /* A complex problem has the same lengths on both sides, so its strides suit these kinds. */
-    do {
-        test = case_from_seed(random_bits(&stream));
-    } while (problem->kind != TUNEFFT_COMPLEX || test.options.family == TUNEFFT_FAMILY_STAGED);
-
-    problem->signal_format = problem->spectrum_format = TUNEFFT_INTERLEAVED;
-    problem->kind = draw_real_kind(&stream);
-    const bool mixed = random_chance(&stream, 50);
-    for (uint32_t axis = 0; axis < problem->rank; axis++) {
-        if (mixed && axis_is_transformed(problem, axis)) {
-            problem->axis_kinds[axis] = draw_real_kind(&stream);
-        }
-        if (problem->shape[axis] == 1 && axis_is_transformed(problem, axis) &&
-            kind_along(problem, axis) == TUNEFFT_DCT1) {
-            problem->axis_kinds[axis] = TUNEFFT_DST1;
-        }
-    }
-    return test;
-}
-
 transform_case awkward_launch(const transform_case *test)
 {
     transform_case other = *test;
-    const bool planar = test->problem.signal_format == TUNEFFT_PLANAR ||
-                        test->problem.spectrum_format == TUNEFFT_PLANAR;
     other.seed++;
     other.batch = test->problem.batch - test->problem.batch / 3;
-    /* Callbacks need the same offset in both planes. */
-    other.signal_offset = other.imag_offset = 3;
-    other.spectrum_offset = planar ? 3 : 5;
+    other.signal_offset = other.imag_offset = other.filter.offset = 3;
+    other.spectrum_offset = 5;
     other.sub_buffers = other.omit_output = other.own_scratch = true;
     return other;
 }
 
-bool device_has(tunefft_precision precision)
-{
-    return precision == TUNEFFT_F32 || shared_device().has_f64;
-}
-
-void assert_sliced(const tunefft_plan *plan, tunefft_direction direction, uint64_t cap_bytes)
+/* The tables choose caps that the whole batch would exceed. */
+static void assert_sliced(const tunefft_plan *plan, tunefft_direction direction, uint64_t cap_bytes)
 {
     if (cap_bytes != 0) {
         const uint64_t bytes = must_get_info(plan, direction).scratch_bytes;
@@ -146,10 +107,6 @@ void assert_sliced(const tunefft_plan *plan, tunefft_direction direction, uint64
 
 void assert_both_launches(const transform_case *test)
 {
-    if (!device_has(test->problem.precision)) {
-        assert_plan_refused(test, TUNEFFT_ERROR_UNSUPPORTED, "precision");
-        return;
-    }
     const transform_case awkward = awkward_launch(test);
     const bool inverse = test->problem.directions == TUNEFFT_INVERSE;
     tunefft_plan *plan = must_plan(shared_context(), test);

@@ -1,4 +1,4 @@
-/* Cases of the suites in this folder: from a row of a table, or from a seed. */
+/* Cases of the suites in this folder: each is a row of a table. */
 #ifndef TESTS_FUSION_CASES_H
 #define TESTS_FUSION_CASES_H
 
@@ -37,19 +37,9 @@ tunefft_family family_from_traits(unsigned traits);
  * get different gaps. */
 void lay_out(tunefft_problem *problem, unsigned traits);
 
-/* Any kind that takes reals to reals, on the shapes and layouts of case_from_seed(). */
-transform_case real_to_real_from_seed(uint64_t seed);
-
 /* Another launch for the same plan: with offsets, a smaller batch, buffers that fit exactly and the
  * caller's scratch. */
 transform_case awkward_launch(const transform_case *test);
-
-/* Whether the device has that precision. */
-bool device_has(tunefft_precision precision);
-
-/* A plan with a cap on scratch must need some, and less than the cap. The tables choose caps that
- * the whole batch would exceed. */
-void assert_sliced(const tunefft_plan *plan, tunefft_direction direction, uint64_t cap_bytes);
 
 /* Plans the case, and checks it as it is and in an awkward launch. */
 void assert_both_launches(const transform_case *test);

@@ -1,8 +1,6 @@
 /* Convolution and correlation against direct sums, or against FFTW where those take too long. */
 #include "convolution_case.h"
 
-enum { USUAL_SEEDS = 3, FULL_SEEDS = 120 };
-
 static const convolution_row rows[] = {
     /* One axis in one pass: each mode, with odd and even filters. */
     {"c2c-f32-256-b7-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU | ONE_PASS, 0},
@@ -55,15 +53,33 @@ enum { DEFAULT_ROWS = 10 };
 
 START_TEST(chosen_convolutions_are_right)
 {
-    const convolution_case test = convolution_from_row(&rows[_i]);
-    assert_convolution(&test, 0);
+    const transform_case test = convolution_from_row(&rows[_i]);
+    assert_both_launches(&test);
+    if (rows[_i].traits & ONE_PASS) {
+        tunefft_plan *plan = must_plan(shared_context(), &test);
+        ck_assert_uint_eq(must_get_info(plan, TUNEFFT_FORWARD).pass_count, 1);
+        tunefft_plan_destroy(plan);
+    }
 }
 END_TEST
 
-START_TEST(random_convolutions_are_right)
+/* The 1/N of the transform back must neither make a small filter's spectrum subnormal, nor come so
+ * late that a large result overflows before it. */
+START_TEST(inputs_and_filters_may_be_near_the_ends_of_the_range)
 {
-    const convolution_case test = convolution_from_seed((uint64_t)_i);
-    assert_convolution(&test, 0);
+    static const convolution_row shapes[] = {{"r2c-f32-200x200", TUNEFFT_MODE_SAME, {25, 25}, 0, 0},
+                                             {"r2c-f32-4000", TUNEFFT_MODE_SAME, {25}, GPU, 0},
+                                             {"c2c-f64-4000", TUNEFFT_MODE_SAME, {25}, CPU, 0}};
+    static const double magnitudes[][3][2] = {{{1e30, 1e-36}, {1e-36, 1e30}, {1e15, 1e21}},
+                                              {{1e300, 1e-307}, {1e-307, 1e300}, {1e150, 1e156}}};
+    transform_case test = convolution_from_row(&shapes[_i]);
+    tunefft_plan *plan = must_plan(shared_context(), &test);
+    for (int i = 0; i < 3; i++) {
+        test.input_magnitude = magnitudes[test.problem.precision][i][0];
+        test.filter_magnitude = magnitudes[test.problem.precision][i][1];
+        assert_passed(verify_plan(plan, shared_queue(), &test));
+    }
+    tunefft_plan_destroy(plan);
 }
 END_TEST
 
@@ -71,9 +87,10 @@ START_TEST(the_output_has_the_shape_of_its_mode)
 {
     static const uint64_t wanted[][3] = {{10, 7, 1}, {13, 13, 1}, {10, 7, 1}, {7, 1, 1}};
     const convolution_row row = {"r2c-f32-10x7x1", (tunefft_convolution_mode)_i, {4, 7, 1}, 0, 0};
-    const convolution_case test = convolution_from_row(&row);
+    const transform_case test = convolution_from_row(&row);
     uint64_t shape[3] = {0};
-    ASSERT_OK(tunefft_convolution_get_output_shape(&test.convolution, shape));
+    const tunefft_convolution convolution = case_convolution(&test);
+    ASSERT_OK(tunefft_convolution_get_output_shape(&convolution, shape));
     ck_assert_mem_eq(shape, wanted[_i], sizeof shape);
 }
 END_TEST
@@ -110,14 +127,15 @@ static const struct {
 START_TEST(a_wrong_convolution_gets_no_plan_and_no_shape)
 {
     const char *argument = wrong_convolutions[_i].argument;
-    convolution_case test = {.convolution = wrong_convolutions[_i].convolution};
-    test.convolution.struct_size = sizeof test.convolution;
+    tunefft_convolution wrong = wrong_convolutions[_i].convolution;
+    wrong.struct_size = sizeof wrong;
     tunefft_plan *plan = (tunefft_plan *)&plan;
     uint64_t shape[3];
-    ASSERT_REFUSED(plan_convolution(&test, &plan), TUNEFFT_ERROR_ARGUMENT, argument);
-    ck_assert_ptr_null(plan);
-    ASSERT_REFUSED(tunefft_convolution_get_output_shape(&test.convolution, shape),
+    ASSERT_REFUSED(tunefft_plan_create_convolution(shared_context(), &wrong, NULL, &plan),
                    TUNEFFT_ERROR_ARGUMENT, argument);
+    ck_assert_ptr_null(plan);
+    ASSERT_REFUSED(tunefft_convolution_get_output_shape(&wrong, shape), TUNEFFT_ERROR_ARGUMENT,
+                   argument);
 }
 END_TEST
 
@@ -128,19 +146,19 @@ START_TEST(in_place_both_sides_need_elements_of_one_known_size)
     const tunefft_callback unsized = {
         .struct_size = sizeof unsized,
         .source = "float2 load(global float2 *in, ulong i, global void *data) { return in[i]; }"};
-    convolution_case test = convolution_from_row(&row);
-    test.launch.options.load = _i == 0 ? NULL : &unsized;
+    transform_case test = convolution_from_row(&row);
+    test.options.load = _i == 0 ? NULL : &unsized;
     tunefft_plan *plan = NULL;
-    ASSERT_REFUSED(plan_convolution(&test, &plan), TUNEFFT_ERROR_ARGUMENT, "placement");
+    ASSERT_REFUSED(plan_case(shared_context(), &test, &plan), TUNEFFT_ERROR_ARGUMENT, "placement");
 }
 END_TEST
 
 START_TEST(wrong_buffers_are_refused)
 {
-    const convolution_case test = convolution_from_row(&rows[1]);
+    const transform_case test = convolution_from_row(&rows[1]);
     const uint64_t data_bytes = sizeof(float[7][120]);
     tunefft_plan *plan = NULL;
-    ASSERT_OK(plan_convolution(&test, &plan));
+    ASSERT_OK(plan_case(shared_context(), &test, &plan));
     const uint64_t spectrum_bytes = must_get_info(plan, TUNEFFT_FORWARD).filter_spectrum_bytes;
     cl_command_queue queue = shared_queue();
     cl_mem buffers[] = {must_create_buffer(sizeof(float[7][9]), NULL),
@@ -182,11 +200,11 @@ END_TEST
 
 START_TEST(plans_of_transforms_and_of_convolutions_are_not_mixed_up)
 {
-    const convolution_case test = convolution_from_row(&rows[1]);
+    const transform_case test = convolution_from_row(&rows[1]);
     const transform_case other = short_case();
     tunefft_plan *transform = must_plan(shared_context(), &other);
     tunefft_plan *convolution = NULL;
-    ASSERT_OK(plan_convolution(&test, &convolution));
+    ASSERT_OK(plan_case(shared_context(), &test, &convolution));
     cl_command_queue queue = shared_queue();
     cl_mem first = must_create_buffer(1 << 16, NULL);
     cl_mem second = must_create_buffer(1 << 16, NULL);
@@ -224,5 +242,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, in_place_both_sides_need_elements_of_one_known_size, 0, 2);
     tcase_add_test(tests, wrong_buffers_are_refused);
     tcase_add_test(tests, plans_of_transforms_and_of_convolutions_are_not_mixed_up);
-    tcase_add_loop_test(tests, random_convolutions_are_right, 0, full ? FULL_SEEDS : USUAL_SEEDS);
+    tcase_add_loop_test(tests, inputs_and_filters_may_be_near_the_ends_of_the_range, 0, 3);
 }

@@ -3,7 +3,7 @@
 #include "cases.h"
 #include "support/half.h"
 
-enum { HALVES = HALF_INPUT | HALF_OUTPUT, USUAL_SEEDS = 2, FULL_SEEDS = 60 };
+enum { HALVES = HALF_INPUT | HALF_OUTPUT };
 
 static const case_row rows[] = {
     {"c2c-f16-360-b7-inplace", GPU, NULL, 0},
@@ -41,36 +41,20 @@ START_TEST(halves_are_the_rounded_results_of_f32)
 }
 END_TEST
 
-START_TEST(random_problems_in_half_storage_match_fftw)
-{
-    transform_case test = case_from_seed(6000 + (uint64_t)_i);
-    const bool both = test.problem.placement == TUNEFFT_IN_PLACE || _i % 3 == 0;
-    test.problem.precision = TUNEFFT_F32;
-    test.problem.signal_storage = (tunefft_storage)(both || _i % 3 == 1);
-    test.problem.spectrum_storage = (tunefft_storage)(both || _i % 3 == 2);
-    assert_case(&test);
-}
-END_TEST
-
-/* Each output covers the inputs of later transforms. The buffers are laid out as if out of place,
- * and the input is then copied to the start of the output. */
+/* Each output covers the inputs of later transforms. The two sides start at one byte, to which they
+ * count in scalars of different sizes. */
 START_TEST(in_place_the_two_sides_may_differ_in_storage)
 {
-    transform_case test =
-        case_from_row(&(case_row){"c2c-f32-16-b1001-inplace", HALF_INPUT | FORWARD_ONLY, NULL, 0});
-    tunefft_plan *plan = must_plan(shared_context(), &test);
-    uint64_t input_bytes = 0;
-    ASSERT_OK(tunefft_problem_get_bytes(&test.problem, &input_bytes, NULL));
-    test.problem.placement = TUNEFFT_OUT_OF_PLACE;
-    test.sub_buffers = true;
-    workload work;
-    must_create_workload(&work, shared_queue(), &test);
-    ASSERT_CL(clEnqueueCopyBuffer(shared_queue(), work.input, work.output, 0, 0, input_bytes, 0,
-                                  NULL, NULL));
-    work.input = work.output;
-    ASSERT_OK(workload_enqueue(&work, plan, shared_queue(), NULL, NULL));
-    assert_transformed(&work, shared_queue());
-    tunefft_plan_destroy(plan);
+    static const case_row mixed[] = {{"c2c-f32-16-b1001-inplace", HALF_INPUT, NULL, 0},
+                                     {"r2c-f32-16-b9-inplace", HALF_OUTPUT, NULL, 0},
+                                     {"c2r-f32-16-b9-inplace", HALF_OUTPUT, NULL, 0}};
+    transform_case test = case_from_row(&mixed[_i]);
+    test.spectrum_offset = 8;
+    test.load = _i == 2 ? COUNTED : NOT_COUNTED;
+    assert_both_launches(&test);
+    test.load = NOT_COUNTED;
+    test.memory = ON_HOST;
+    assert_case(&test);
 }
 END_TEST
 
@@ -142,10 +126,8 @@ void add_tests(TCase *tests)
     const bool full = is_full_run();
     tcase_add_loop_test(tests, halves_are_the_rounded_results_of_f32, 0,
                         full ? COUNT(rows) : DEFAULT_ROWS);
-    tcase_add_test(tests, in_place_the_two_sides_may_differ_in_storage);
+    tcase_add_loop_test(tests, in_place_the_two_sides_may_differ_in_storage, 0, 3);
     tcase_add_test(tests, floats_round_to_the_nearest_even_half);
     tcase_add_test(tests, sizes_count_two_bytes_for_a_half);
     tcase_add_loop_test(tests, wrong_storage_is_refused, 0, COUNT(wrong_problems));
-    tcase_add_loop_test(tests, random_problems_in_half_storage_match_fftw, 0,
-                        full ? FULL_SEEDS : USUAL_SEEDS);
 }

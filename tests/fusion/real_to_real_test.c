@@ -6,7 +6,7 @@
 
 #include "cases.h"
 
-enum { KINDS = 11, USUAL_SEEDS = 4, FULL_SEEDS = 120 };
+enum { KINDS = 11 };
 
 static const case_row rows[] = {
     /* Each kind. */
@@ -152,13 +152,6 @@ END_TEST
 
 /* ---- The rest -------------------------------------------------------------------------------- */
 
-START_TEST(random_problems_match_fftw)
-{
-    const transform_case test = real_to_real_from_seed((uint64_t)_i);
-    assert_case(&test);
-}
-END_TEST
-
 static const struct {
     const char *argument;
     tunefft_problem problem;
@@ -214,5 +207,4 @@ void add_tests(TCase *tests)
         tcase_add_loop_test(tests, each_kind_matches_fftw_at_each_sort_of_length, 0,
                             KINDS * COUNT(shapes));
     }
-    tcase_add_loop_test(tests, random_problems_match_fftw, 0, full ? FULL_SEEDS : USUAL_SEEDS);
 }

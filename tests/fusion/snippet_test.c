@@ -188,11 +188,8 @@ static void launch_and_check(const program_row *row, cl_kernel kernel, size_t wo
 static void assert_program(const program_row *row)
 {
     for (int i = 0; i < snippet_count(row); i++) {
-        if (!device_has(row->snippets[i].precision)) {
-            tunefft_snippet *snippet = NULL;
-            ck_assert_int_eq(create_snippet(row->snippets[i], &snippet), TUNEFFT_ERROR_UNSUPPORTED);
-            return;
-        }
+        SKIP_UNLESS(row->snippets[i].precision == TUNEFFT_F32 || shared_device().has_f64,
+                    "the device has no f64");
     }
     size_t work_group_size = 0;
     char *source = write_program(row, &work_group_size);

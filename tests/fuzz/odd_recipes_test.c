@@ -90,7 +90,7 @@ static tf_recipe draw_recipe(const transform_case *test)
 
 START_TEST(any_accepted_recipe_is_right)
 {
-    transform_case test = case_from_seed(FIRST_SEED + (uint64_t)_i);
+    transform_case test = case_from_seed(FIRST_SEED + (uint64_t)_i, REAL_TO_REAL | HALF_STORAGE);
     test.problem.struct_size = sizeof test.problem;
     if (test.problem.directions == TUNEFFT_BOTH_DIRECTIONS) {
         test.problem.directions = _i % 2 ? TUNEFFT_FORWARD : TUNEFFT_INVERSE;

@@ -1,24 +1,25 @@
 /* Host arrays in every layout, worked on where they are and copied in slices. */
-#include "host_case.h"
 #include "support/random.h"
+#include "transforms/harness.h"
+#include "tunefft_host.h"
 
 #include <stdlib.h>
 
 enum { AS_THEY_ARE, SLICED, SLICED_AND_PINNED, MISALIGNED, WAY_COUNT };
 
-static host_case in_way(host_case test, int way)
+static transform_case in_way(transform_case test, int way)
 {
     uint64_t bytes = 0;
     test.problem.struct_size = sizeof test.problem;
     ASSERT_OK(tunefft_problem_get_bytes(&test.problem, &bytes, NULL));
     /* More slices than there are tracks. */
     test.slice_bytes = way == SLICED || way == SLICED_AND_PINNED ? bytes / 6 + 1 : 0;
-    test.pinned = way == SLICED_AND_PINNED;
-    test.misaligned = way == MISALIGNED;
+    test.memory = way == SLICED_AND_PINNED ? PINNED_ON_HOST : ON_HOST;
+    test.signal_offset = test.spectrum_offset = way == MISALIGNED;
     return test;
 }
 
-static const host_case layouts[] = {
+static const transform_case layouts[] = {
     {.problem = {.rank = 1, .shape = {16}, .batch = 19}, .direction = TUNEFFT_INVERSE},
     {.problem = {.rank = 1, .shape = {16}, .batch = 19, .placement = TUNEFFT_IN_PLACE},
      .direction = TUNEFFT_FORWARD},
@@ -68,8 +69,8 @@ static const host_case layouts[] = {
 START_TEST(each_layout_works_in_each_way)
 {
     for (int way = 0; way < WAY_COUNT; way++) {
-        const host_case test = in_way(layouts[_i], way);
-        assert_host_case(shared_context(), &test);
+        const transform_case test = in_way(layouts[_i], way);
+        assert_case(&test);
     }
 }
 END_TEST
@@ -80,10 +81,12 @@ START_TEST(a_list_works_in_slices_of_any_size)
     static const int rows[] = {0, 1, 2, 4};
     static const uint64_t slice_bytes[] = {0, 8000, 500};
     for (int i = 0; i < COUNT(slice_bytes); i++) {
-        host_case test = layouts[rows[_i]];
+        transform_case test = layouts[rows[_i]];
+        test.memory = ON_HOST;
         test.list = 7;
+        test.problem.batch = test.list * (test.problem.batch ? test.problem.batch : 1);
         test.slice_bytes = slice_bytes[i];
-        assert_host_case(shared_context(), &test);
+        assert_case(&test);
     }
 }
 END_TEST
@@ -97,25 +100,24 @@ START_TEST(large_slices_are_copied_by_several_threads)
         uint64_t batch;
         uint64_t list;
     } rows[] = {{0, 70001, 0}, {2, 40001, 0}, {6, 140001, 0}, {2, 13001, 3}, {0, 4001, 11}};
-    host_case test = layouts[rows[_i].layout];
-    test.problem.batch = rows[_i].batch;
+    transform_case test = layouts[rows[_i].layout];
+    test.memory = ON_HOST;
+    test.problem.batch = rows[_i].batch * (rows[_i].list ? rows[_i].list : 1);
     test.list = rows[_i].list;
     test.slice_bytes = rows[_i].layout == 6 ? 10U << 20U : 6U << 20U;
-    assert_host_case(shared_context(), &test);
+    assert_case(&test);
 }
 END_TEST
 
-START_TEST(random_problems_work)
+/* Each slice's output would overwrite the filters of a later one. */
+START_TEST(filters_may_lie_in_the_output)
 {
-    const transform_case drawn = case_from_seed(7000 + (uint64_t)_i);
-    const bool is_inverse =
-        drawn.problem.directions ? drawn.problem.directions == TUNEFFT_INVERSE : _i % 3 == 0;
-    const host_case test =
-        in_way((host_case){.problem = drawn.problem,
-                           .direction = is_inverse ? TUNEFFT_INVERSE : TUNEFFT_FORWARD,
-                           .seed = drawn.seed},
-               (_i + 1) % WAY_COUNT);
-    assert_host_case(shared_context(), &test);
+    transform_case test = case_from_text(_i == 0 ? "c2c-f32-16-b12" : "r2c-f32-16-b12-inplace");
+    test.filter = (case_filter){.exists = true, .per_entry = true};
+    test.memory = ON_HOST;
+    test.overlap = FILTER_IN_OUTPUT;
+    test.slice_bytes = 256;
+    assert_case(&test);
 }
 END_TEST
 
@@ -126,7 +128,7 @@ START_TEST(arrays_that_overlap_out_of_place_are_read_before_they_are_written)
     for (int i = 0; i < BATCH; i++) {
         data[2 * LENGTH * (size_t)i] = (float)i + 1; /* An impulse, whose spectrum is a constant. */
     }
-    const host_case test = host_case_from_text("c2c-f32-16-b19");
+    const transform_case test = case_from_text("c2c-f32-16-b19");
     const tunefft_host_options options = {.struct_size = sizeof options,
                                           .slice_bytes = _i ? 128 : 0};
     float *output = data + 2 * (size_t)LENGTH;
@@ -171,7 +173,7 @@ START_TEST(a_convolution_equals_the_direct_sum)
             actual[entry][i % OUTPUTS].real = output[entry][i % OUTPUTS];
         }
     }
-    const tunefft_problem transform = host_case_from_text("r2c-f64-12").problem;
+    const tunefft_problem transform = case_from_text("r2c-f64-12").problem;
     ck_assert_double_le(relative_error(actual[0], expected[0], (uint64_t)BATCH * OUTPUTS),
                         3 * accuracy_bound(&transform));
 }
@@ -181,7 +183,7 @@ START_TEST(wrong_calls_are_refused)
 {
     tunefft_context *context = shared_context();
     const tunefft_status wrong = TUNEFFT_ERROR_ARGUMENT;
-    tunefft_problem problem = host_case_from_text("c2c-f32-16").problem;
+    tunefft_problem problem = case_from_text("c2c-f32-16").problem;
     float in[40] = {0};
     float out[40] = {0};
     tunefft_host_options options = {.struct_size = sizeof options, .input_imag = in};
@@ -214,10 +216,10 @@ START_TEST(wrong_calls_are_refused)
         tunefft_transform_list(context, &problem, TUNEFFT_FORWARD, 1, inputs, outputs, NULL), wrong,
         "planar");
 
-    problem = host_case_from_text("c2c-f32-16-inplace").problem;
+    problem = case_from_text("c2c-f32-16-inplace").problem;
     ASSERT_REFUSED(tunefft_transform(context, &problem, TUNEFFT_FORWARD, in, out, NULL), wrong,
                    "output");
-    problem = host_case_from_text("c2c-f32-1099511627776").problem;
+    problem = case_from_text("c2c-f32-1099511627776").problem;
     ASSERT_REFUSED(tunefft_transform_prepare(context, &problem, TUNEFFT_FORWARD, NULL),
                    TUNEFFT_ERROR_MEMORY, "memory");
 }
@@ -225,7 +227,7 @@ END_TEST
 
 START_TEST(a_batch_may_be_larger_than_the_device)
 {
-    tunefft_problem problem = host_case_from_text("c2c-f32-16").problem;
+    tunefft_problem problem = case_from_text("c2c-f32-16").problem;
     problem.batch = shared_device().memory_bytes / 16;
     ASSERT_OK(tunefft_transform_prepare(shared_context(), &problem, TUNEFFT_FORWARD, NULL));
 }
@@ -253,7 +255,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_layout_works_in_each_way, 0, COUNT(layouts));
     tcase_add_loop_test(tests, a_list_works_in_slices_of_any_size, 0, 4);
     tcase_add_loop_test(tests, large_slices_are_copied_by_several_threads, 0, 5);
-    tcase_add_loop_test(tests, random_problems_work, 0, is_full_run() ? 80 : 4);
+    tcase_add_loop_test(tests, filters_may_lie_in_the_output, 0, 2);
     tcase_add_loop_test(tests, arrays_that_overlap_out_of_place_are_read_before_they_are_written, 0,
                         2);
     tcase_add_loop_test(tests, a_convolution_equals_the_direct_sum, 0, 4);

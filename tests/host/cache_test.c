@@ -1,5 +1,6 @@
 /* The cache of plans and buffers behind the host calls. */
-#include "host_case.h"
+#include "transforms/harness.h"
+#include "tunefft_host.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -23,10 +24,12 @@ static tunefft_host_cache_info info_of(tunefft_context *context)
 }
 
 /* Each batch is a plan of its own, but they need few kernels between them. */
-static host_case with_batch(uint64_t batch, uint64_t slice_bytes)
+static transform_case with_batch(uint64_t batch, uint64_t slice_bytes)
 {
-    host_case test = host_case_from_text("c2c-f32-16");
+    transform_case test = case_from_text("c2c-f32-16");
     test.problem.batch = batch;
+    test.direction = TUNEFFT_FORWARD;
+    test.memory = ON_HOST;
     test.slice_bytes = slice_bytes;
     return test;
 }
@@ -34,8 +37,8 @@ static host_case with_batch(uint64_t batch, uint64_t slice_bytes)
 static bool was_cached(tunefft_context *context, uint64_t batch)
 {
     const uint64_t hits = info_of(context).hits;
-    const host_case test = with_batch(batch, 0);
-    assert_host_case(context, &test);
+    const transform_case test = with_batch(batch, 0);
+    assert_passed(verify_case(context, &test));
     return info_of(context).hits > hits;
 }
 
@@ -57,12 +60,12 @@ END_TEST
 START_TEST(a_prepared_plan_serves_both_directions_and_any_scale)
 {
     tunefft_context *context = must_create(0, 0);
-    host_case test = with_batch(32, 0);
+    transform_case test = with_batch(32, 0);
     ASSERT_OK(tunefft_transform_prepare(context, &test.problem, TUNEFFT_FORWARD, NULL));
-    assert_host_case(context, &test);
+    assert_passed(verify_case(context, &test));
     test.direction = TUNEFFT_INVERSE;
     test.problem.inverse_scale = 3;
-    assert_host_case(context, &test);
+    assert_passed(verify_case(context, &test));
     ck_assert_uint_eq(info_of(context).misses, 1);
     ck_assert_uint_eq(info_of(context).hits, 2);
     tunefft_context_destroy(context);
@@ -73,11 +76,11 @@ START_TEST(buffers_are_kept_within_the_limit)
 {
     enum { LIMIT = 20000, SMALL_BYTES = 32 * 16 * 8 };
     tunefft_context *context = must_create(0, LIMIT);
-    const host_case small = with_batch(32, LIMIT);
-    assert_host_case(context, &small);
+    const transform_case small = with_batch(32, LIMIT);
+    assert_passed(verify_case(context, &small));
     ck_assert_uint_ge(info_of(context).bytes, 2 * (uint64_t)SMALL_BYTES);
-    const host_case large = with_batch(640, LIMIT);
-    assert_host_case(context, &large);
+    const transform_case large = with_batch(640, LIMIT);
+    assert_passed(verify_case(context, &large));
     ck_assert_uint_le(info_of(context).bytes, LIMIT);
     ck_assert_uint_eq(info_of(context).plan_count, 2);
     tunefft_context_destroy(context);
@@ -87,8 +90,8 @@ END_TEST
 START_TEST(a_cpu_needs_no_buffers)
 {
     tunefft_context *context = must_create(0, 0);
-    const host_case test = with_batch(6400, 0);
-    assert_host_case(context, &test);
+    const transform_case test = with_batch(6400, 0);
+    assert_passed(verify_case(context, &test));
     const bool is_cpu = shared_device().type & CL_DEVICE_TYPE_CPU;
     ck_assert_int_eq(info_of(context).bytes < (uint64_t)6400 * 16, is_cpu);
     tunefft_context_destroy(context);
@@ -157,8 +160,8 @@ START_TEST(destroying_the_context_frees_everything)
     void *never_freed = NULL;
     ASSERT_OK(tunefft_host_alloc(context, 4096, &never_freed));
     for (uint64_t slice_bytes = 0; slice_bytes <= 4096; slice_bytes += 4096) {
-        const host_case test = with_batch(640, slice_bytes);
-        assert_host_case(context, &test);
+        const transform_case test = with_batch(640, slice_bytes);
+        assert_passed(verify_case(context, &test));
     }
     ck_assert_uint_gt(references_to(shared_opencl_context()), before);
     tunefft_context_destroy(context);
@@ -171,7 +174,7 @@ END_TEST
 
 START_TEST(frames_that_overlap_can_be_tuned)
 {
-    host_case test = with_batch(32, 0);
+    transform_case test = with_batch(32, 0);
     test.problem.signal_distance = 5;
     test.problem.directions = TUNEFFT_FORWARD;
     const tunefft_plan_options options = {
@@ -180,7 +183,7 @@ START_TEST(frames_that_overlap_can_be_tuned)
     ASSERT_OK(tunefft_plan_create(shared_context(), &test.problem, &options, &plan));
     ck_assert_int_eq(must_get_info(plan, TUNEFFT_FORWARD).origin, TUNEFFT_ORIGIN_STORE);
     tunefft_plan_destroy(plan);
-    assert_host_case(shared_context(), &test);
+    assert_case(&test);
 }
 END_TEST
 

@@ -1,10 +1,12 @@
-/* Cases from text, and as text. */
+/* Cases from text, their layouts, and cases as text. */
 #include "support/case.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "support/convolution_reference.h"
 
 transform_case case_from_text(const char *problem)
 {
@@ -13,6 +15,71 @@ transform_case case_from_text(const char *problem)
         test.problem.rank = 0;
     }
     return test;
+}
+
+tunefft_convolution case_convolution(const transform_case *test)
+{
+    const tunefft_problem *problem = &test->problem;
+    tunefft_convolution convolution = {.struct_size = sizeof convolution,
+                                       .kind = problem->kind,
+                                       .precision = problem->precision,
+                                       .operation = test->filter.operation,
+                                       .mode = test->filter.mode,
+                                       .rank = problem->rank,
+                                       .filter_per_entry = test->filter.per_entry,
+                                       .batch = problem->batch,
+                                       .placement = problem->placement,
+                                       .input_distance = problem->signal_distance,
+                                       .output_distance = problem->spectrum_distance,
+                                       .input_storage = problem->signal_storage,
+                                       .output_storage = problem->spectrum_storage};
+    for (uint32_t axis = 0; axis < problem->rank; axis++) {
+        convolution.shape[axis] = problem->shape[axis];
+        convolution.filter_shape[axis] = test->filter.shape[axis];
+        convolution.input_strides[axis] = problem->signal_strides[axis];
+        convolution.output_strides[axis] = problem->spectrum_strides[axis];
+    }
+    return convolution;
+}
+
+tunefft_problem case_side_problem(const transform_case *test, side which)
+{
+    tunefft_problem problem = test->problem;
+    if (test->filter.exists) {
+        const tunefft_convolution convolution = case_convolution(test);
+        problem.kind = problem.kind == TUNEFFT_REAL ? TUNEFFT_HARTLEY : TUNEFFT_COMPLEX;
+        for (uint32_t axis = 0; which == SIDE_SPECTRUM && axis < problem.rank; axis++) {
+            problem.shape[axis] = output_length(&convolution, axis);
+        }
+    }
+    return problem;
+}
+
+layout case_layout(const transform_case *test, side which)
+{
+    const tunefft_problem problem = case_side_problem(test, which);
+    return layout_of(&problem, which, test->batch);
+}
+
+layout case_filter_layout(const transform_case *test)
+{
+    const tunefft_convolution convolution = case_convolution(test);
+    tunefft_problem problem = {.kind = case_side_problem(test, SIDE_SIGNAL).kind,
+                               .rank = convolution.rank,
+                               .batch = test->filter.per_entry ? convolution.batch : 1};
+    for (uint32_t axis = 0; axis < problem.rank; axis++) {
+        problem.shape[axis] = filter_length(&convolution, axis);
+    }
+    return layout_of(&problem, SIDE_SIGNAL, 0);
+}
+
+size_t case_scalar_bytes(const transform_case *test, side which)
+{
+    const tunefft_problem *problem = &test->problem;
+    if (which == SIDE_SIGNAL ? problem->signal_storage : problem->spectrum_storage) {
+        return 2;
+    }
+    return problem->precision == TUNEFFT_F64 ? 8 : 4;
 }
 
 __attribute__((format(printf, 3, 4))) static void append_if(case_text *line, bool wanted,
@@ -77,12 +144,35 @@ static void append_problem(case_text *line, const tunefft_problem *problem)
     append_if(line, problem->inverse_scale != 0, " inverse_scale=%g", problem->inverse_scale);
 }
 
+static void append_filter(case_text *line, const case_filter *filter, uint32_t rank)
+{
+    static const char *const modes[] = {"circular", "full", "same", "valid"};
+    append_if(line, true, " %s=%s%s filter", filter->operation ? "correlate" : "convolve",
+              modes[filter->mode], filter->per_entry ? " per_entry" : "");
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        append_if(line, true, "%c%" PRIu64, axis == 0 ? '=' : 'x', filter->shape[axis]);
+    }
+    append_number(line, "filter_offset", filter->offset);
+}
+
 case_text case_describe(const transform_case *test)
 {
     static const char *const families[] = {"any", "gpu", "cpu", "staged"};
+    static const char *const memories[] = {"buffers", "host", "pinned"};
+    static const char *const callbacks[] = {"none", "sized", "unsized"};
+    static const char *const overlaps[] = {"none", "input", "filter"};
     const tunefft_family family = test->options.family;
     case_text line = {""};
     append_problem(&line, &test->problem);
+    if (test->filter.exists) {
+        append_filter(&line, &test->filter, test->problem.rank);
+    }
+    append_if(&line, test->load, " load=%s", callbacks[test->load]);
+    append_if(&line, test->store, " store=%s", callbacks[test->store]);
+    append_if(&line, test->memory, " memory=%s", memories[test->memory]);
+    append_if(&line, test->overlap, " in_output=%s", overlaps[test->overlap]);
+    append_number(&line, "slice_bytes", test->slice_bytes);
+    append_number(&line, "list", test->list);
     append_if(&line, family != TUNEFFT_FAMILY_ANY, " family=%s", families[family]);
     append_number(&line, "max_scratch_bytes", test->options.max_scratch_bytes);
     append_number(&line, "launch_batch", test->batch);

@@ -5,16 +5,47 @@
 
 #include <stdbool.h>
 
-#include "tunefft.h"
+#include "support/arena.h"
+#include "support/layout.h"
+#include "tunefft_convolution.h"
+
+/* The callbacks of counting.h. They read and write the side's storage, halves too. */
+typedef enum counted {
+    NOT_COUNTED,
+    COUNTED,
+    COUNTED_UNSIZED /* It does not state `element_bytes`. */
+} counted;
+
+/* What lies in the memory of the output, which only host arrays allow. */
+typedef enum overlap { NO_OVERLAP, INPUT_IN_OUTPUT, FILTER_IN_OUTPUT } overlap;
+
+/* Makes the case a convolution. The problem's signal is then its input, and the spectrum's strides
+ * and storage are those of its output. */
+typedef struct case_filter {
+    bool exists;
+    tunefft_convolution_operation operation;
+    tunefft_convolution_mode mode;
+    bool per_entry;
+    uint64_t shape[TUNEFFT_MAX_CONVOLUTION_RANK];
+    uint64_t offset;
+} case_filter;
 
 typedef struct transform_case {
     tunefft_problem problem;
+    case_filter filter;
     tunefft_plan_options options;
+    counted load;
+    counted store;
+    bool may_lift_scratch_limit; /* If no plan keeps to it. */
     tunefft_direction direction; /* Default: each direction that the problem has, in turn. */
     uint64_t seed;               /* Of the data. */
     uint64_t batch;              /* A smaller batch at launch. */
+    double input_magnitude;      /* Default: 1. */
+    double filter_magnitude;
 
-    /* Unused elements before a side's lowest one. In place, the spectrum's holds for both. */
+    memory_kind memory;
+    /* Unused elements before a side's lowest one, or scalars on the host. In place, the spectrum's
+     * holds for both. */
     uint64_t signal_offset;
     uint64_t spectrum_offset;
     uint64_t imag_offset; /* The same for imaginary planes. */
@@ -23,6 +54,11 @@ typedef struct transform_case {
     bool sub_buffers;         /* Passes sub-buffers that fit exactly, with the guards outside. */
     bool omit_output;         /* In place, leaves out what the header allows to be left out. */
     bool own_scratch;         /* Passes poisoned scratch of exactly the size that was asked for. */
+
+    /* For host arrays. */
+    overlap overlap;
+    uint64_t slice_bytes;
+    uint64_t list; /* The batch goes to tunefft_transform_list() as this many equal arrays. */
 } transform_case;
 
 typedef struct case_text {
@@ -36,7 +72,32 @@ transform_case case_from_text(const char *problem);
 /* One line with everything that is not a default. */
 case_text case_describe(const transform_case *test);
 
-/* A valid case of at most about 2^18 elements that depends on the seed alone. */
-transform_case case_from_seed(uint64_t seed);
+/* The convolution of a case with a filter. */
+tunefft_convolution case_convolution(const transform_case *test);
+
+/* A transform that has this side of the case as its own. */
+tunefft_problem case_side_problem(const transform_case *test, side which);
+
+/* One side of the arrays that a launch touches, and the filters of the whole batch. */
+layout case_layout(const transform_case *test, side which);
+layout case_filter_layout(const transform_case *test);
+
+/* Of a scalar in the memory of one side. */
+size_t case_scalar_bytes(const transform_case *test, side which);
+
+/* What a random case may have beyond a complex or real transform in buffers. */
+enum feature {
+    REAL_TO_REAL = 1U << 0U,
+    HALF_STORAGE = 1U << 1U,
+    CONVOLUTIONS = 1U << 2U,
+    CALLBACKS = 1U << 3U,
+    HOST_ARRAYS = 1U << 4U,
+    OVERLAPS = 1U << 5U,
+    SCRATCH_LIMITS = 1U << 6U,
+    ALL_FEATURES = (1U << 7U) - 1
+};
+
+/* A valid case of at most about 2^18 elements that depends on the arguments alone. */
+transform_case case_from_seed(uint64_t seed, unsigned features);
 
 #endif

@@ -1,18 +1,37 @@
 /* The only calls of Check's runner. */
 #include "support/runner.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { TIMEOUT_SECONDS = 300 };
+enum { TIMEOUT_SECONDS = 300, EXIT_SKIPPED = 77 };
 
+/* Check knows no skipping. A skipped test is a failure to it, so the report is our own. */
 int run_suite(Suite *suite, enum fork_status forking)
 {
     SRunner *runner = srunner_create(suite);
     srunner_set_fork_status(runner, forking);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
+    srunner_run_all(runner, getenv("CK_VERBOSITY") ? CK_ENV : CK_SILENT);
+    const int unpassed = srunner_ntests_failed(runner);
+    const int passed = srunner_ntests_run(runner) - unpassed;
+    int skipped = 0;
+    TestResult **results = srunner_failures(runner);
+    for (int i = 0; i < unpassed; i++) {
+        const char *message = tr_msg(results[i]);
+        const bool is_skipped =
+            tr_rtype(results[i]) == CK_FAILURE && strncmp(message, SKIPPED, strlen(SKIPPED)) == 0;
+        skipped += is_skipped;
+        printf("%s%s (%s:%d)\n", is_skipped ? "" : "FAILED: ", message, tr_lfile(results[i]),
+               tr_lno(results[i]));
+    }
+    printf("%d passed, %d failed, %d skipped\n", passed, unpassed - skipped, skipped);
+    free((void *)results);
     srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (unpassed > skipped) {
+        return EXIT_FAILURE;
+    }
+    return passed > 0 ? EXIT_SUCCESS : EXIT_SKIPPED;
 }
 
 int run_groups(const char *name, const test_group *groups, size_t count, SFun set_up,

@@ -4,6 +4,11 @@
 
 #include <check.h>
 
+#include "support/verdict.h"
+
+/* Ends a test that cannot run here. It is reported as skipped, and not as passed. */
+#define SKIP_UNLESS(condition, reason) ck_assert_msg(condition, SKIPPED "%s", reason)
+
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* ---- main.c: tests that share one process, so that a driver starts only once ---- */

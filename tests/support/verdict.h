@@ -6,8 +6,12 @@
 
 #include "tunefft.h"
 
+/* A test that cannot run here ends with a message that starts like this. It has not passed. */
+#define SKIPPED "SKIPPED: "
+
 typedef struct verdict {
     bool ok;
+    bool is_skipped;
     tunefft_status status;   /* Not TUNEFFT_OK if the library refused or failed. */
     double error_over_bound; /* Of the worst transform. */
     char message[2048];      /* Empty if all is well. */

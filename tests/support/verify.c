@@ -1,15 +1,23 @@
 /* Plans a case, launches it in each direction, and says which case a failure belongs to. */
 #include "support/verify.h"
 
-#include "support/workload.h"
+#include <inttypes.h>
+#include <string.h>
+
+#include "support/counting.h"
 
 tunefft_status plan_case(tunefft_context *context, const transform_case *test, tunefft_plan **plan)
 {
-    tunefft_problem problem = test->problem;
-    tunefft_plan_options options = test->options;
-    problem.struct_size = sizeof problem;
-    options.struct_size = sizeof options;
-    return tunefft_plan_create(context, &problem, &options, plan);
+    transform_case own = *test;
+    counting callbacks;
+    counting_attach(&callbacks, &own);
+    own.problem.struct_size = sizeof own.problem;
+    own.options.struct_size = sizeof own.options;
+    if (own.filter.exists) {
+        const tunefft_convolution convolution = case_convolution(&own);
+        return tunefft_plan_create_convolution(context, &convolution, &own.options, plan);
+    }
+    return tunefft_plan_create(context, &own.problem, &own.options, plan);
 }
 
 static void launch_and_check(const tunefft_plan *plan, cl_command_queue queue,
@@ -19,6 +27,7 @@ static void launch_and_check(const tunefft_plan *plan, cl_command_queue queue,
     workload work;
     cl_event done = NULL;
     if (workload_create(&work, queue, test, direction, scratch_bytes, result) &&
+        (!test->filter.exists || workload_transform_filter(&work, plan, queue, result)) &&
         verdict_take_status(result, workload_enqueue(&work, plan, queue, NULL, &done))) {
         const cl_int error = clWaitForEvents(1, &done);
         clReleaseEvent(done);
@@ -31,39 +40,64 @@ static void launch_and_check(const tunefft_plan *plan, cl_command_queue queue,
     workload_release(&work);
 }
 
-static void verify_direction(const tunefft_plan *plan, cl_command_queue queue,
-                             const transform_case *test, tunefft_direction direction,
-                             verdict *result)
+/* Returns the recipe. */
+static const char *run_plan(const tunefft_plan *plan, cl_command_queue queue,
+                            const transform_case *test, tunefft_direction direction,
+                            verdict *result)
 {
     tunefft_plan_info info = {.struct_size = sizeof info, .recipe = ""};
-    verdict own = {.ok = true};
-    if (verdict_take_status(&own, tunefft_plan_get_info(plan, direction, &info))) {
-        const uint64_t scratch_bytes = test->own_scratch ? info.scratch_bytes : 0;
-        launch_and_check(plan, queue, test, direction, scratch_bytes, &own);
+    const uint64_t limit = test->options.max_scratch_bytes;
+    if (verdict_take_status(result, tunefft_plan_get_info(plan, direction, &info))) {
+        if (limit != 0 && info.scratch_bytes > limit) {
+            verdict_fail(result, "it takes %" PRIu64 " bytes of scratch", info.scratch_bytes);
+        }
+        launch_and_check(plan, queue, test, direction, test->own_scratch ? info.scratch_bytes : 0,
+                         result);
     }
-    if (own.error_over_bound > result->error_over_bound) {
-        result->error_over_bound = own.error_over_bound;
+    return info.recipe;
+}
+
+static const char *run_on_host(tunefft_context *context, const transform_case *test,
+                               tunefft_direction direction, verdict *result)
+{
+    workload work;
+    if (workload_create_on_host(&work, context, test, direction, result) &&
+        verdict_take_status(result, workload_run_on_host(&work, context))) {
+        workload_check(&work, NULL, result);
     }
-    if (!own.ok && result->ok) {
-        result->status = own.status;
-        verdict_fail(result, "%s, %s: %s [recipe %s]", case_describe(test).text,
-                     direction == TUNEFFT_FORWARD ? "forward" : "inverse", own.message,
-                     info.recipe);
+    workload_release(&work);
+    return "unknown";
+}
+
+/* With a plan and a queue, or else on host arrays with a context. */
+static verdict verify_directions(tunefft_context *context, const tunefft_plan *plan,
+                                 cl_command_queue queue, const transform_case *test)
+{
+    tunefft_direction only = test->direction ? test->direction : test->problem.directions;
+    only = test->filter.exists ? TUNEFFT_FORWARD : only;
+    verdict result = {.ok = true};
+    for (tunefft_direction direction = TUNEFFT_FORWARD; direction <= TUNEFFT_INVERSE; direction++) {
+        if (only != TUNEFFT_BOTH_DIRECTIONS && only != direction) {
+            continue;
+        }
+        verdict own = {.ok = true};
+        const char *recipe = context ? run_on_host(context, test, direction, &own)
+                                     : run_plan(plan, queue, test, direction, &own);
+        if (own.error_over_bound > result.error_over_bound) {
+            result.error_over_bound = own.error_over_bound;
+        }
+        if (!own.ok && result.ok) {
+            result.status = own.status;
+            verdict_fail(&result, "%s, %s: %s [recipe %s]", case_describe(test).text,
+                         direction == TUNEFFT_FORWARD ? "forward" : "inverse", own.message, recipe);
+        }
     }
+    return result;
 }
 
 verdict verify_plan(const tunefft_plan *plan, cl_command_queue queue, const transform_case *test)
 {
-    const tunefft_direction only =
-        test->direction != TUNEFFT_BOTH_DIRECTIONS ? test->direction : test->problem.directions;
-    verdict result = {.ok = true};
-    if (only != TUNEFFT_INVERSE) {
-        verify_direction(plan, queue, test, TUNEFFT_FORWARD, &result);
-    }
-    if (only != TUNEFFT_FORWARD) {
-        verify_direction(plan, queue, test, TUNEFFT_INVERSE, &result);
-    }
-    return result;
+    return verify_directions(NULL, plan, queue, test);
 }
 
 verdict verify_case(tunefft_context *context, const transform_case *test)
@@ -75,14 +109,25 @@ verdict verify_case(tunefft_context *context, const transform_case *test)
         !verdict_take_status(&result, tunefft_context_get_opencl(context, NULL, NULL, &queue))) {
         return result;
     }
+    if (test->problem.precision == TUNEFFT_F64 && !device.has_f64) {
+        return (verdict){.is_skipped = true, .message = SKIPPED "the device has no f64"};
+    }
+    if (is_on_host(test->memory)) {
+        return verify_directions(context, NULL, NULL, test);
+    }
 
+    transform_case own = *test;
     tunefft_plan *plan = NULL;
-    const bool lacks_precision = test->problem.precision == TUNEFFT_F64 && !device.has_f64;
-    result.status = plan_case(context, test, &plan);
+    result.status = plan_case(context, &own, &plan);
+    if (own.may_lift_scratch_limit && result.status == TUNEFFT_ERROR_UNSUPPORTED &&
+        strstr(tunefft_last_error(), "max_scratch_bytes")) {
+        own.options.max_scratch_bytes = 0;
+        result.status = plan_case(context, &own, &plan);
+    }
     if (result.status == TUNEFFT_OK) {
-        result = verify_plan(plan, queue, test);
-    } else if (!lacks_precision || result.status != TUNEFFT_ERROR_UNSUPPORTED) {
-        verdict_fail(&result, "%s: no plan, status %d: %s", case_describe(test).text,
+        result = verify_plan(plan, queue, &own);
+    } else {
+        verdict_fail(&result, "%s: no plan, status %d: %s", case_describe(&own).text,
                      (int)result.status, tunefft_last_error());
     }
     tunefft_plan_destroy(plan);

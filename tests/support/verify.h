@@ -9,11 +9,11 @@
 #include "support/case.h"
 #include "support/verdict.h"
 
-/* Plans the case and runs it on the context's queue. On a device without fp64, an f64 case passes
- * by being refused as unsupported. */
+/* Plans the case and runs it on the context's queue, or on host arrays. On a device without fp64,
+ * an f64 case is skipped. */
 verdict verify_case(tunefft_context *context, const transform_case *test);
 
-/* The first half of verify_case(): tunefft_plan_create() with the sizes of the structs set. */
+/* The first half of verify_case(): tunefft_plan_create() or its like. */
 tunefft_status plan_case(tunefft_context *context, const transform_case *test, tunefft_plan **plan);
 
 /* The second half, so that a plan of the case's problem can serve several launches. */

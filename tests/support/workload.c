@@ -1,122 +1,199 @@
-/* Lays a case out in guarded buffers, fills them, and judges what comes back. */
+/* Lays a case out in guarded memory, and fills it. */
 #include "support/workload.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "support/half.h"
+#include "support/counting.h"
 #include "support/random.h"
-
-static const char *const arena_names[ARENAS] = {"signal", "spectrum", "signal's imaginary",
-                                                "spectrum's imaginary", "scratch"};
-
-static uint64_t element_count(const placed_side *placed)
-{
-    return placed->shape.transforms * placed->shape.points;
-}
 
 static bool is_in_place(const workload *work)
 {
     return work->test.problem.placement == TUNEFFT_IN_PLACE;
 }
 
+static size_t full_scalar_bytes(const workload *work)
+{
+    return work->test.problem.precision == TUNEFFT_F64 ? 8 : 4;
+}
+
 /* ---- Placing the planes ---------------------------------------------------------------------- */
 
-/* Makes room for a plane that both layouts use, with `offset` in elements of the first. */
-static plane claim(workload *work, int index, const layout *first, const layout *second,
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* Makes room for a plane of each of two sides, which have the same origin. */
+static plane claim(workload *work, int index, const placed_side *first, const placed_side *second,
                    uint64_t offset)
 {
-    const int64_t lowest = first->lowest < second->lowest ? first->lowest : second->lowest;
-    const int64_t highest = first->highest > second->highest ? first->highest : second->highest;
-    const int64_t unit = first->element_scalars;
-    return (plane){
-        index, arena_claim(&work->arenas[index], lowest, highest, (int64_t)offset * unit, unit)};
-}
-
-static void place_imag(workload *work, placed_side *placed, const layout *sharer, int own_arena)
-{
-    if (placed->shape.is_planar) {
-        const int index = work->test.planes_share_buffer ? placed->real.arena : own_arena;
-        placed->imag = claim(work, index, &placed->shape, sharer, work->test.imag_offset);
-    } else {
-        placed->imag = (plane){placed->real.arena, placed->real.origin + 1};
+    const placed_side *sides[] = {first, second};
+    int64_t below = 0;
+    int64_t end = 0;
+    int64_t unit = 0;
+    for (int i = 0; i < 2; i++) {
+        const layout *shape = &sides[i]->shape;
+        const int64_t bytes = (int64_t)sides[i]->scalar_bytes;
+        below = larger(below, -shape->lowest * bytes);
+        end = larger(end, (shape->highest + 1) * bytes);
+        unit = larger(unit, bytes * (is_on_host(work->test.memory) ? 1 : shape->element_scalars));
     }
+    const size_t smallest = sides[first->scalar_bytes > second->scalar_bytes]->scalar_bytes;
+    return (plane){index, arena_claim(&work->arenas[index], smallest, -below, end,
+                                      (int64_t)offset * unit, unit)};
 }
 
-static void place_sides(workload *work, placed_side *signal, placed_side *spectrum)
+/* A callback gets one index for both planes. */
+static void place_imag(workload *work, placed_side *placed, const placed_side *sharer,
+                       int own_arena, uint64_t real_offset)
 {
     const transform_case *test = &work->test;
-    if (is_in_place(work)) {
-        signal->real =
-            claim(work, ARENA_SIGNAL, &spectrum->shape, &signal->shape, test->spectrum_offset);
-        spectrum->real = signal->real;
+    if (!placed->shape.is_planar) {
+        placed->imag = placed->real;
+        placed->imag.origin += (int64_t)placed->scalar_bytes;
+    } else if (test->load || test->store) {
+        placed->imag = claim(work, own_arena, placed, sharer, real_offset);
     } else {
-        signal->real =
-            claim(work, ARENA_SIGNAL, &signal->shape, &signal->shape, test->signal_offset);
-        spectrum->real =
-            claim(work, ARENA_SPECTRUM, &spectrum->shape, &spectrum->shape, test->spectrum_offset);
+        const int index = test->planes_share_buffer ? placed->real.arena : own_arena;
+        placed->imag = claim(work, index, placed, sharer, test->imag_offset);
     }
+}
 
+/* Makes room for a plane that starts about halfway into the output. */
+static plane claim_in_output(workload *work, const placed_side *placed, uint64_t offset)
+{
+    const placed_side *target = &work->target;
+    arena *memory = &work->arenas[target->real.arena];
+    const int64_t used = memory->used;
+    memory->used -=
+        (target->shape.highest - target->shape.lowest + 2) / 2 * (int64_t)target->scalar_bytes;
+    const plane part = claim(work, target->real.arena, placed, placed, offset);
+    memory->used = larger(memory->used, used);
+    return part;
+}
+
+static void place_sides(workload *work)
+{
+    const transform_case *test = &work->test;
+    const bool forward = work->direction == TUNEFFT_FORWARD;
+    placed_side *source = &work->source;
+    placed_side *target = &work->target;
+    const uint64_t offsets[] = {is_in_place(work) ? test->spectrum_offset : test->signal_offset,
+                                test->spectrum_offset};
+    const int from = forward ? SIDE_SIGNAL : SIDE_SPECTRUM;
+    const int to = forward ? SIDE_SPECTRUM : SIDE_SIGNAL;
+    const placed_side *sharer = is_in_place(work) ? source : target;
+
+    target->real =
+        claim(work, ARENA_SIGNAL + (is_in_place(work) ? 0 : to), target, sharer, offsets[to]);
     if (is_in_place(work)) {
-        place_imag(work, signal, &spectrum->shape, ARENA_SIGNAL_IMAG);
-        spectrum->imag = signal->imag;
+        source->real = target->real;
+    } else if (test->overlap == INPUT_IN_OUTPUT) {
+        source->real = claim_in_output(work, source, offsets[from]);
     } else {
-        place_imag(work, signal, &signal->shape, ARENA_SIGNAL_IMAG);
-        place_imag(work, spectrum, &spectrum->shape, ARENA_SPECTRUM_IMAG);
+        source->real = claim(work, ARENA_SIGNAL + from, source, source, offsets[from]);
+    }
+    place_imag(work, target, sharer, ARENA_SIGNAL_IMAG + to, offsets[to]);
+    if (is_in_place(work) && source->shape.is_planar) {
+        source->imag = target->imag;
+    } else {
+        place_imag(work, source, source, ARENA_SIGNAL_IMAG + from, offsets[from]);
     }
 }
 
-/* ---- Before the transform -------------------------------------------------------------------- */
-
-static double store(workload *work, plane part, int64_t position, double value)
+static void place_filter(workload *work)
 {
-    return arena_set(&work->arenas[part.arena], part.origin + position, value);
+    placed_side *filter = &work->filter;
+    const uint64_t offset = work->test.filter.offset;
+    *filter = (placed_side){.shape = case_filter_layout(&work->test),
+                            .scalar_bytes = full_scalar_bytes(work)};
+    filter->real = work->test.overlap == FILTER_IN_OUTPUT
+                       ? claim_in_output(work, filter, offset)
+                       : claim(work, ARENA_FILTER, filter, filter, offset);
+    place_imag(work, filter, filter, ARENA_FILTER, 0);
 }
 
-static void fill_input(workload *work)
+/* ---- Filling them ---------------------------------------------------------------------------- */
+
+static void set(workload *work, const placed_side *placed, plane part, uint64_t index, double value)
 {
-    const placed_side *source = &work->source;
-    random_stream stream = {work->test.seed};
-    work->values = allocate(element_count(source), sizeof *work->values);
-    for (uint64_t i = 0; i < element_count(source); i++) {
-        const int64_t position = layout_position(&source->shape, i);
-        double real = random_to_sample(random_bits(&stream));
-        /* Errors are not pooled over the batch, so that one wrong transform cannot hide. That is
-         * fair as long as no output is tiny beside its input. An inverse real transform drops part
-         * of a random spectrum, and of a short one it could drop nearly all, so the first element,
-         * which it always keeps, stays away from zero. */
-        if (i % source->shape.points == 0) {
-            real = (real + copysign(1, real)) / 2;
+    arena_set(&work->arenas[part.arena], placed->scalar_bytes, place_of(placed, part, index),
+              value);
+}
+
+static void fill(workload *work, const placed_side *placed, uint64_t seed, double magnitude)
+{
+    random_stream stream = {seed};
+    magnitude = magnitude != 0 ? magnitude : 1;
+    for (uint64_t i = 0; i < element_count(placed); i++) {
+        set(work, placed, placed->real, i, magnitude * random_to_sample(random_bits(&stream)));
+        if (placed->shape.is_complex) {
+            set(work, placed, placed->imag, i, magnitude * random_to_sample(random_bits(&stream)));
         }
-        work->values[i].real = store(work, source->real, position, real);
-        if (source->shape.is_complex) {
-            const double imag = random_to_sample(random_bits(&stream));
-            work->values[i].imag = store(work, source->imag, position, imag);
-        }
+    }
+    /* Errors are not pooled over the batch, so that one wrong transform cannot hide. That is fair
+     * as long as no output is tiny beside its input. An inverse real transform drops part of a
+     * random spectrum, and of a short one it could drop nearly all, so the first element, which it
+     * always keeps, stays away from zero. */
+    for (uint64_t i = 0; i < element_count(placed); i += placed->shape.points) {
+        const double real = random_to_sample(random_bits(&stream));
+        set(work, placed, placed->real, i, magnitude * (real + copysign(1, real)) / 2);
     }
 }
 
-static bool upload(workload *work, cl_command_queue queue, verdict *result)
+/* Elements may share their memory, so their values are known only once all are written. */
+static wide_complex *read_back(const workload *work, const placed_side *placed)
 {
-    cl_context context = NULL;
-    cl_int error =
-        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
-    for (int i = 0; i < ARENAS && error == CL_SUCCESS; i++) {
+    wide_complex *values = allocate(element_count(placed), sizeof *values);
+    for (uint64_t i = 0; i < element_count(placed); i++) {
+        values[i].real = arena_get_input(&work->arenas[placed->real.arena], placed->scalar_bytes,
+                                         place_of(placed, placed->real, i));
+        if (placed->shape.is_complex) {
+            values[i].imag =
+                arena_get_input(&work->arenas[placed->imag.arena], placed->scalar_bytes,
+                                place_of(placed, placed->imag, i));
+        }
+    }
+    return values;
+}
+
+/* Completes a workload that has its direction, its case and its two layouts. */
+static void lay_out_and_fill(workload *work, uint64_t scratch_bytes)
+{
+    const transform_case *test = &work->test;
+    const bool forward = work->direction == TUNEFFT_FORWARD;
+    work->source.scalar_bytes = case_scalar_bytes(test, forward ? SIDE_SIGNAL : SIDE_SPECTRUM);
+    work->target.scalar_bytes = case_scalar_bytes(test, forward ? SIDE_SPECTRUM : SIDE_SIGNAL);
+    place_sides(work);
+    if (test->filter.exists) {
+        place_filter(work);
+    }
+    arena_claim(&work->arenas[ARENA_SCRATCH], full_scalar_bytes(work), 0, (int64_t)scratch_bytes, 0,
+                1);
+    for (int i = 0; i < ARENAS; i++) {
         if (work->arenas[i].used != 0) {
-            /* Scratch has no offset, so only a sub-buffer can have a guard zone before it. */
-            const bool as_sub_buffer = work->test.sub_buffers || i == ARENA_SCRATCH;
-            error = arena_upload(&work->arenas[i], context, as_sub_buffer);
+            arena_poison(&work->arenas[i]);
         }
     }
-    return error == CL_SUCCESS || verdict_fail(result, "OpenCL error %d creating buffers", error);
+    fill(work, &work->filter, ~test->seed, test->filter_magnitude);
+    fill(work, &work->source, test->seed, test->input_magnitude);
+    work->taps = read_back(work, &work->filter);
+    work->values = read_back(work, &work->source);
+}
+
+/* ---- Handing them over ----------------------------------------------------------------------- */
+
+uint64_t workload_offset(const workload *work, const placed_side *placed, plane part)
+{
+    return (uint64_t)((part.origin - work->arenas[part.arena].buffer_start) /
+                      (placed->shape.element_scalars * (int64_t)placed->scalar_bytes));
 }
 
 static cl_mem locate(const workload *work, const placed_side *placed, plane part, uint64_t *offset)
 {
-    const arena *memory = &work->arenas[part.arena];
-    *offset = (uint64_t)((part.origin - memory->buffer_start) / placed->shape.element_scalars);
-    return memory->buffer;
+    *offset = workload_offset(work, placed, part);
+    return work->arenas[part.arena].buffer;
 }
 
 static void set_arguments(workload *work)
@@ -141,50 +218,39 @@ static void set_arguments(workload *work)
     }
 }
 
-static size_t scalar_bytes_of(const tunefft_problem *problem, tunefft_storage storage)
-{
-    if (storage == TUNEFFT_STORAGE_F16) {
-        return 2;
-    }
-    return problem->precision == TUNEFFT_F64 ? 8 : 4;
-}
-
-/* Completes a workload that has its direction, its case and its two layouts. */
 static bool create(workload *work, cl_command_queue queue, uint64_t scratch_bytes, verdict *result)
 {
-    const tunefft_problem *problem = &work->test.problem;
-    const size_t scalar_bytes = scalar_bytes_of(problem, TUNEFFT_STORAGE_FULL);
-    const bool forward = work->direction == TUNEFFT_FORWARD;
-    const tunefft_storage storages[ARENAS] = {problem->signal_storage, problem->spectrum_storage,
-                                              problem->signal_storage, problem->spectrum_storage};
-    for (int i = 0; i < ARENAS; i++) {
-        work->arenas[i].scalar_bytes = scalar_bytes_of(problem, storages[i]);
-    }
-    place_sides(work, forward ? &work->source : &work->target,
-                forward ? &work->target : &work->source);
-    work->arenas[ARENA_SCRATCH].used = (int64_t)((scratch_bytes + scalar_bytes - 1) / scalar_bytes);
-    for (int i = 0; i < ARENAS; i++) {
+    lay_out_and_fill(work, scratch_bytes);
+    cl_context context = NULL;
+    cl_int error =
+        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
+    for (int i = 0; i < ARENAS && error == CL_SUCCESS; i++) {
         if (work->arenas[i].used != 0) {
-            arena_poison(&work->arenas[i]);
+            /* Scratch has no offset, so only a sub-buffer can have a guard zone before it. */
+            const bool as_sub_buffer = work->test.sub_buffers || i == ARENA_SCRATCH;
+            error = arena_upload(&work->arenas[i], context, as_sub_buffer);
         }
     }
-    fill_input(work);
-    if (!upload(work, queue, result)) {
-        return false;
+    if (error == CL_SUCCESS) {
+        set_arguments(work);
+        error = counting_begin(work, context);
     }
-    set_arguments(work);
-    return true;
+    return error == CL_SUCCESS || verdict_fail(result, "OpenCL error %d creating buffers", error);
+}
+
+static workload begin(const transform_case *test, tunefft_direction direction)
+{
+    const bool forward = direction == TUNEFFT_FORWARD;
+    return (workload){.direction = direction,
+                      .test = *test,
+                      .source.shape = case_layout(test, forward ? SIDE_SIGNAL : SIDE_SPECTRUM),
+                      .target.shape = case_layout(test, forward ? SIDE_SPECTRUM : SIDE_SIGNAL)};
 }
 
 bool workload_create(workload *work, cl_command_queue queue, const transform_case *test,
                      tunefft_direction direction, uint64_t scratch_bytes, verdict *result)
 {
-    const bool forward = direction == TUNEFFT_FORWARD;
-    const layout signal = layout_of(&test->problem, SIDE_SIGNAL, test->batch);
-    const layout spectrum = layout_of(&test->problem, SIDE_SPECTRUM, test->batch);
-    *work = (workload){.direction = direction, .test = *test};
-    work->source.shape = forward ? signal : spectrum;
-    work->target.shape = forward ? spectrum : signal;
+    *work = begin(test, direction);
     return create(work, queue, scratch_bytes, result);
 }
 
@@ -198,136 +264,27 @@ bool workload_create_between(workload *work, cl_command_queue queue, const trans
     return create(work, queue, scratch_bytes, result);
 }
 
-tunefft_status workload_enqueue(const workload *work, const tunefft_plan *plan,
-                                cl_command_queue queue, cl_event wait, cl_event *event)
+bool workload_create_on_host(workload *work, tunefft_context *context, const transform_case *test,
+                             tunefft_direction direction, verdict *result)
 {
-    return tunefft_enqueue(plan, work->direction, queue, work->input, work->output, &work->options,
-                           wait != NULL ? 1 : 0, wait != NULL ? &wait : NULL, event);
-}
-
-/* ---- After the transform --------------------------------------------------------------------- */
-
-static bool download(workload *work, cl_command_queue queue, verdict *result)
-{
-    cl_int error = CL_SUCCESS;
-    for (int i = 0; i < ARENAS && error == CL_SUCCESS; i++) {
+    *work = begin(test, direction);
+    lay_out_and_fill(work, 0);
+    tunefft_context *pinner = test->memory == PINNED_ON_HOST ? context : NULL;
+    for (int i = 0; i < ARENAS && result->ok; i++) {
         if (work->arenas[i].used != 0) {
-            error = arena_download(&work->arenas[i], queue);
-        }
-    }
-    return error == CL_SUCCESS || verdict_fail(result, "OpenCL error %d reading buffers", error);
-}
-
-static wide_complex load_output(const workload *work, uint64_t index)
-{
-    const placed_side *target = &work->target;
-    const int64_t position = layout_position(&target->shape, index);
-    wide_complex value = {0};
-    value.real = arena_get(&work->arenas[target->real.arena], target->real.origin + position);
-    if (target->shape.is_complex) {
-        value.imag = arena_get(&work->arenas[target->imag.arena], target->imag.origin + position);
-    }
-    return value;
-}
-
-/* Of the numbers that round to a stored half, the one nearest to the expected value. */
-static long double before_rounding(long double stored, long double expected)
-{
-    if (!isfinite(stored)) {
-        return stored;
-    }
-    const long double reach = ldexpl(0.5L, half_ulp_exponent((double)stored));
-    return fminl(fmaxl(expected, stored - reach), stored + reach);
-}
-
-static void check_accuracy(const workload *work, const wide_complex *expected, double bound,
-                           verdict *result)
-{
-    const uint64_t points = work->target.shape.points;
-    const bool is_half = work->arenas[work->target.real.arena].scalar_bytes == 2;
-    wide_complex *actual = allocate(points, sizeof *actual);
-    for (uint64_t transform = 0; transform < work->target.shape.transforms; transform++) {
-        for (uint64_t i = 0; i < points; i++) {
-            actual[i] = load_output(work, transform * points + i);
-            if (is_half) {
-                const wide_complex wanted = expected[transform * points + i];
-                actual[i].real = before_rounding(actual[i].real, wanted.real);
-                actual[i].imag = before_rounding(actual[i].imag, wanted.imag);
-            }
-        }
-        const double error = relative_error(actual, expected + transform * points, points);
-        verdict_take_error(result, error, bound, transform);
-    }
-    free(actual);
-}
-
-static void excuse_side(workload *work, const placed_side *placed)
-{
-    for (uint64_t i = 0; i < element_count(placed); i++) {
-        const int64_t position = layout_position(&placed->shape, i);
-        arena_excuse(&work->arenas[placed->real.arena], placed->real.origin + position);
-        if (placed->shape.is_complex) {
-            arena_excuse(&work->arenas[placed->imag.arena], placed->imag.origin + position);
-        }
-    }
-}
-
-static void excuse_scratch(arena *scratch)
-{
-    for (int64_t i = 0; i < scratch->used; i++) {
-        arena_excuse(scratch, scratch->buffer_start + i);
-    }
-}
-
-static bool check_no_change(const workload *work, verdict *result)
-{
-    for (int i = 0; i < ARENAS; i++) {
-        int64_t scalar = 0;
-        if (work->arenas[i].used != 0 && arena_find_change(&work->arenas[i], &scalar)) {
-            verdict_fail(result,
-                         "scalar %" PRId64 " of %" PRId64 " in the %s buffer was written, but is "
-                         "input, a gap or a guard",
-                         scalar, work->arenas[i].used, arena_names[i]);
+            verdict_take_status(result, arena_make_array(&work->arenas[i], pinner));
         }
     }
     return result->ok;
-}
-
-bool workload_compare(workload *work, cl_command_queue queue, const wide_complex *expected,
-                      double bound, verdict *result)
-{
-    if (!download(work, queue, result)) {
-        return false;
-    }
-    check_accuracy(work, expected, bound, result);
-    excuse_side(work, &work->target);
-    if (is_in_place(work)) {
-        excuse_side(work, &work->source);
-    }
-    excuse_scratch(&work->arenas[ARENA_SCRATCH]);
-    return check_no_change(work, result);
-}
-
-bool workload_check(workload *work, cl_command_queue queue, verdict *result)
-{
-    const transform_case *test = &work->test;
-    wide_complex *expected =
-        reference_transform(&test->problem, work->direction, test->batch, work->values);
-    workload_compare(work, queue, expected, accuracy_bound(&test->problem), result);
-    free(expected);
-    return result->ok;
-}
-
-bool workload_check_untouched(workload *work, cl_command_queue queue, verdict *result)
-{
-    return download(work, queue, result) && check_no_change(work, result);
 }
 
 void workload_release(workload *work)
 {
+    counting_release(work);
     for (int i = 0; i < ARENAS; i++) {
         arena_release(&work->arenas[i]);
     }
     free(work->values);
-    work->values = NULL;
+    free(work->taps);
+    work->values = work->taps = NULL;
 }

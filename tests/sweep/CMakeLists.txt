@@ -8,7 +8,7 @@ target_link_libraries(tunefft-sweep PRIVATE tunefft_test_support tunefft PkgConf
 tunefft_add_test(sweep-short COMMAND tunefft-sweep lengths 4:5 --jobs 2)
 
 tunefft_add_test(sweep-large COMMAND tunefft-sweep large --shrink 8 LABELS full)
-tunefft_add_test(sweep-random COMMAND tunefft-sweep random 300 --seed 1000 --jobs 1 LABELS full
+tunefft_add_test(sweep-random COMMAND tunefft-sweep random 1000 --seed 1000 LABELS full
                  TIMEOUT 7200)
 foreach(family gpu cpu)
   tunefft_add_test(sweep-lengths-${family} LABELS full TIMEOUT 7200

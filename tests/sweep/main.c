@@ -19,7 +19,7 @@ static const char usage[] =
     "Holds transforms to the accuracy bound against FFTW.\n"
     "\n"
     "  lengths  Each length, complex and real, in both directions.\n"
-    "  random   Random shapes, layouts and launches, one for each seed from FIRST (default 1).\n"
+    "  random   Random cases with every feature, one for each seed from FIRST (default 1).\n"
     "  large    One transform of 2^30 points, and two batches of more than 2^32 elements. Needs\n"
     "           buffers of 17 GiB, 34 GiB on the device and 25 GiB on the host. --shrink\n"
     "           divides the sizes by 2^BITS.\n"
@@ -64,7 +64,7 @@ static case_text length_arguments(const sweep *self, uint64_t index)
 
 static verdict check_random(const sweep *self, tunefft_context *context, uint64_t index)
 {
-    const transform_case test = case_from_seed(self->first + index);
+    const transform_case test = case_from_seed(self->first + index, ALL_FEATURES);
     return verify_case(context, &test);
 }
 

@@ -22,6 +22,7 @@ typedef struct slot {
     uint64_t current;
     uint64_t passed;
     uint64_t failed;
+    uint64_t skipped;
     double worst_error_over_bound;
     uint64_t worst;
     char device_name[256];
@@ -62,6 +63,10 @@ static bool take_check(const sweep *plan, board *shared, slot *own)
 static void record(const sweep *plan, slot *own, const verdict *result)
 {
     own->is_busy = false;
+    if (result->is_skipped) {
+        own->skipped++;
+        return;
+    }
     *(result->ok ? &own->passed : &own->failed) += 1;
     if (result->error_over_bound > own->worst_error_over_bound) {
         own->worst_error_over_bound = result->error_over_bound;
@@ -91,7 +96,7 @@ static int work(const sweep *plan, board *shared, slot *own)
     while (healthy && take_check(plan, shared, own)) {
         const verdict result = plan->check(plan, context, own->current);
         record(plan, own, &result);
-        healthy = result.ok;
+        healthy = result.ok || result.is_skipped;
     }
     tunefft_context_destroy(context);
     return healthy ? EXIT_SUCCESS : WORKER_STOPPED;
@@ -135,19 +140,23 @@ static bool summarise(const sweep *plan, const board *shared)
     const slot *worst = &shared->slots[0];
     uint64_t passed = 0;
     uint64_t failed = 0;
+    uint64_t skipped = 0;
     for (uint64_t i = 0; i < plan->jobs; i++) {
         const slot *each = &shared->slots[i];
         passed += each->passed;
         failed += each->failed;
+        skipped += each->skipped;
         worst = each->worst_error_over_bound > worst->worst_error_over_bound ? each : worst;
     }
-    printf("%" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64 " not run, in %.1f s\n", passed,
-           failed, plan->count - passed - failed, now_seconds() - shared->start_seconds);
+    printf("%" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64 " skipped for lack of f64, %" PRIu64
+           " not run, in %.1f s\n",
+           passed, failed, skipped, plan->count - passed - failed - skipped,
+           now_seconds() - shared->start_seconds);
     if (worst->worst_error_over_bound > 0) {
         printf("worst error on %s: %.2f of the bound (%s)\n", worst->device_name,
                worst->worst_error_over_bound, plan->arguments(plan, worst->worst).text);
     }
-    return passed == plan->count;
+    return passed > 0 && passed + skipped == plan->count;
 }
 
 bool run_sweep(const sweep *plan)

@@ -9,7 +9,7 @@ target_compile_options(tunefft_test_harness
 set(suites chains checker complex interface layouts lifetime properties queues random real refusals
            scratch struct_size threads)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  list(APPEND suites limited_device locale)
+  list(APPEND suites inline_driver limited_device locale process)
 endif()
 foreach(suite IN LISTS suites)
   tunefft_add_suite(transforms-${suite} SOURCES ${suite}_test.c

@@ -53,25 +53,23 @@ static transform_case case_of(const chained_case *row)
     return test;
 }
 
-/* NULL on a device that refuses chains of the GPU family, which the simulator must not. */
+/* The simulator must not refuse chains of the GPU family. */
 static tunefft_plan *plan_gpu_chain(const transform_case *test)
 {
     tunefft_plan *plan = NULL;
-    if (plan_case(shared_context(), test, &plan) != TUNEFFT_OK) {
-        ck_assert_msg(!is_simulated() && strstr(tunefft_last_error(), "wait for each other"), "%s",
-                      tunefft_last_error());
-    }
+    const tunefft_status status = plan_case(shared_context(), test, &plan);
+    SKIP_UNLESS(plan || is_simulated() || !strstr(tunefft_last_error(), "wait for each other"),
+                "the device does not allow chains of the GPU family");
+    ASSERT_OK(status);
     return plan;
 }
 
-START_TEST(gpu_chains_are_right_or_refused)
+START_TEST(gpu_chains_are_right)
 {
     transform_case test = case_of(&gpu_cases[_i]);
     test.own_scratch = true;
     tunefft_plan *plan = plan_gpu_chain(&test);
-    if (plan) {
-        assert_passed(verify_plan(plan, shared_queue(), &test));
-    }
+    assert_passed(verify_plan(plan, shared_queue(), &test));
     tunefft_plan_destroy(plan);
 }
 END_TEST
@@ -98,9 +96,6 @@ START_TEST(chains_on_several_busy_queues_do_not_block_each_other)
         "split:256x256 [gpu r16.8 w128 t16 pad] [gpu r16.16 w128 t8 pad chained]"};
     const transform_case test = case_of(&row);
     tunefft_plan *plan = plan_gpu_chain(&test);
-    if (!plan) {
-        return;
-    }
     cl_command_queue queues[QUEUES];
     workload works[QUEUES];
     for (int i = 0; i < QUEUES; i++) {
@@ -151,7 +146,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, gpu_chains_are_right_or_refused, 0, COUNT(gpu_cases));
+    tcase_add_loop_test(tests, gpu_chains_are_right, 0, COUNT(gpu_cases));
     if (!is_simulated()) {
         tcase_add_loop_test(tests, cpu_chains_are_right, 0, COUNT(cpu_cases));
         tcase_add_test(tests, chains_on_several_busy_queues_do_not_block_each_other);

@@ -17,7 +17,7 @@ static verdict judge_with_scalar(int arena_index, int64_t from_origin, float val
     ASSERT_OK(workload_enqueue(&work, plan, shared_queue(), NULL, NULL));
 
     const plane part = arena_index == ARENA_SIGNAL ? work.source.real : work.target.real;
-    const size_t byte = (size_t)(part.origin + from_origin) * sizeof value;
+    const size_t byte = (size_t)(part.origin + from_origin * (int64_t)sizeof value);
     ASSERT_CL(clEnqueueWriteBuffer(shared_queue(), work.arenas[arena_index].whole, CL_TRUE, byte,
                                    sizeof value, &value, 0, NULL, NULL));
     verdict result = {.ok = true};

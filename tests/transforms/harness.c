@@ -115,6 +115,9 @@ void assert_case(const transform_case *test)
 tunefft_plan *must_plan(tunefft_context *context, const transform_case *test)
 {
     tunefft_plan *plan = NULL;
+    tunefft_device_info device = {.struct_size = sizeof device};
+    ASSERT_OK(tunefft_context_get_device_info(context, &device));
+    SKIP_UNLESS(test->problem.precision == TUNEFFT_F32 || device.has_f64, "the device has no f64");
     ck_assert_msg(plan_case(context, test, &plan) == TUNEFFT_OK, "%s: %s", case_describe(test).text,
                   tunefft_last_error());
     return plan;

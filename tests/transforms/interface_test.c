@@ -150,7 +150,7 @@ static uint64_t span_bytes(const tunefft_problem *problem, side which)
 START_TEST(sizes_are_the_spans_of_the_layouts)
 {
     for (uint64_t seed = 0; seed < 5000; seed++) {
-        transform_case test = case_from_seed(seed);
+        transform_case test = case_from_seed(seed, REAL_TO_REAL);
         test.problem.struct_size = sizeof test.problem;
         uint64_t signal = 0;
         uint64_t spectrum = 0;

@@ -69,14 +69,16 @@ static wide_complex *noise(uint64_t seed)
 
 static wide_complex *transform(const wide_complex *input)
 {
-    arena memory = {.scalar_bytes = now.test.problem.precision == TUNEFFT_F64 ? 8 : 4};
-    const int64_t origin = arena_claim(&memory, 0, 2 * (int64_t)now.length - 1, 0, 2);
+    const size_t bytes = case_scalar_bytes(&now.test, SIDE_SIGNAL);
+    const int64_t step = (int64_t)bytes;
+    arena memory = {0};
+    const int64_t origin = arena_claim(&memory, bytes, 0, 2 * step * (int64_t)now.length, 0, 1);
     arena result = memory;
     arena_poison(&memory);
     arena_poison(&result);
     for (int64_t i = 0; i < (int64_t)now.length; i++) {
-        arena_set(&memory, origin + 2 * i, (double)input[i].real);
-        arena_set(&memory, origin + 2 * i + 1, (double)input[i].imag);
+        arena_set(&memory, bytes, origin + 2 * i * step, (double)input[i].real);
+        arena_set(&memory, bytes, origin + (2 * i + 1) * step, (double)input[i].imag);
     }
     ASSERT_CL(arena_upload(&memory, shared_opencl_context(), true));
     ASSERT_CL(arena_upload(&result, shared_opencl_context(), true));
@@ -86,8 +88,8 @@ static wide_complex *transform(const wide_complex *input)
 
     wide_complex *output = zeros();
     for (int64_t i = 0; i < (int64_t)now.length; i++) {
-        output[i].real = arena_get(&result, origin + 2 * i);
-        output[i].imag = arena_get(&result, origin + 2 * i + 1);
+        output[i].real = arena_get(&result, bytes, origin + 2 * i * step);
+        output[i].imag = arena_get(&result, bytes, origin + (2 * i + 1) * step);
     }
     arena_release(&memory);
     arena_release(&result);

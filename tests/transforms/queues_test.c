@@ -94,8 +94,8 @@ START_TEST(waits_for_every_event_of_the_wait_list_without_blocking)
     workload work;
     must_create_workload(&work, queue, &test);
     const arena *input = &work.arenas[work.source.real.arena];
-    const size_t start = (size_t)work.source.real.origin * input->scalar_bytes;
-    const size_t bytes = (size_t)input->used * input->scalar_bytes;
+    const size_t start = (size_t)work.source.real.origin;
+    const size_t bytes = (size_t)input->used;
     cl_mem saved = must_create_buffer(bytes, input->before + start);
     const cl_float zero = 0;
     cl_event waits[2] = {NULL, NULL};

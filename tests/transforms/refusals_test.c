@@ -218,7 +218,8 @@ START_TEST(a_sub_buffer_that_overlaps_the_output_is_refused)
     const arena *input = &good.work.arenas[ARENA_SIGNAL];
     workload wrong = good.work;
     wrong.output = input->whole;
-    wrong.options.output_offset = (uint64_t)(input->buffer_start + input->used) / 2 - 1;
+    wrong.options.output_offset =
+        (uint64_t)(input->buffer_start + input->used) / sizeof(cl_float2) - 1;
     assert_no_launch(&good, &wrong, shared_queue(), "overlap");
     finish(&good);
 }
@@ -281,8 +282,28 @@ START_TEST(objects_of_another_context_are_refused)
 }
 END_TEST
 
+START_TEST(a_scale_that_the_precision_cannot_hold_is_refused)
+{
+    static const double scales[] = {1e-50, 1e40, -1e40, 1e-42};
+    transform_case test = short_case();
+    tunefft_plan *plan = NULL;
+    test.problem.inverse_scale = scales[_i];
+    ASSERT_REFUSED(plan_case(shared_context(), &test, &plan), TUNEFFT_ERROR_ARGUMENT,
+                   "inverse_scale");
+    test.problem.directions = TUNEFFT_FORWARD;
+    test.problem.forward_scale = scales[_i];
+    ASSERT_REFUSED(plan_case(shared_context(), &test, &plan), TUNEFFT_ERROR_ARGUMENT,
+                   "forward_scale");
+    /* The other direction's scale is not looked at, and the ends of the range work. */
+    test.problem.forward_scale = _i % 2 ? 3e38 : 2e-38;
+    test.input_magnitude = _i % 2 ? 1e-30 : 1e30;
+    assert_case(&test);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_scale_that_the_precision_cannot_hold_is_refused, 0, 4);
     tcase_add_loop_test(tests, a_wrong_problem_gets_no_plan_and_no_size, 0, COUNT(wrong_problems));
     tcase_add_test(tests, overlapping_inputs_are_allowed);
     tcase_add_loop_test(tests, a_problem_larger_than_the_device_is_refused_with_the_limit, 0, 2);

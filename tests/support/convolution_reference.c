@@ -1,6 +1,6 @@
 /* Short convolutions are direct sums, and long ones go through FFTW. Either way they have three
  * axes, of which the last ones may have length 1. */
-#include "convolution_reference.h"
+#include "support/convolution_reference.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,13 @@
 /* What a convolution must give, from the words of tunefft_convolution.h. */
-#ifndef TESTS_FUSION_CONVOLUTION_REFERENCE_H
-#define TESTS_FUSION_CONVOLUTION_REFERENCE_H
+#ifndef TESTS_SUPPORT_CONVOLUTION_REFERENCE_H
+#define TESTS_SUPPORT_CONVOLUTION_REFERENCE_H
 
 #include "support/reference.h"
 #include "tunefft_convolution.h"
+
+/* A few outputs can all be small by chance, beside errors that are not. So where an entry has fewer
+ * than this, the error is taken over the whole batch. */
+enum { FEWEST_OUTPUTS = 16 };
 
 uint64_t filter_length(const tunefft_convolution *convolution, uint32_t axis);
 uint64_t output_length(const tunefft_convolution *convolution, uint32_t axis);
