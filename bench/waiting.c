@@ -1,6 +1,8 @@
 /* The parent's waits. */
 #include "waiting.h"
 
+#include "signals.h"
+
 #include <signal.h>
 
 enum { BRIEF_MILLISECONDS = 100 };
@@ -14,15 +16,7 @@ static void remember_signal(int number)
 
 void catch_interrupts(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = remember_signal, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        /* A signal that is ignored, as under nohup, stays so. */
-        struct sigaction before;
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
-            sigaction(numbers[i], &action, NULL);
-        }
-    }
+    signals_catch(remember_signal);
 }
 
 bool interrupted(void)
@@ -33,8 +27,7 @@ bool interrupted(void)
 void obey_interrupt(void)
 {
     if (caught_signal) {
-        signal(caught_signal, SIG_DFL);
-        raise(caught_signal);
+        signals_obey(caught_signal);
     }
 }
 

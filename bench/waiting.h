@@ -6,7 +6,7 @@
 
 #include <poll.h>
 
-/* From now on SIGINT, SIGTERM and SIGHUP only set a flag, so that the run can clean up. */
+/* From now on the signals of signals.h only set a flag, so that the run can clean up. */
 void catch_interrupts(void);
 bool interrupted(void);
 

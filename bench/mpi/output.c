@@ -33,7 +33,7 @@ static bool begin_files(output *results)
     if (!results->options->append && !results_drop_old_rows(&results->files)) {
         return false;
     }
-    if (ftell(results->files.csv) <= 0) {
+    if (!results->options->append || ftell(results->files.csv) <= 0) {
         fputs("problem,direction,spectrum,ranks,nodes,grid,library,version,device,status,"
               "median_us,min_us,max_us,gflops,rel_l2_error,transform_us,staging_us,exchange_us,"
               "pack_us,chunks,sent_bytes\n",

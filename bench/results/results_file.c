@@ -1,6 +1,7 @@
 /* A benchmark's CSV file, and the record of the run beside it. */
 #include "results_file.h"
 
+#include "files.h"
 #include "report.h"
 
 #include <errno.h>
@@ -25,7 +26,7 @@ static void make_parent_folders(char *path)
 
 static bool open_file(FILE **file, const char *path)
 {
-    *file = fopen(path, "a");
+    *file = file_open_output(path, "a");
     if (*file) {
         fseek(*file, 0, SEEK_END);
     }
@@ -51,11 +52,12 @@ bool results_open(results_file *results, const char *path)
     return open_file(&results->record, results->record_path);
 }
 
-/* A pipe or a terminal has nothing to drop. */
+/* A pipe or a terminal has nothing to drop, and what lies behind a descriptor is not ours. */
 static bool empty_file(FILE *file, const char *path)
 {
     struct stat facts;
-    if (!file || (fstat(fileno(file), &facts) == 0 && !S_ISREG(facts.st_mode))) {
+    if (!file || file_is_descriptor(path) ||
+        (fstat(fileno(file), &facts) == 0 && !S_ISREG(facts.st_mode))) {
         return true;
     }
     rewind(file);

@@ -2,12 +2,20 @@
 #include "files.h"
 
 #include "report.h"
+#include "signals.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { MAX_LINKS = 40 }; /* As on Linux. */
+
+/* For the signal handler. */
+static const char *_Atomic unfinished_path;
 
 uint64_t file_size(FILE *file)
 {
@@ -60,6 +68,97 @@ static char *join(const char *start, const char *end)
     return joined;
 }
 
+static size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* The descriptors of other processes are in the same file system as ours. */
+static bool is_among_descriptors(const char *path)
+{
+    char folder[PATH_MAX];
+    struct stat own;
+    struct stat descriptors;
+    snprintf(folder, sizeof folder, "%.*s.", (int)folder_length(path), path);
+    return stat(folder, &own) == 0 && stat("/dev/fd", &descriptors) == 0 &&
+           own.st_dev == descriptors.st_dev;
+}
+
+/* The name at which the path's links end, which need not exist. Release it with free(). Unlike
+ * realpath(), this stops at a descriptor, which on Linux looks like a link to its file. */
+static char *follow_links(const char *path)
+{
+    char *name = join(path, "");
+    for (int links = 0; links < MAX_LINKS && !is_among_descriptors(name); links++) {
+        char target[PATH_MAX] = "";
+        if (readlink(name, target, sizeof target - 1) < 0) {
+            break;
+        }
+        name[*target == '/' ? 0 : folder_length(name)] = '\0';
+        char *next = join(name, target);
+        free(name);
+        name = next;
+    }
+    return name;
+}
+
+bool file_is_descriptor(const char *path)
+{
+    char *name = follow_links(path);
+    const bool is_descriptor = is_among_descriptors(name);
+    free(name);
+    return is_descriptor;
+}
+
+/* Opening a file again would give it a position of its own, and a socket cannot be opened. A pipe
+ * or a terminal is better opened again, since its descriptor may be set not to block. */
+static int descriptor_to_share(const char *path)
+{
+    char *name = follow_links(path);
+    const int descriptor = (int)strtol(name + folder_length(name), NULL, 10);
+    free(name);
+    struct stat named;
+    struct stat own;
+    const bool is_own = stat(path, &named) == 0 && fstat(descriptor, &own) == 0 &&
+                        named.st_dev == own.st_dev && named.st_ino == own.st_ino;
+    return is_own && (S_ISREG(own.st_mode) || S_ISSOCK(own.st_mode)) ? descriptor : -1;
+}
+
+static FILE *open_stream(int descriptor)
+{
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (descriptor >= 0 && !file) {
+        close(descriptor);
+    }
+    return file;
+}
+
+FILE *file_open_output(const char *path, const char *mode)
+{
+    if (!file_is_descriptor(path)) {
+        return fopen(path, mode);
+    }
+    const int descriptor = descriptor_to_share(path);
+    return descriptor < 0 ? fopen(path, "a") : open_stream(dup(descriptor));
+}
+
+static void remove_unfinished(int number)
+{
+    const char *path = unfinished_path;
+    if (path) {
+        unlink(path);
+    }
+    signals_obey(number);
+}
+
+void replacement_guard(void)
+{
+    signals_catch(remove_unfinished);
+    /* A write past `ulimit -f` then fails like one to a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
 static mode_t mode_of_new_files(void)
 {
     const mode_t mask = umask(0);
@@ -69,15 +168,15 @@ static mode_t mode_of_new_files(void)
 
 static FILE *open_temporary(char *pattern, mode_t mode)
 {
+    unfinished_path = pattern;
     const int descriptor = mkstemp(pattern);
     if (descriptor < 0) {
         return NULL;
     }
     /* A file system without permissions refuses this, and is no worse for it. */
     (void)fchmod(descriptor, mode);
-    FILE *file = fdopen(descriptor, "wb");
+    FILE *file = open_stream(descriptor);
     if (!file) {
-        close(descriptor);
         unlink(pattern);
     }
     return file;
@@ -85,6 +184,7 @@ static FILE *open_temporary(char *pattern, mode_t mode)
 
 static void release(replacement *output)
 {
+    unfinished_path = NULL;
     free(output->path);
     free(output->temporary_path);
     *output = (replacement){0};
@@ -93,11 +193,10 @@ static void release(replacement *output)
 bool replacement_open(const char *path, replacement *output)
 {
     struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    char *target = realpath(path, NULL);
-    *output = (replacement){.path = target ? target : join(path, "")};
-    if (exists && !S_ISREG(old.st_mode)) {
-        output->file = fopen(path, "wb");
+    *output = (replacement){.path = follow_links(path)};
+    const bool exists = lstat(output->path, &old) == 0;
+    if ((exists && !S_ISREG(old.st_mode)) || is_among_descriptors(output->path)) {
+        output->file = file_open_output(path, "w");
     } else {
         output->temporary_path = join(output->path, ".XXXXXX");
         output->file = open_temporary(output->temporary_path,

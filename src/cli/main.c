@@ -1,5 +1,6 @@
 /* The tunefft program: finds the command, reads its options and runs it. */
 #include "commands.h"
+#include "files.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -92,6 +93,7 @@ static exit_status run_program(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    replacement_guard();
     const exit_status status = run_program(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         report_error("cannot write to standard output: %s", strerror(errno));

@@ -4,6 +4,7 @@
 #include "child.h"
 #include "columns.h"
 #include "csv.h"
+#include "files.h"
 #include "report.h"
 
 #include <errno.h>
@@ -69,7 +70,7 @@ bool tune_log_open(tune_log *log, size_t problem_count, const char *trace_path)
 {
     *log = (tune_log){.trace_path = trace_path, .expected_count = problem_count};
     if (trace_path) {
-        log->trace = fopen(trace_path, "w");
+        log->trace = file_open_output(trace_path, "w");
         if (!log->trace) {
             return FAIL("cannot write %s: %s", trace_path, strerror(errno));
         }

@@ -13,3 +13,15 @@ foreach(part usage run run_refusals explain_store tune tune_faults)
   tunefft_add_test(${name} COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py"
                    ENVIRONMENT "TUNEFFT_PROGRAM=$<TARGET_FILE:tunefft_command>")
 endforeach()
+set_tests_properties(cli-tune-faults PROPERTIES SKIP_REGULAR_EXPRESSION "\nOK \\(skipped")
+
+# It needs Linux's /proc and dynamic linker.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(tunefft_signal_at_rename MODULE signal_at_rename.c)
+  set_target_properties(tunefft_signal_at_rename PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                                            "${CMAKE_CURRENT_BINARY_DIR}")
+  tunefft_add_test(cli-outputs
+                   COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_outputs.py"
+                   ENVIRONMENT "TUNEFFT_PROGRAM=$<TARGET_FILE:tunefft_command>"
+                               "TUNEFFT_TEST_PRELOAD=$<TARGET_FILE:tunefft_signal_at_rename>")
+endif()

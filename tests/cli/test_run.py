@@ -120,8 +120,9 @@ class Run(CommandCase):
     def test_a_long_array_through_pipes(self) -> None:
         array = noise((10000, 16), "c8")
         np.save(self.folder / "in.npy", array)
+        (self.folder / "stdout").symlink_to("/dev/fd/1")
         piped = subprocess.run(
-            [PROGRAM, "run", "/dev/stdin", "/dev/stdout"],
+            [PROGRAM, "run", "/dev/stdin", self.folder / "stdout"],
             input=(self.folder / "in.npy").read_bytes(),
             stdout=subprocess.PIPE,
             env=self.environment,
