@@ -11,23 +11,41 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-static result *list_jobs(const settings *options, const machine *host)
+static bool is_listed(const job *work, const result *results, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(results[i].work.name, work->name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A name identifies a problem's rows, so it runs once. --in-place too can give two the same. */
+static result *list_jobs(const settings *options, const machine *host, size_t *count)
 {
     result *results = resize_array(NULL, options->problems.count, sizeof *results);
+    *count = 0;
     for (size_t i = 0; i < options->problems.count; i++) {
-        results[i].work = job_create(&options->problems.entries[i], host->device.type,
-                                     options->inverse, options->in_place);
+        const job work = job_create(&options->problems.entries[i], host->device.type,
+                                    options->inverse, options->in_place);
+        if (is_listed(&work, results, *count)) {
+            report_error("%s is listed again, and runs only once", work.name);
+        } else {
+            results[(*count)++].work = work;
+        }
     }
     return results;
 }
 
 /* Workers inherit the shared memory, so it must suit the largest job from the start. */
-static bool share_data(const bench *run, const result *results)
+static bool share_data(const bench *run, const result *results, size_t count)
 {
     size_t input_bytes = 0;
     size_t output_bytes = 0;
-    for (size_t i = 0; i < run->options->problems.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const job *work = &results[i].work;
         if (measure_fits(run->host, work)) {
             const size_t bytes = reference_bytes(work);
@@ -39,9 +57,8 @@ static bool share_data(const bench *run, const result *results)
 }
 
 /* Returns false if the file cannot be written. `done` counts the results that are complete. */
-static bool measure_all(bench *run, result *results, results_file *file, size_t *done)
+static bool measure_all(bench *run, result *results, size_t count, results_file *file, size_t *done)
 {
-    const size_t count = run->options->problems.count;
     const double start = clock_seconds();
     while (*done < count) {
         result *outcome = &results[*done];
@@ -89,10 +106,11 @@ static bool run_on(const settings *options, const machine *host)
         run.members[i].setup =
             (worker_setup){options->libraries[i], options, host, &data, cache_root};
     }
-    result *results = list_jobs(options, host);
+    size_t count = 0;
+    result *results = list_jobs(options, host, &count);
     size_t done = 0;
-    bool ok = share_data(&run, results) && caches_create(cache_root) &&
-              output_open(&file, options, host) && measure_all(&run, results, &file, &done);
+    bool ok = share_data(&run, results, count) && caches_create(cache_root) &&
+              output_open(&file, options, host) && measure_all(&run, results, count, &file, &done);
 
     for (size_t i = 0; i < options->library_count; i++) {
         child_stop(&run.members[i].process);

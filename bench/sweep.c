@@ -107,7 +107,10 @@ exit_status sweep_load(const char *text, suite *problems)
 {
     *problems = (suite){0};
     sweep range;
-    if (!read_sweep(text, &range)) {
+    char spelled[SUITE_TEXT_BYTES];
+    snprintf(spelled, sizeof spelled, "%s", text);
+    suite_respell(spelled);
+    if (!read_sweep(spelled, &range)) {
         return WRONG_CALL("--sweep needs a range of lengths, such as 2:64, 64:65536:x2 or "
                           "r2c-f64-100:1000:100-b256, not '%s'",
                           text);

@@ -236,7 +236,8 @@ typedef struct tunefft_problem {
 
 /* Reads KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as "c2c-f32-1024-b256" or "r2c-f64-96x96x96".
  * "r2c" and "c2r" are the two directions of a real problem. The other kinds are "dct1" to "dst4",
- * "dht", "r2hc" and "hc2r". "f16" is f32 stored in half precision. Without "-b", `batch` is 0. */
+ * "dht", "r2hc" and "hc2r". "f16" is f32 stored in half precision. Without "-b", `batch` is 0.
+ * Letters may be in either case, and "x" may be the multiplication sign in UTF-8. */
 TUNEFFT_API tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem);
 
 /* Checks the problem and gives the bytes that each side spans (in each plane, if it is planar). In

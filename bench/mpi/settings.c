@@ -2,6 +2,7 @@
 #include "settings.h"
 
 #include "options.h"
+#include "suite.h"
 
 #include <getopt.h>
 #include <limits.h>
@@ -77,6 +78,7 @@ static bool apply_option(int letter, settings *options)
         options->plan.decomposition = TUNEFFT_MPI_PENCILS;
         return true;
     case 'g':
+        suite_respell(optarg);
         return read_grid(optarg, options->plan.grid);
     case 'i':
         options->inverse = true;
@@ -146,6 +148,7 @@ exit_status settings_parse(int argc, char **argv, settings *options)
         return WRONG_CALL("--append needs --csv");
     }
     for (int i = 0; i < options->problem_count; i++) {
+        suite_respell(argv[optind + i]);
         if (!check_problem(options->problems[i])) {
             return STATUS_WRONG_CALL;
         }

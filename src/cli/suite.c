@@ -4,6 +4,7 @@
 #include "../base/embedded.h"
 #include "files.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,6 +24,18 @@ static const struct {
     {"rconv-", "r2c-", PIPELINE_CONVOLUTION},
     {"power-", "c2c-", PIPELINE_POWER},
 };
+
+void suite_respell(char *text)
+{
+    static const char multiplication_sign[] = "\xC3\x97";
+    const size_t sign_bytes = strlen(multiplication_sign);
+    for (const char *next = text; *next;) {
+        const bool is_sign = strncmp(next, multiplication_sign, sign_bytes) == 0;
+        *text++ = (char)(is_sign ? 'x' : tolower((unsigned char)*next));
+        next += is_sign ? sign_bytes : 1;
+    }
+    *text = '\0';
+}
 
 /* Writes the text of the transform that the entry is built around. */
 static suite_pipeline find_pipeline(const char *text, char transform[SUITE_TEXT_BYTES])
@@ -46,6 +59,7 @@ static const char *add_problem(suite *problems, const char *text, size_t length)
         return "this is too long for a problem such as c2c-f32-1024-b256";
     }
     memcpy(entry.text, text, length);
+    suite_respell(entry.text);
     char transform[SUITE_TEXT_BYTES];
     entry.pipeline = find_pipeline(entry.text, transform);
     if (entry.pipeline != PIPELINE_NONE && !problems->takes_pipelines) {

@@ -22,7 +22,7 @@ typedef enum suite_pipeline {
     "PRECISION is f32, f64, or f16 for f32 that is stored in half precision.\n"
 
 typedef struct suite_entry {
-    char text[SUITE_TEXT_BYTES]; /* As it was written, such as "c2c-f32-1024". */
+    char text[SUITE_TEXT_BYTES]; /* After suite_respell(), such as "c2c-f32-1024". */
     tunefft_problem problem;     /* Its batch is 0 if none was written. */
     suite_pipeline pipeline;     /* `problem` is then its forward transform. */
 } suite_entry;
@@ -43,6 +43,10 @@ exit_status suite_load(const char *name_or_path, char *const *arguments, int arg
 /* The same, for a program that can run pipelines. */
 exit_status suite_load_with_pipelines(const char *name_or_path, char *const *arguments,
                                       int argument_count, suite *problems);
+
+/* Rewrites a problem, or a part of one, in the spelling that names it in tables and files: in lower
+ * case, and with "x" for the multiplication sign. */
+void suite_respell(char *text);
 
 void suite_release(suite *problems);
 

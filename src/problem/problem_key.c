@@ -196,7 +196,7 @@ tunefft_status tf_problem_read_key(const char *key, tf_problem *problem)
     const char *cause = convolves ? NULL : tf_read_kinds(&cursor, &user);
     cause = cause ? cause : tf_read_sizes(&cursor, &user);
     if (cause) {
-        return tf_refuse_problem_text(key, cause);
+        return tf_refuse_problem_text(key, cursor, cause);
     }
     TF_TRY(tf_problem_from_user(&user, user.directions, problem));
     if (convolves) {

@@ -11,6 +11,7 @@ extern const char *const tf_kind_names[TUNEFFT_FROM_HALFCOMPLEX + 1];
 const char *tf_read_kinds(const char **cursor, tunefft_problem *user);
 const char *tf_read_sizes(const char **cursor, tunefft_problem *user);
 
-tunefft_status tf_refuse_problem_text(const char *text, const char *cause);
+/* `cursor` is where reading has stopped. */
+tunefft_status tf_refuse_problem_text(const char *text, const char *cursor, const char *cause);
 
 #endif

@@ -29,6 +29,9 @@ class Explain(CommandCase):
         half, full = self.explain("c2c-f16-16"), self.explain("c2c-f32-16")
         self.assertEqual((half["canonical"], half["batch"]), ("c2c-f16-16", full["batch"]))
 
+    def test_a_problem_may_be_typed_in_capitals(self) -> None:
+        self.assertEqual(self.explain("C2C-F32-16-B4"), self.explain(PROBLEM))
+
     def test_a_bad_recipe_is_a_failure(self) -> None:
         result = self.tunefft("explain", "--recipe", "fastest", PROBLEM, status=1)
         self.assertIn("recipe", result.stderr)
@@ -58,7 +61,8 @@ class Store(CommandCase):
         self.assertIn("imported", self.tunefft("store", "import", "windows.tsv").stdout)
         plan = self.explain(PROBLEM)
         self.assertEqual((plan["origin"], plan["recipe"]), ("store", recipe))
-        self.assertEqual(self.tunefft("store", "export", "/dev/stdout").stdout, table)
+        (self.folder / "stdout").symlink_to("/dev/fd/1")
+        self.assertEqual(self.tunefft("store", "export", "stdout").stdout, table)
 
     def test_a_refused_line_is_named_and_nothing_is_imported(self) -> None:
         recipe, table = self.tune_and_export()

@@ -34,6 +34,51 @@ START_TEST(a_missing_batch_fills_the_working_set)
 }
 END_TEST
 
+#define TIMES "\xC3\x97"
+
+static const char *const spellings[][2] = {{"C2C-F32-1024", "c2c-f32-1024"},
+                                           {"c2c-f32-64X64", "c2c-f32-64x64"},
+                                           {"c2c-f32-64" TIMES "32" TIMES "8", "c2c-f32-64x32x8"},
+                                           {"c2c-f32-64-B64", "c2c-f32-64-b64"},
+                                           {"C2R-F64-8-B2-InPlace", "c2r-f64-8-b2-inplace"},
+                                           {"DCT2.DST3-F16-4X4", "dct2.dst3-f16-4x4"}};
+
+START_TEST(another_spelling_is_the_same_problem)
+{
+    tunefft_problem typed = {.struct_size = sizeof typed};
+    tunefft_problem plain = typed;
+    ck_assert_int_eq(tunefft_problem_parse(spellings[_i][0], &typed), TUNEFFT_OK);
+    ck_assert_int_eq(tunefft_problem_parse(spellings[_i][1], &plain), TUNEFFT_OK);
+    ck_assert(typed.kind == plain.kind && typed.precision == plain.precision);
+    ck_assert(typed.rank == plain.rank && typed.batch == plain.batch);
+    ck_assert(typed.placement == plain.placement && typed.directions == plain.directions);
+    ck_assert_int_eq(typed.signal_storage, plain.signal_storage);
+    ck_assert_mem_eq(typed.shape, plain.shape, sizeof plain.shape);
+    ck_assert_mem_eq(typed.axis_kinds, plain.axis_kinds, sizeof plain.axis_kinds);
+
+    char text[SUITE_TEXT_BYTES];
+    snprintf(text, sizeof text, "%s", spellings[_i][0]);
+    suite problems;
+    ck_assert_int_eq(suite_load(NULL, (char *[]){text}, 1, &problems), STATUS_OK);
+    ck_assert_str_eq(problems.entries[0].text, spellings[_i][1]);
+    suite_release(&problems);
+}
+END_TEST
+
+static const char *const positions[][2] = {{"fft-f32-8", "at character 1 "},
+                                           {"c2c-f33-8", "at character 5 "},
+                                           {"c2c-f32-8x0", "at character 11 "},
+                                           {"c2c-f32-8" TIMES "8*8", "at character 12 "},
+                                           {"c2c-f32-8-b0", "at character 12 "}};
+
+START_TEST(a_refused_problem_has_its_position)
+{
+    tunefft_problem problem = {.struct_size = sizeof problem};
+    ck_assert_int_eq(tunefft_problem_parse(positions[_i][0], &problem), TUNEFFT_ERROR_ARGUMENT);
+    ck_assert_msg(strstr(tunefft_last_error(), positions[_i][1]), "%s", tunefft_last_error());
+}
+END_TEST
+
 START_TEST(a_built_in_suite_is_found_by_name)
 {
     suite problems;
@@ -106,6 +151,8 @@ int main(void)
 {
     TCase *parts = tcase_create("parts");
     tcase_add_loop_test(parts, a_missing_batch_fills_the_working_set, 0, COUNT(working_sets));
+    tcase_add_loop_test(parts, another_spelling_is_the_same_problem, 0, COUNT(spellings));
+    tcase_add_loop_test(parts, a_refused_problem_has_its_position, 0, COUNT(positions));
     tcase_add_test(parts, a_built_in_suite_is_found_by_name);
     tcase_add_loop_test(parts, csv_text_stays_text, 0, COUNT(csv_fields));
     tcase_add_test(parts, an_npy_header_is_read_back_only_when_whole);
