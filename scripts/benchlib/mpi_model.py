@@ -1,12 +1,15 @@
 """The cost model of a distributed transform: complex, f32, of a cube, and left transposed."""
 
-import csv
 import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from .rows import InputError, read_text
+from .csv_file import InputError, Record, read_csv
 
+COLUMNS = (
+    *("problem", "direction", "spectrum", "ranks", "grid", "library", "device", "status"),
+    *("median_us", "transform_us", "staging_us", "exchange_us", "pack_us", "sent_bytes"),
+)
 MIB = 1 << 20
 COMPLEX_BYTES = 8
 
@@ -34,9 +37,9 @@ class Measurement:
         return math.prod(int(length) for length in self.problem.split("-")[2].split("x"))
 
 
-def measurement_of(row: dict[str, str]) -> Measurement:
+def measurement_of(row: Record) -> Measurement:
     def seconds(name: str) -> float:
-        return float(row[f"{name}_us"] or 0) * 1e-6
+        return row.number(f"{name}_us", 0) * 1e-6
 
     return Measurement(
         problem=row["problem"],
@@ -56,11 +59,13 @@ def measurement_of(row: dict[str, str]) -> Measurement:
 
 
 def read_measurements(path: Path) -> list[Measurement]:
-    try:
-        rows = csv.DictReader(read_text(path).splitlines(), restval="")
-        found = [measurement_of(row) for row in rows if row["status"] == "ok"]
-    except (KeyError, ValueError, csv.Error) as error:
-        raise InputError(f"{path} is not from tunefft-mpi-bench: {error}") from error
+    found: list[Measurement] = []
+
+    def take(row: Record) -> None:
+        if row["status"] == "ok":
+            found.append(measurement_of(row))
+
+    read_csv(path, COLUMNS, "tunefft-mpi-bench", take)
     if not any(row.library == "tunefft" for row in found):
         raise InputError(f"{path} has no row of tunefft that is ok")
     return found

@@ -1,22 +1,18 @@
-"""Reads a CSV file of tunefft-bench, also after a spreadsheet has saved it."""
+"""Reads a CSV file of tunefft-bench."""
 
-import csv
-import io
 import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
+
+from .csv_file import InputError, Record, read_csv
 
 COLUMNS = (
     *("problem", "batch", "library", "version", "device", "status"),
     *("median_us", "min_us", "max_us", "gflops", "rel_l2_error", "plan_cold_ms", "plan_warm_ms"),
 )
 STATUSES = ("ok", "unsupported", "wrong", "failed")
-PROBLEM = re.compile(r"(\w+)-(f\d+)-([1-9]\d*(?:x[1-9]\d*)*)(?:-\w+)*", re.ASCII)
-
-
-class InputError(Exception):
-    """A file cannot be used. The message names it and the cause."""
+PROBLEM = re.compile(r"([\w.]+)-(f\d+)-(0*[1-9]\d*(?:x0*[1-9]\d*)*)(?:-\w+)*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -58,14 +54,6 @@ class Row:
         return self.library.partition("-")[0] == "tunefft" or self.library == "clfft-dropin"
 
 
-def read_text(path: Path) -> str:
-    """A driver may name its device in any encoding. Figures and keywords are ASCII."""
-    try:
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-
-
 def parse_problem(name: str, batch: str) -> Problem:
     match = PROBLEM.fullmatch(name)
     if not match:
@@ -76,19 +64,16 @@ def parse_problem(name: str, batch: str) -> Problem:
     return Problem(name, int(batch), kind, precision, tuple(map(int, shape.split("x"))))
 
 
-def parse_figure(column: str, text: str, decimal_comma: bool) -> float:
-    if not text:
-        return math.nan
-    try:
-        value = float(text.replace(",", ".") if decimal_comma else text)
-    except ValueError:
-        value = math.nan
-    if not 0 <= value < math.inf:
-        raise ValueError(f"{column} needs a plain number from 0, not {text!r}")
+def parse_figure(fields: Record, column: str) -> float:
+    value = fields.number(column, math.nan)
+    if fields[column] and not 0 <= value < math.inf:
+        raise ValueError(f"{column} needs a plain number from 0, not {fields[column]!r}")
     return value
 
 
-def parse_row(fields: dict[str, str], decimal_comma: bool) -> Row:
+def parse_row(fields: Record) -> Row:
+    if len(fields.cells) != len(fields.header):
+        raise ValueError(f"{len(fields.cells)} fields, where the header has {len(fields.header)}")
     if fields["status"] not in STATUSES:
         raise ValueError(f"status needs one of {', '.join(STATUSES)}, not {fields['status']!r}")
     row = Row(
@@ -98,48 +83,23 @@ def parse_row(fields: dict[str, str], decimal_comma: bool) -> Row:
         fields["version"].removeprefix("'"),
         fields["device"].removeprefix("'"),
         fields["status"],
-        *(parse_figure(column, fields[column], decimal_comma) for column in COLUMNS[6:]),
+        *(parse_figure(fields, column) for column in COLUMNS[6:]),
     )
     if row.status == "ok" and not 0 < row.min_us <= row.median_us <= row.max_us:
         raise ValueError("a row that is ok needs 0 < min_us <= median_us <= max_us")
     return row
 
 
-def check_header(header: list[str]) -> None:
-    missing = [column for column in COLUMNS if column not in header]
-    if len(missing) == len(COLUMNS):
-        raise ValueError("this is not the benchmark's header: the file must be CSV in UTF-8")
-    if missing:
-        raise ValueError(f"the header lacks the benchmark's columns {', '.join(missing)}")
-    for column in COLUMNS:
-        if header.count(column) > 1:
-            raise ValueError(f"the header has {column} twice")
-
-
 def read_rows(path: Path) -> list[Row]:
     """Gives at least one row, and only one for each problem and library."""
-    text = read_text(path)
-    # Where the decimal mark is a comma, spreadsheets separate fields by semicolons or tabs.
-    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
-    header: list[str] = []
     rows: dict[tuple[Problem, str], Row] = {}
-    try:
-        for line in reader:
-            cells = [cell.strip() for cell in line]
-            if not any(cells):
-                continue
-            if not header:
-                header = cells
-                check_header(header)
-                continue
-            if len(cells) != len(header):
-                raise ValueError(f"{len(cells)} fields, where the header has {len(header)}")
-            row = parse_row(dict(zip(header, cells, strict=True)), delimiter != ",")
-            if rows.setdefault((row.problem, row.library), row) is not row:
-                raise ValueError(f"a second row for {row.problem.name} and {row.library!r}")
-    except (ValueError, csv.Error) as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}") from error
+
+    def take(fields: Record) -> None:
+        row = parse_row(fields)
+        if rows.setdefault((row.problem, row.library), row) is not row:
+            raise ValueError(f"a second row for {row.problem.name} and {row.library!r}")
+
+    read_csv(path, COLUMNS, "tunefft-bench", take)
     if not rows:
         raise InputError(f"{path} has no rows")
     return list(rows.values())

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .rows import Problem, Row, read_rows, read_text
+from .csv_file import read_text
+from .rows import Problem, Row, read_rows
 
 FUSION = "fusion"
 HOST = "host"

@@ -67,6 +67,7 @@ class CompareTest(ScriptCase):
             "\n".join(",".join(f'"{cell}"' for cell in line) for line in moved).encode(),
             GOOD.replace(",", ";").replace(".", ",").encode(),
             GOOD.replace(",", "\t").encode(),
+            GOOD.replace(HEADER, HEADER.upper()).encode(),
             GOOD.replace("Card", "C\xe4rd").encode("latin-1"),
         ):
             with self.subTest(data):
