@@ -1,11 +1,13 @@
 # tunefft-bench. It links FFTW, which is under the GPL, so nothing here is installed as a library.
 
-add_library(tunefft_bench_fftw INTERFACE)
+# FFTW, with the means to tell it from an imitation.
+add_library(tunefft_bench_fftw STATIC real_fftw.c)
+target_link_libraries(tunefft_bench_fftw PUBLIC tunefft_cli_shared ${CMAKE_DL_LIBS})
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
-target_include_directories(tunefft_bench_fftw SYSTEM INTERFACE "${FFTW_INCLUDE_DIR}")
+target_include_directories(tunefft_bench_fftw SYSTEM PUBLIC "${FFTW_INCLUDE_DIR}")
 foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
   find_library(${name}_LIBRARY ${name} REQUIRED)
-  target_link_libraries(tunefft_bench_fftw INTERFACE "${${name}_LIBRARY}")
+  target_link_libraries(tunefft_bench_fftw PUBLIC "${${name}_LIBRARY}")
 endforeach()
 
 # The files that all three benchmarks write.

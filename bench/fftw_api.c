@@ -1,6 +1,8 @@
 /* FFTW's three precisions behind one set of functions. */
 #include "fftw_api.h"
 
+#include "real_fftw.h"
+
 /* All precisions share this type. Axis -1 is the batch. */
 static fftw_iodim64 describe_axis(const fftw_request *request, int axis)
 {
@@ -40,36 +42,36 @@ static void describe_kinds(const job *work, fftw_r2r_kind kinds[TUNEFFT_MAX_RANK
         fftw_iodim64 axes[TUNEFFT_MAX_RANK];                                                       \
         const int rank = describe_axes(request, axes);                                             \
         const fftw_iodim64 batch = describe_axis(request, -1);                                     \
-        if (!prefix##_init_threads()) {                                                            \
+        if (!REAL_FFTW(prefix##_init_threads)()) {                                                 \
             return NULL;                                                                           \
         }                                                                                          \
-        prefix##_plan_with_nthreads(request->threads);                                             \
-        prefix##_set_timelimit(request->limit_seconds);                                            \
+        REAL_FFTW(prefix##_plan_with_nthreads)(request->threads);                                  \
+        REAL_FFTW(prefix##_set_timelimit)(request->limit_seconds);                                 \
         if (request->work->real_to_real) {                                                         \
             fftw_r2r_kind kinds[TUNEFFT_MAX_RANK];                                                 \
             describe_kinds(request->work, kinds);                                                  \
-            return prefix##_plan_guru64_r2r(rank, axes, 1, &batch, request->input,                 \
-                                            request->output, kinds, request->flags);               \
+            return REAL_FFTW(prefix##_plan_guru64_r2r)(rank, axes, 1, &batch, request->input,      \
+                                                       request->output, kinds, request->flags);    \
         }                                                                                          \
         if (!request->work->real) {                                                                \
             const int sign = request->work->inverse ? FFTW_BACKWARD : FFTW_FORWARD;                \
-            return prefix##_plan_guru64_dft(rank, axes, 1, &batch, request->input,                 \
-                                            request->output, sign, request->flags);                \
+            return REAL_FFTW(prefix##_plan_guru64_dft)(rank, axes, 1, &batch, request->input,      \
+                                                       request->output, sign, request->flags);     \
         }                                                                                          \
         if (request->work->inverse) {                                                              \
-            return prefix##_plan_guru64_dft_c2r(rank, axes, 1, &batch, request->input,             \
-                                                request->output, request->flags);                  \
+            return REAL_FFTW(prefix##_plan_guru64_dft_c2r)(rank, axes, 1, &batch, request->input,  \
+                                                           request->output, request->flags);       \
         }                                                                                          \
-        return prefix##_plan_guru64_dft_r2c(rank, axes, 1, &batch, request->input,                 \
-                                            request->output, request->flags);                      \
+        return REAL_FFTW(prefix##_plan_guru64_dft_r2c)(rank, axes, 1, &batch, request->input,      \
+                                                       request->output, request->flags);           \
     }                                                                                              \
     static void name##_execute(void *plan)                                                         \
     {                                                                                              \
-        prefix##_execute(plan);                                                                    \
+        REAL_FFTW(prefix##_execute)(plan);                                                         \
     }                                                                                              \
     static void name##_destroy(void *plan)                                                         \
     {                                                                                              \
-        prefix##_destroy_plan(plan);                                                               \
+        REAL_FFTW(prefix##_destroy_plan)(plan);                                                    \
     }                                                                                              \
     const fftw_api name = {name##_plan, name##_execute, name##_destroy, prefix##_forget_wisdom}
 

@@ -1,6 +1,7 @@
 /* FFTW on all cores, with FFTW_MEASURE. Its warm plan comes from the wisdom of the cold one. */
 #include "adapter.h"
 #include "fftw_api.h"
+#include "real_fftw.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +11,9 @@ static void *plan;
 
 static row_status open_library(session *state)
 {
+    if (real_fftw_refusal()) {
+        return note(ROW_FAILED, "%s", real_fftw_refusal());
+    }
     /* Like "fftw-3.3.10-sse2-avx". The instruction sets are worth recording. */
     const char *dash = strchr(fftw_version, '-');
     snprintf(state->version, sizeof state->version, "%s", dash ? dash + 1 : fftw_version);

@@ -6,10 +6,8 @@ endif()
 
 add_executable(tunefft-host-bench main.c crossover.c output.c rows.c streaming.c timing.c
                                   transfers.c ../machine.c ../waiting.c)
-target_include_directories(tunefft-host-bench SYSTEM PRIVATE "${FFTW_INCLUDE_DIR}")
 target_compile_definitions(tunefft-host-bench
                            PRIVATE "OUR_FFTW=\"$<TARGET_SONAME_FILE_NAME:tunefft_fftw>\"")
-target_link_libraries(tunefft-host-bench PRIVATE tunefft_bench_results "${fftw3f_threads_LIBRARY}"
-                      "${fftw3_threads_LIBRARY}" "${fftw3f_LIBRARY}" "${fftw3_LIBRARY}"
-                      Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(tunefft-host-bench PRIVATE tunefft_bench_results tunefft_bench_fftw
+                                                 Threads::Threads m)
 add_dependencies(tunefft-host-bench tunefft_fftw)

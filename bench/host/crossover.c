@@ -2,6 +2,7 @@
  * FFTW with one thread, over FFTW with all, and over tunefft. */
 #include "child.h"
 #include "output.h"
+#include "real_fftw.h"
 #include "report.h"
 #include "rows.h"
 
@@ -127,6 +128,12 @@ static void measure(host_bench *bench, const contender *who, const workload *wor
                     .error = NAN,
                     /* In f64 the reference has as large an error as the result. */
                     .tolerance = (work->is_double ? 2 * 0x1p-52 : 0x1p-23) * sqrt(log_points)};
+    if (!who->is_ours && real_fftw_refusal()) {
+        row.version = "";
+        row.plan_seconds = NAN;
+        output_row(bench, &row);
+        return;
+    }
     const double start = clock_seconds();
     execution call = {(void (*)(void *))find(who, work, "execute"),
                       make_plan(who, work, bench->fftw_limit_seconds)};
@@ -147,13 +154,15 @@ static void compute_reference(workload *work, int threads)
     work->reference = resize_array(NULL, work->output_reals, sizeof(double));
     fftw_complex *output = (fftw_complex *)work->reference;
     fill(input, true, work->input_reals);
-    fftw_plan_with_nthreads(threads);
-    fftw_plan plan = work->is_real
-                         ? fftw_plan_dft_r2c(work->rank, work->shape, input, output, FFTW_ESTIMATE)
-                         : fftw_plan_dft(work->rank, work->shape, (fftw_complex *)input, output,
-                                         FFTW_FORWARD, FFTW_ESTIMATE);
-    fftw_execute(plan);
-    fftw_destroy_plan(plan);
+    REAL_FFTW(fftw_plan_with_nthreads)(threads);
+    fftw_plan plan =
+        work->is_real
+            ? REAL_FFTW(fftw_plan_many_dft_r2c)(work->rank, work->shape, 1, input, NULL, 1, 0,
+                                                output, NULL, 1, 0, FFTW_ESTIMATE)
+            : REAL_FFTW(fftw_plan_many_dft)(work->rank, work->shape, 1, (fftw_complex *)input, NULL,
+                                            1, 0, output, NULL, 1, 0, FFTW_FORWARD, FFTW_ESTIMATE);
+    REAL_FFTW(fftw_execute)(plan);
+    REAL_FFTW(fftw_destroy_plan)(plan);
     free(input);
 }
 
@@ -183,10 +192,13 @@ void measure_crossover(host_bench *bench)
 {
     void *theirs = dlopen(NULL, RTLD_NOW);
     void *ours = dlopen(OUR_FFTW, RTLD_NOW | RTLD_LOCAL);
-    if (!theirs || !ours || !fftw_init_threads() || !fftwf_init_threads()) {
+    if (!theirs || !ours || !REAL_FFTW(fftw_init_threads)() || !REAL_FFTW(fftwf_init_threads)()) {
         report_error("%s", theirs && ours ? "FFTW has no threads" : dlerror());
         bench->failed = true;
         return;
+    }
+    if (real_fftw_refusal()) {
+        report_error("%s", real_fftw_refusal());
     }
     const contender contenders[] = {{"fftw-1-thread", theirs, 1, false},
                                     {"fftw", theirs, bench->host.cores, false},

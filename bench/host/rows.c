@@ -1,6 +1,7 @@
 /* Fills and verifies the streamed batch on all cores. */
 #include "rows.h"
 
+#include "real_fftw.h"
 #include "report.h"
 
 #include <fftw3.h>
@@ -106,9 +107,10 @@ double rows_error(const rows *batch)
 {
     double *table = make_signals();
     fftw_complex *data = (fftw_complex *)table;
-    fftw_plan plan = fftw_plan_many_dft(1, (int[]){ROW_POINTS}, SIGNALS, data, NULL, 1, ROW_POINTS,
-                                        data, NULL, 1, ROW_POINTS, FFTW_FORWARD, FFTW_ESTIMATE);
-    fftw_execute(plan);
-    fftw_destroy_plan(plan);
+    fftw_plan plan =
+        REAL_FFTW(fftw_plan_many_dft)(1, (int[]){ROW_POINTS}, SIGNALS, data, NULL, 1, ROW_POINTS,
+                                      data, NULL, 1, ROW_POINTS, FFTW_FORWARD, FFTW_ESTIMATE);
+    REAL_FFTW(fftw_execute)(plan);
+    REAL_FFTW(fftw_destroy_plan)(plan);
     return on_all_cores(batch, table, verify_share);
 }

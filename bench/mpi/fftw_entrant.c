@@ -3,6 +3,8 @@
 
 #ifdef HAVE_FFTW_MPI
 
+#include "real_fftw.h"
+
 #include <fftw3-mpi.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +82,12 @@ static row_status open_session(trial *work, row *line)
     session *own = resize_array(NULL, 1, sizeof *own);
     *own = (session){0};
     work->state = own;
+    if (!on_all_ranks(!real_fftw_refusal())) {
+        if (is_first_rank()) {
+            report_error("%s", real_fftw_refusal() ? real_fftw_refusal() : "a rank lacks FFTW");
+        }
+        return ROW_FAILED;
+    }
     int ranks = 0;
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     line->version = fftw_version;
@@ -128,9 +136,9 @@ static bool fetch(trial *work, void *output)
 static void close_session(trial *work)
 {
     session *own = work->state;
-    if (work->problem.precision == TUNEFFT_F64) {
+    if (own->plan && work->problem.precision == TUNEFFT_F64) {
         fftw_destroy_plan(own->plan);
-    } else {
+    } else if (own->plan) {
         fftwf_destroy_plan(own->plan);
     }
     if (own->output != own->input) {

@@ -2,6 +2,7 @@
  * is the same sum of their spectra, which FFTW computes in long double. */
 #include "known_pair.h"
 
+#include "real_fftw.h"
 #include "report.h"
 
 #include <math.h>
@@ -44,10 +45,10 @@ void pair_create(const tunefft_problem *problem, known_pair *pair)
                 signal[i][1] = problem->kind == TUNEFFT_REAL ? 0 : noise(&state);
             }
             const fftwl_iodim64 dimension = {(ptrdiff_t)length, 1, 1};
-            fftwl_plan plan = fftwl_plan_guru64_dft(1, &dimension, 0, NULL, signal, spectrum,
-                                                    FFTW_FORWARD, FFTW_ESTIMATE);
-            fftwl_execute(plan);
-            fftwl_destroy_plan(plan);
+            fftwl_plan plan = REAL_FFTW(fftwl_plan_guru64_dft)(
+                1, &dimension, 0, NULL, signal, spectrum, FFTW_FORWARD, FFTW_ESTIMATE);
+            REAL_FFTW(fftwl_execute)(plan);
+            REAL_FFTW(fftwl_destroy_plan)(plan);
             pair->factors[SIGNAL][term][axis] = signal;
             pair->factors[SPECTRUM][term][axis] = spectrum;
         }

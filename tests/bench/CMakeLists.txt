@@ -11,7 +11,22 @@ endif()
 
 # The system's Python comes first, since the system's packages bring matplotlib.
 find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(part compare random_suite report)
+foreach(part compare random_suite report spreadsheets)
   string(REPLACE "_" "-" name "bench-${part}")
   tunefft_add_test(${name} COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")
 endforeach()
+
+if(TARGET tunefft-bench AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(tunefft_idle_fftw MODULE idle_fftw.c)
+  target_include_directories(tunefft_idle_fftw SYSTEM PRIVATE "${FFTW_INCLUDE_DIR}")
+  set_target_properties(tunefft_idle_fftw PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                                     "${CMAKE_CURRENT_BINARY_DIR}")
+endif()
+if(TARGET tunefft_idle_fftw AND TARGET tunefft-host-bench)
+  tunefft_add_test(bench-programs
+                   COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_programs.py"
+                   ENVIRONMENT "TUNEFFT_BENCH=$<TARGET_FILE:tunefft-bench>"
+                               "TUNEFFT_HOST_BENCH=$<TARGET_FILE:tunefft-host-bench>"
+                               "TUNEFFT_FFTW=$<TARGET_FILE:tunefft_fftw>"
+                               "IDLE_FFTW=$<TARGET_FILE:tunefft_idle_fftw>")
+endif()

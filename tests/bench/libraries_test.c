@@ -80,7 +80,9 @@ END_TEST
 
 START_TEST(the_dropin_never_passes_for_clfft)
 {
-    setenv("LD_LIBRARY_PATH", DROPIN_FOLDER, 1);
+    static const char *const ways[][2] = {{"LD_LIBRARY_PATH", DROPIN_FOLDER},
+                                          {"LD_PRELOAD", DROPIN_FOLDER "/libclFFT.so.2"}};
+    setenv(ways[_i][0], ways[_i][1], 1);
     expect_exit(run_program(QUICK "--libs clfft c2c-f32-16-b100"), 0);
     expect_status("c2c-f32-16-b100", "clfft", "failed");
     expect_text("err", "is tunefft's drop-in");
@@ -146,7 +148,7 @@ void add_library_tests(TCase *tests)
     tcase_add_test(tests, clfft_agrees_on_real_layouts);
 #ifdef DROPIN_FOLDER
     tcase_add_test(tests, one_program_runs_on_clfft_and_on_the_dropin);
-    tcase_add_test(tests, the_dropin_never_passes_for_clfft);
+    tcase_add_loop_test(tests, the_dropin_never_passes_for_clfft, 0, 2);
 #endif
     tcase_add_test(tests, tunefft_runs_fused_work);
     tcase_add_test(tests, a_peer_never_runs_another_transform);

@@ -73,5 +73,6 @@ if(TARGET tunefft-mpi-bench AND FFTW_MPI_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQ
                    COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_bench.py"
                    ENVIRONMENT ${mpi_environment} "MPIEXEC=${MPIEXEC_EXECUTABLE}"
                                "TUNEFFT_MPI_BENCH=$<TARGET_FILE:tunefft-mpi-bench>"
+                               "IDLE_FFTW=$<TARGET_FILE:tunefft_idle_fftw>"
                                "SPOILER=$<TARGET_FILE:mpi-spoiler>")
 endif()

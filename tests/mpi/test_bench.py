@@ -56,6 +56,12 @@ class Bench(InFolder):
         self.assertEqual(done.returncode, 1, done.stderr)
         self.assertEqual([row["status"] for row in self.rows()], ["wrong", "ok"])
 
+    def test_an_imitation_is_neither_fftw_nor_the_reference(self):
+        done = bench(4, "--csv", self.csv, "C2C-F32-7X8X5", preload=os.environ["IDLE_FFTW"])
+        self.assertEqual(done.returncode, 0, done.stderr)
+        found = [(row["problem"], row["status"]) for row in self.rows()]
+        self.assertEqual(found, [("c2c-f32-7x8x5", "ok"), ("c2c-f32-7x8x5", "failed")])
+
     def test_rows_are_added_or_replaced(self):
         for options, count in (((), 1), (("--append",), 2), ((), 1)):
             done = bench(4, "--no-fftw", "--csv", self.csv, *options, "c2c-f32-7x8x5")
