@@ -90,6 +90,13 @@ TUNEFFT_API tunefft_status tunefft_tune(tunefft_context *context, const tunefft_
                                         const tunefft_tune_options *options,
                                         tunefft_tune_result *result);
 
+/* Sets the `on_trial` and `user_data` of every search that the calling thread starts without
+ * callbacks of its own, such as that of a plan or a host call with TUNEFFT_EXHAUSTIVE. A search
+ * that it ends gives the best plan so far, and a later one goes on from there. NULL removes it. */
+TUNEFFT_API tunefft_status tunefft_tune_watch(int (*on_trial)(const tunefft_trial *trial,
+                                                              void *user_data),
+                                              void *user_data);
+
 /* Records that a recipe must not be tried or used again for this problem and device. It is for a
  * tool that saw the searching process crash or hang after TUNEFFT_TRIAL_STARTED. */
 TUNEFFT_API tunefft_status tunefft_tune_reject(tunefft_context *context,

@@ -213,7 +213,8 @@ static tunefft_status run_planned(tf_trials *trials, tf_trial *trial, const tf_s
         snprintf(message, sizeof message, "%s", status == TUNEFFT_OK ? "" : tunefft_last_error());
     }
     /* Lack of memory says nothing about the candidate. */
-    if (status != TUNEFFT_ERROR_MEMORY) {
+    const bool is_telling = status != TUNEFFT_ERROR_MEMORY;
+    if (is_telling && trial->outcome != TUNEFFT_TRIAL_BUILD_FAILED) {
         remember(trials, trial, schedule);
     }
     trials->tried++;
@@ -223,6 +224,10 @@ static tunefft_status run_planned(tf_trials *trials, tf_trial *trial, const tf_s
                     message);
     }
     report(trials, trial, schedule, error, message);
+    /* Nor does a build that Ctrl-C may have spoiled: LLVM deletes its files at that signal. */
+    if (is_telling && trial->outcome == TUNEFFT_TRIAL_BUILD_FAILED && !trials->interrupted) {
+        remember(trials, trial, schedule);
+    }
 
     if (trials->hung) {
         /* Releasing what a running kernel uses can block, so that is left to the end of the

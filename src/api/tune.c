@@ -7,6 +7,16 @@
 static const double default_budget_seconds = 10;
 static const double default_hang_seconds = 30;
 
+/* Only `on_trial` and `user_data` are used. */
+static _Thread_local tunefft_tune_options watcher;
+
+tunefft_status tunefft_tune_watch(int (*on_trial)(const tunefft_trial *trial, void *user_data),
+                                  void *user_data)
+{
+    watcher = (tunefft_tune_options){.on_trial = on_trial, .user_data = user_data};
+    return TUNEFFT_OK;
+}
+
 tunefft_status tf_complete_tune_options(tunefft_tune_options *options)
 {
     if ((unsigned)options->effort > TUNEFFT_EXHAUSTIVE) {
@@ -33,6 +43,10 @@ tunefft_status tf_complete_tune_options(tunefft_tune_options *options)
     }
     if (options->prebuild_jobs == 0 || !options->prebuild) {
         options->prebuild_jobs = 1;
+    }
+    if (!options->on_trial && !options->prebuild) {
+        options->on_trial = watcher.on_trial;
+        options->user_data = watcher.user_data;
     }
     return TUNEFFT_OK;
 }
