@@ -17,3 +17,4 @@ foreach(part names refusals)
                                "TUNEFFT_TEST_PRELOAD=$<TARGET_FILE:tunefft_renamed_device>"
                                "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endforeach()
+set_tests_properties(limits-names PROPERTIES SKIP_REGULAR_EXPRESSION "\nOK \\(skipped")

@@ -1,8 +1,8 @@
 """Turns pytest's run of SciPy's FFT tests into a test of our backend. run.py loads it.
 
-Every test runs. One counts as skipped only if the backend declined it and skipped.txt says so, or
-if it is in rounding.txt. One that passes without a transform by tunefft fails, unless
-no_transform.txt says why.
+Every test runs. One counts as skipped only if the backend declined it and skipped.txt says so. One
+in rounding.txt compares within our error bound. One that passes without a transform by tunefft
+fails, unless no_transform.txt says why.
 """
 
 import contextlib
@@ -18,6 +18,7 @@ from unittest import mock
 import pytest
 import scipy.fft
 from scipy.fft import _pocketfft
+from support import assert_close
 
 HERE = Path(__file__).parent
 
@@ -92,6 +93,19 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if look_up(QUICK, item)]
 
 
+def assert_within_bound(actual, expected, **_tolerances):
+    """Both sides are rounded transforms, and the coarser of their types sets the bound."""
+    coarser = min(actual.dtype, expected.dtype, key=lambda dtype: dtype.itemsize)
+    assert_close(actual.astype(coarser), expected, transforms=2)
+
+
+@pytest.fixture(autouse=True)
+def our_rounding(request, monkeypatch):
+    if look_up(ROUNDING, request.node):
+        for name in ("assert_allclose", "assert_array_almost_equal"):
+            monkeypatch.setattr(request.module, name, assert_within_bound, raising=False)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
     before = count()
@@ -99,10 +113,6 @@ def pytest_runtest_call(item):
         result = yield
     except NotImplementedError as error:
         if "OpenCL has no long double" in str(error) and (reason := look_up(SKIPPED, item)):
-            pytest.skip(reason)
-        raise
-    except AssertionError:
-        if reason := look_up(ROUNDING, item):
             pytest.skip(reason)
         raise
     item.user_properties.append(("transforms", count() - before))
@@ -114,7 +124,7 @@ def pytest_runtest_call(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and not look_up(SKIPPED | ROUNDING, item):
+    if report.skipped and not look_up(SKIPPED, item):
         report.outcome = "failed"
         report.longrepr = f"{name_of(item)} is not in skipped.txt: {report.longrepr}"
     return report

@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 
 if __name__ == "__main__":
-    folders = [str(Path(__file__).resolve().parent), os.environ.get("PYTHONPATH")]
+    here = Path(__file__).resolve().parent
+    folders = [str(here), str(here.parent), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     options = ["-p", "plugin", "-p", "no:cacheprovider", "-q", "--pyargs", "scipy.fft"]
