@@ -4,7 +4,7 @@ The Fourier transforms take the arguments of numpy.fft, and the cosine and sine 
 scipy.fft. A PyOpenCL array is transformed on its queue, and gives a PyOpenCL array.
 """
 
-from numpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
+from numpy.fft import fftfreq, rfftfreq
 
 from . import _library, scipy_backend
 from ._context import Device, clear_cache, devices, get_device, set_device
@@ -37,6 +37,7 @@ from ._fourier import (
     rfftn,
 )
 from ._plan import Plan, PlanInfo
+from ._shift import fftshift, ifftshift
 from ._trigonometric import dct, dctn, dst, dstn, idct, idctn, idst, idstn
 from ._tuning import Trial, TuneResult, clear_store, export_store, import_store, tune
 

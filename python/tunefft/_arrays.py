@@ -44,6 +44,10 @@ class Effort:
     level: int = 0
     budget_seconds: float = 0
 
+    @property
+    def searches(self) -> bool:
+        return _abi.EFFORTS[self.level] in ("measure", "exhaustive")
+
 
 class Space(Protocol):
     """Where arrays live: in the host's memory or behind a queue. Strides count bytes."""

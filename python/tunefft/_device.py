@@ -15,7 +15,8 @@ from . import _abi, _process
 from ._arrays import DType, Effort, Shape, has_whole_strides
 from ._context import cache_clearers
 from ._device_copy import enqueue_copy, is_known, number_bytes
-from ._library import Handle, call
+from ._library import Handle, call, text
+from ._search import run_search
 
 
 @lru_cache(maxsize=8)
@@ -24,11 +25,18 @@ def _context(context: cl.Context, device: cl.Device) -> Handle:
     return Handle("context_create", options)
 
 
+def _build_options(context: Handle) -> str:
+    options = ctypes.c_char_p()
+    call("context_get_build_options", context, ctypes.byref(options))
+    return text(options.value or b"")
+
+
 @lru_cache(maxsize=64)
 def _plan(context: Handle, sort: type[_abi.Struct], problem: bytes, effort: Effort) -> Handle:
     create = "plan_create" if sort is _abi.Problem else "plan_create_convolution"
     options = _abi.PlanOptions(effort=effort.level, budget_seconds=effort.budget_seconds)
-    return Handle(create, context, sort.from_buffer_copy(problem), options)
+    work = partial(Handle, create, context, sort.from_buffer_copy(problem), options)
+    return run_search(work) if effort.searches else work()
 
 
 _in_flight: deque[cl.Event] = deque()
@@ -147,9 +155,13 @@ class Queue:
         key = bytes(problem)
         return self._plans.get(key) or _plan(self.context, type(problem), key, self._effort)
 
-    def copy(self, source: Array, target: Array, conjugate: bool = False) -> None:
+    def copy(
+        self, source: Array, target: Array, conjugate: bool = False, rolls: Shape | None = None
+    ) -> None:
+        """`rolls` moves the elements along each axis, as numpy.roll does."""
         if target.size:
-            enqueue = partial(enqueue_copy, self._queue, source, target, conjugate)
+            options = _build_options(self.context)
+            enqueue = partial(enqueue_copy, self._queue, options, source, target, conjugate, rolls)
             self._submit(enqueue, (source, target))
 
     def prepare(self, problem: _abi.Problem) -> None:

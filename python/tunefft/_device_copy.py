@@ -9,7 +9,7 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from ._arrays import DType
+from ._arrays import DType, Shape
 from ._context import cache_clearers
 
 _GROUP_SIZE = 64
@@ -35,23 +35,42 @@ def is_known(dtype: DType) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _kernel(context: cl.Context, device: cl.Device, source: str, target: str) -> cl.Kernel:
+def _kernel(
+    context: cl.Context, device: cl.Device, device_options: str, source: str, target: str
+) -> cl.Kernel:
     code = (resources.files(__package__) / "copy.cl").read_text()
     options = [f"-DSOURCE={source}", f"-DTARGET={target}", f"-DSOURCE_IS_HALF={source == 'half':d}"]
+    options += device_options.split()
     return cl.Kernel(cl.Program(context, code).build(options, [device]), "copy")
 
 
 cache_clearers.append(_kernel.cache_clear)
 
 
-def enqueue_copy(queue: cl.CommandQueue, source: Array, target: Array, conjugate: bool) -> cl.Event:
-    if target.dtype.kind not in "fc" or number_bytes(target.dtype) < 4:
-        raise TypeError(f"a result on the device cannot be {target.dtype}")
-    names = _type_name(source.dtype), _type_name(target.dtype)
-    kernel = _kernel(queue.context, queue.device, *names)
+def _number_types(source: DType, target: DType, conjugate: bool) -> tuple[str | None, str | None]:
+    if source == target and not conjugate:
+        # Bits need no arithmetic, so this serves half and double on any device.
+        bits = "u" + _INTEGERS[number_bytes(source)]
+        return bits, bits
+    if target.kind not in "fc" or number_bytes(target) < 4:
+        raise TypeError(f"a result on the device cannot be {target}")
+    return _type_name(source), _type_name(target)
+
+
+def enqueue_copy(
+    queue: cl.CommandQueue,
+    device_options: str,
+    source: Array,
+    target: Array,
+    conjugate: bool,
+    rolls: Shape | None,
+) -> cl.Event:
+    names = _number_types(source.dtype, target.dtype, conjugate)
+    kernel = _kernel(queue.context, queue.device, device_options, *names)
     source_bytes, target_bytes = number_bytes(source.dtype), number_bytes(target.dtype)
-    columns = [target.shape, source.shape, target.strides, source.strides]
-    axes = np.array(columns, np.int64).T // (1, 1, target_bytes, source_bytes)
+    rolls = rolls or (0,) * target.ndim
+    columns = [target.shape, source.shape, target.strides, source.strides, rolls]
+    axes = np.array(columns, np.int64).T // (1, 1, target_bytes, source_bytes, 1)
     flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
     table = cl.Buffer(queue.context, flags, hostbuf=np.ascontiguousarray(axes))
     imag_sign = 0 if source.dtype.kind != "c" else -1 if conjugate else 1

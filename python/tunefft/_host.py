@@ -1,7 +1,7 @@
 """NumPy arrays, which go through tunefft_host.h."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,25 @@ from . import _abi
 from ._arrays import DType, Effort, Shape, has_whole_strides, is_on_device
 from ._context import host_context
 from ._library import Handle, call
+from ._search import run_search
 
 # Each layout has kernels of its own. Up to this size, packing a view costs less than one launch.
 PACK_BYTES = 32 << 10
 
 
+class _Pointer:
+    """Keeps its array alive, since a second Ctrl-C leaves a call running on its thread."""
+
+    def __init__(self, array: NDArray[Any], shift_bytes: int) -> None:
+        self._array = array
+        self._as_parameter_ = array.ctypes.data + shift_bytes
+
+
 class Host:
     def __init__(self, effort: Effort) -> None:
         self._options = _abi.HostOptions(effort=effort.level, budget_seconds=effort.budget_seconds)
+        self._searches = effort.searches
+        self._searched: set[bytes] = set()
 
     @cached_property
     def context(self) -> Handle:
@@ -60,8 +71,19 @@ class Host:
         else:
             target[...] = source
 
+    def _call(self, function: str, problem: _abi.Problem, *arrays: object) -> None:
+        """Only the first call for a problem searches, so only that one pays for a thread."""
+        work = partial(
+            call, function, self.context, problem, problem.directions, *arrays, self._options
+        )
+        if self._searches and bytes(problem) not in self._searched:
+            run_search(work)
+            self._searched.add(bytes(problem))
+        else:
+            work()
+
     def prepare(self, problem: _abi.Problem) -> None:
-        call("transform_prepare", self.context, problem, problem.directions, self._options)
+        self._call("transform_prepare", problem)
 
     def transform(
         self,
@@ -71,8 +93,8 @@ class Host:
         shifts: Sequence[tuple[int, int]],
     ) -> None:
         for source_shift, target_shift in shifts:
-            arrays = source.ctypes.data + source_shift, target.ctypes.data + target_shift
-            call("transform", self.context, problem, problem.directions, *arrays, self._options)
+            arrays = _Pointer(source, source_shift), _Pointer(target, target_shift)
+            self._call("transform", problem, *arrays)
 
     def convolve(
         self,

@@ -1,18 +1,18 @@
 """Searching for the fastest recipe, and the store that keeps it."""
 
 import ctypes
-import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from numpy.typing import DTypeLike
 
-from . import _abi, _process
+from . import _abi
 from ._context import clear_cache
-from ._library import Handle, call, call_without_driver, text
+from ._library import call, call_without_driver, text
 from ._plan import Request, read_effort
 from ._scipy_rules import Integers
+from ._search import run_search
 from ._spaces import space_of
 from ._step import Norm
 
@@ -54,46 +54,6 @@ def _read_trial(raw: _abi.Trial) -> Trial:
     )
 
 
-class _Search(threading.Thread):
-    """An exception cannot pass through the library, and the main thread may get a KeyboardInterrupt
-    at any line of a callback. So the search has a thread of its own."""
-
-    def __init__(
-        self,
-        context: Handle,
-        problem: _abi.Problem,
-        options: _abi.TuneOptions,
-        on_trial: Callable[[Trial], object] | None,
-    ) -> None:
-        super().__init__(name="tunefft.tune", daemon=True)
-        self.result = _abi.TuneResult()
-        self.errors: list[BaseException] = []
-        self.is_cancelled = False
-        self.finished = threading.Event()
-        self._arguments = context, problem, options, self.result
-        self._on_trial = on_trial
-
-    def _report(self, pointer: Any, _user_data: int | None) -> bool:
-        raw = pointer.contents
-        if self._on_trial and _abi.OUTCOMES[raw.outcome] != "started" and not self.is_cancelled:
-            try:
-                self.is_cancelled |= bool(self._on_trial(_read_trial(raw)))
-            except BaseException as error:
-                self.errors.append(error)
-                self.is_cancelled = True
-        return self.is_cancelled or _process.is_ending()
-
-    def run(self) -> None:
-        try:
-            self._arguments[2].on_trial = _abi.OnTrial(self._report)
-            call("tune", *self._arguments)
-        except BaseException as error:
-            self.errors.append(error)
-        finally:
-            del self._arguments  # They refer to this object, and hold the context.
-            self.finished.set()
-
-
 def tune(
     shape: int | Iterable[int],
     dtype: DTypeLike,
@@ -116,18 +76,15 @@ def tune(
     problem = Request.read(shape, dtype, axes, kind, norm).problem(inverse)
     wanted = read_effort(effort, budget_seconds, ("measure", "exhaustive"))
     options = _abi.TuneOptions(effort=wanted.level, budget_seconds=wanted.budget_seconds)
-    search = _Search(space_of(queue).context, problem, options, on_trial)
+    context, found = space_of(queue).context, _abi.TuneResult()
+
+    def report(raw: _abi.Trial) -> object:
+        return on_trial and _abi.OUTCOMES[raw.outcome] != "started" and on_trial(_read_trial(raw))
+
     try:
-        search.start()
-        search.finished.wait()
+        run_search(lambda: call("tune", context, problem, options, found), report)
     finally:
-        search.is_cancelled = True
-        if search.is_alive():
-            search.finished.wait()
         clear_cache()
-    if search.errors:
-        raise search.errors[0]
-    found = search.result
     return TuneResult(
         recipe=text(found.recipe),
         before_us=found.before_us,

@@ -1,8 +1,9 @@
 /* Copies one strided array into another, for the Python package. On the way it converts the type,
- * conjugates, and pads with zeros.
+ * conjugates, pads with zeros, and rolls.
  *
- * Work-item i writes the target's element whose row-major index is i. Offsets and strides count
- * real numbers. Constants: SOURCE and TARGET, the types of those numbers, and SOURCE_IS_HALF. */
+ * Work-item i takes the index that is i in the row-major order of the target. It reads the source
+ * there, and writes the target at (index + roll) mod length. Offsets and strides count real
+ * numbers. Constants: SOURCE and TARGET, the types of those numbers, and SOURCE_IS_HALF. */
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -13,6 +14,7 @@ typedef struct {
     long source_length;
     long target_stride;
     long source_stride;
+    long roll;
 } axis_layout;
 
 TARGET read_number(global const SOURCE *source, long index)
@@ -35,7 +37,7 @@ kernel void copy(global const SOURCE *source, long from, global TARGET *target, 
         rest /= axes[axis].target_length;
         inside = inside && index < axes[axis].source_length;
         from += index * axes[axis].source_stride;
-        to += index * axes[axis].target_stride;
+        to += (index + axes[axis].roll) % axes[axis].target_length * axes[axis].target_stride;
     }
     if (rest > 0) {
         return;

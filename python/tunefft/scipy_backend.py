@@ -1,7 +1,7 @@
 """A backend for scipy.fft: `scipy.fft.set_backend(tunefft.scipy_backend)`.
 
 It declines long double, double on a device without it, and calls with a `plan`. SciPy then goes on
-to its next backend.
+to its next backend. In a forked child, where OpenCL does not work, SciPy's own code does the work.
 """
 
 from collections.abc import Callable
@@ -10,8 +10,8 @@ from importlib import import_module
 from typing import Any
 
 from . import _trigonometric
-from ._arrays import Array, Input
-from ._errors import UnsupportedError
+from ._arrays import Array, Input, is_on_device
+from ._errors import ForkError, UnsupportedError
 from ._scipy_rules import Integers, along_axes, along_axis
 from ._step import Norm, Step, opposite
 
@@ -76,16 +76,30 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+def _call_scipy(method: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """Declining would not reach SciPy where this backend has replaced it as the global one."""
+    with import_module("scipy.fft").set_backend("scipy", only=True):
+        return method(*args, **kwargs)
+
+
 def __ua_function__(
     method: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Any:
     if method.__name__ not in _FUNCTIONS:
         return NotImplemented
-    kwargs = dict(kwargs)
+    options = dict(kwargs)
     try:
-        if kwargs.pop("plan", None) is not None:
+        if options.pop("plan", None) is not None:
             raise UnsupportedError("tunefft takes no precomputed plan through scipy.fft")
-        return _FUNCTIONS[method.__name__](*args, **kwargs)
+        return _FUNCTIONS[method.__name__](*args, **options)
     except UnsupportedError as error:
         # The same as NotImplemented, but the reason shows if no other backend steps in.
         raise import_module("scipy._lib.uarray").BackendNotImplementedError(str(error)) from error
+    except (ForkError, ValueError, TypeError) as error:
+        if any(map(is_on_device, (*args, *kwargs.values()))):
+            raise
+        # For a wrong call, this raises the exception that SciPy's users know.
+        result = _call_scipy(method, args, kwargs)
+        if isinstance(error, ForkError):
+            return result
+        raise

@@ -71,6 +71,7 @@ def test_each_status_has_its_exception():
 @pytest.mark.parametrize("name", _abi.FUNCTIONS)
 def test_function(name):
     declared = re.search(rf"tunefft_status\s+tunefft_{name}\((.*?)\);", CODE, re.S)[1]
+    declared = re.sub(r"\w+ \(\*(\w+)\)\(.*?\)", r"void *\1", declared, flags=re.S)  # A callback.
     parameters = [] if declared == "void" else declared.split(",")
     claims = []
     for parameter, sort in zip(parameters, _abi.FUNCTIONS[name], strict=True):

@@ -1,6 +1,8 @@
 """Threads, forks and the interpreter's exit."""
 
+import contextlib
 import os
+import sqlite3
 import subprocess
 import sys
 import textwrap
@@ -113,7 +115,89 @@ def test_a_fork_is_refused_after_pyopencl_alone():
 
 
 @pytest.mark.parametrize(
-    "work", ["tunefft.fft(x)", "tunefft.tune(x.shape, x.dtype, effort='exhaustive')"]
+    "install",
+    [
+        "scipy.fft.set_global_backend(backend)",
+        "stack.enter_context(scipy.fft.set_backend(backend))",
+    ],
+)
+def test_scipy_steps_in_after_a_fork(install):
+    script = f"""
+        import contextlib, scipy.fft
+        from tunefft import scipy_backend as backend
+        stack = contextlib.ExitStack()
+        {install}
+        print(scipy.fft.fft(x)[0, 0].real, flush=True)
+        if os.fork() == 0:
+            print(scipy.fft.fft2(x, overwrite_x=True)[0, 0].real, flush=True)
+            os._exit(0)
+        assert os.wait()[1] == 0
+        stack.close()
+    """
+    assert output_of(script) == ["6.0", "24.0"]
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        "tunefft.Plan((64, 60, 56), 'c8', effort='exhaustive')",
+        "tunefft.Plan((64, 60, 56), 'c8', effort='exhaustive', queue=on_device(x).queue)",
+        "plan.forward(np.ones(plan.shape, 'c8', 'F'))",
+    ],
+)
+def test_ctrl_c_ends_the_search_of_a_plan(search, tmp_path):
+    """The signal comes when the search has stored its first recipe, and has hours to go."""
+    script = f"""
+        import signal, tunefft
+        from unittest import mock
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        with mock.patch("tunefft._host.Host.prepare"):
+            plan = tunefft.Plan((64, 60, 56), "c8", effort="exhaustive")
+        sys.stderr = open(os.dup(2), "w")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # A compiler may complain of the signal.
+        def interrupt():
+            while "c2c" not in tunefft.export_store():
+                time.sleep(0.05)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        threading.Thread(target=interrupt, daemon=True).start()
+        try:
+            {search}
+        except KeyboardInterrupt:
+            print("interrupted")
+        print(len(tunefft._process._callers), tunefft.fft(x)[0, 0].real)
+    """
+    folders = {"TUNEFFT_HOME": str(tmp_path), "POCL_CACHE_DIR": str(tmp_path)}
+    assert output_of(script, **folders) == ["interrupted", "0", "6.0"]
+    with contextlib.closing(sqlite3.connect(tmp_path / "tuning.db")) as store:
+        outcomes = store.execute("SELECT DISTINCT outcome FROM trials").fetchall()
+    assert outcomes == [(tunefft._abi.OUTCOMES.index("ok"),)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs LD_PRELOAD")
+def test_a_copy_on_intels_gpu_can_address_large_buffers():
+    script = """
+        import pyopencl, tunefft
+        build = pyopencl.Program.build
+        def build_without_intels_options(program, options, devices):
+            print(*(option for option in options if "intel" in option))
+            return build(program, [option for option in options if "intel" not in option], devices)
+        pyopencl.Program.build = build_without_intels_options
+        source = on_device(x)
+        target = pyopencl.array.empty(source.queue, x.shape, "c8")
+        tunefft._spaces.space_of(source.queue).copy(source, target)
+        print(target.get().sum().real)
+    """
+    output = output_of(script, LD_PRELOAD=os.environ["INTEL_GPU"])
+    assert output == ["-cl-intel-greater-than-4GB-buffer-required", "24.0"]
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "tunefft.fft(x)",
+        "tunefft.tune(x.shape, x.dtype, effort='exhaustive')",
+        "tunefft.Plan((64, 60, 56), 'c8', effort='exhaustive')",
+    ],
 )
 def test_exit_while_a_daemon_thread_compiles(work, tmp_path):
     script = f"""

@@ -92,6 +92,31 @@ def test_a_view_is_converted_and_padded(queue, dtype):
     assert_close(y.get(), np.fft.fft(precise(x[::-2, 1:]), 6))
 
 
+@pytest.mark.parametrize("dtype", ["?", "i8", "f2", "f4", "c16"])
+@pytest.mark.parametrize("name", ["fftshift", "ifftshift"])
+def test_shifts_stay_on_the_device(queue, name, dtype):
+    x = (99 * noise((5, 4, 7), "c16" if dtype == "c16" else "f8")).astype(dtype)
+    x[::2, 1] = 0
+    ours, theirs = getattr(tunefft, name), getattr(np.fft, name)
+    for view in (lambda a: a, lambda a: a.T, lambda a: a[::-2, 1:, 2:], lambda a: a[:0]):
+        for axes in (None, -1, (0, 2), [0, 0], ()):
+            y = ours(view(cla.to_device(queue, x)), axes)
+            assert isinstance(y, cla.Array)
+            expected = view(x) if axes == () else theirs(view(x), axes)
+            assert (y.dtype, y.queue) == (x.dtype, queue)
+            assert np.array_equal(y.get(), expected)
+
+
+def test_shifts_of_other_input(queue):
+    assert tunefft.fftshift(x=["a", "b", "c"]).tolist() == ["c", "a", "b"]
+    assert tunefft.ifftshift([[1, 2, 3]], axes=1).tolist() == [[2, 3, 1]]
+    x = cla.to_device(queue, noise(4))
+    with pytest.raises(IndexError):
+        tunefft.fftshift(x, 1)
+    with pytest.raises(TypeError, match="one at a time"):
+        tunefft.fftshift([x, x])
+
+
 def test_out_of_another_type(queue):
     x, out = noise((4, 6)), cla.empty(queue, (4, 6), np.complex64)
     assert_close(tunefft.fft(cla.to_device(queue, x), out=out).get(), np.fft.fft(precise(x)))

@@ -41,7 +41,7 @@ def promises():
         if inspect.isclass(member):
             yield from class_promises(name, member)
         elif inspect.isfunction(member) and member.__module__.startswith("tunefft"):
-            yield signatures(name, member)
+            yield [name, *signatures(name, member)]  # It may once have been NumPy's.
         else:
             yield [name]  # A module, or one of NumPy's functions.
 

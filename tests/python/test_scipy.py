@@ -1,6 +1,10 @@
 """The cosine and sine transforms and the backend, against SciPy's own results."""
 
 import inspect
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -96,6 +100,53 @@ def test_backend(name, suffix):
     for norm in NORMS:
         assert_matches(through_backend(function), function, x, norm=norm, workers=-1)
     assert_close(through_backend(function)(x=x.copy(), overwrite_x=True), function(precise(x)))
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("dct", {"type": 1}),
+        ("idct", {"type": 1, "n": 1, "axis": 0}),
+        ("dctn", {"type": 1}),
+        ("dst", {"type": 5}),
+        ("fft", {"norm": []}),
+        ("irfft", {}),
+        ("fftn", {"s": (0, 2)}),
+    ],
+)
+def test_backend_raises_what_scipy_raises(name, arguments):
+    function, x = getattr(scipy.fft, name), np.ones((2, 1))
+    with pytest.raises((RuntimeError, TypeError, ValueError)) as theirs:
+        function(x, **arguments)
+    with pytest.raises(theirs.type) as ours:
+        through_backend(function)(x, **arguments)
+    assert (ours.type, ours.value.args) == (theirs.type, theirs.value.args)
+
+
+SPOILER = """
+import scipy.fft
+from tunefft._host import Host
+
+def spoil(self, problem, source, target, shifts):
+    target[...] = (1 + 1e-5) * scipy.fft._pocketfft.ifft(source)
+
+Host.transform = spoil
+"""
+
+
+def test_a_wrong_number_fails_where_scipy_demands_its_own_rounding(tmp_path):
+    (tmp_path / "spoiler.py").write_text(SPOILER)
+    run = Path(__file__).parent / "scipy_suite/run.py"
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    result = subprocess.run(
+        [sys.executable, run, "-k", "TestSingleIFFT and djbfft"],
+        env=os.environ | {"PYTHONPATH": path, "PYTEST_PLUGINS": "spoiler"},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert "1 failed" in result.stdout
+    assert "assert_within_bound" in result.stdout
 
 
 def test_backend_serves_the_rest_of_scipy():
