@@ -32,6 +32,8 @@ static void add_tasks(tunefft_mpi_plan *plan, tunefft_direction direction)
     for (int i = 0; i < schedule.step_count; i++) {
         plan->tasks[plan->task_count++] = (tfm_task){.step = schedule.steps[i],
                                                      .direction = direction,
+                                                     .position = i,
+                                                     .is_last = i == schedule.step_count - 1,
                                                      .recipe_rank = plan->rank,
                                                      .unit = MPI_DATATYPE_NULL};
     }
@@ -43,7 +45,8 @@ static tunefft_status build_plan(tunefft_mpi_plan *plan, MPI_Comm all, tunefft_c
     create_groups(plan, all);
     add_tasks(plan, TUNEFFT_FORWARD);
     add_tasks(plan, TUNEFFT_INVERSE);
-    TFM_TRY(tfm_agree(all, tfm_workspace_create(plan, context)));
+    TFM_TRY(tfm_agree(all, tfm_workspace_create(&plan->request, plan->rank, plan->tasks,
+                                                plan->task_count, context, &plan->workspace)));
     return tfm_agree(all, tfm_create_local_plans(plan, context));
 }
 
@@ -95,7 +98,7 @@ tunefft_status tunefft_mpi_plan_destroy(tunefft_mpi_plan *plan)
     for (int group = 0; group < TFM_NO_EXCHANGE && !finalized; group++) {
         MPI_Comm_free(&plan->groups[group]);
     }
-    tfm_workspace_destroy(plan);
+    tfm_workspace_destroy(&plan->workspace, plan->tasks, plan->task_count);
     free(plan);
     return TUNEFFT_OK;
 }

@@ -1,16 +1,17 @@
 /* A rank's queues, buffers and pinned memory, sized for the largest need of any task. */
-#include "plan.h"
+#include "workspace.h"
 
 #include "tunefft_host.h"
 
 #include <inttypes.h>
 
-static tunefft_status check_shares(const tunefft_mpi_plan *plan, const tunefft_device_info *device)
+static tunefft_status check_shares(const tfm_request *request, int rank, const tfm_task *tasks,
+                                   int task_count, const tunefft_device_info *device)
 {
-    for (int i = 0; i < plan->task_count; i++) {
-        const tfm_step *step = &plan->tasks[i].step;
-        const uint64_t bytes = tfm_max(tfm_share(&plan->request, &step->source, plan->rank).bytes,
-                                       tfm_share(&plan->request, &step->target, plan->rank).bytes);
+    for (int i = 0; i < task_count; i++) {
+        const tfm_step *step = &tasks[i].step;
+        const uint64_t bytes = tfm_max(tfm_share(request, &step->source, rank).bytes,
+                                       tfm_share(request, &step->target, rank).bytes);
         if (bytes > device->max_buffer_bytes) {
             return TFM_FAIL(TUNEFFT_ERROR_MEMORY,
                             "shape: the rank's share has %" PRIu64
@@ -41,32 +42,29 @@ static void raise_to(uint64_t *bytes, uint64_t needed)
 }
 
 /* Also raises the sizes of the buffers to what the task needs. */
-static tunefft_status prepare_exchange(tunefft_mpi_plan *plan, tfm_task *task, uint64_t *bytes)
+static tunefft_status prepare_exchange(const tfm_request *request, int rank, tfm_task *task,
+                                       tfm_workspace *space, uint64_t *bytes)
 {
-    const tfm_request *request = &plan->request;
     const tfm_step *step = &task->step;
     tfm_routes *routes = &task->routes;
-    TFM_TRY(tfm_routes_create(request, step, plan->rank, routes));
+    TFM_TRY(tfm_routes_create(request, step, rank, routes));
     MPI_Type_contiguous((int)(2 * routes->unit_elements),
                         request->problem.precision == TUNEFFT_F64 ? MPI_DOUBLE : MPI_FLOAT,
                         &task->unit);
     MPI_Type_commit(&task->unit);
 
-    const tfm_task *tasks = NULL;
-    int count = 0;
-    TFM_TRY(tfm_find_tasks(plan, task->direction, &tasks, &count));
-    if (task - tasks < count - 1) {
-        raise_to(&bytes[TFM_WORK_EVEN + (task - tasks) % 2],
-                 tfm_share(request, &step->target, plan->rank).bytes);
+    if (!task->is_last) {
+        raise_to(&bytes[TFM_WORK_EVEN + task->position % 2],
+                 tfm_share(request, &step->target, rank).bytes);
     }
     if (step->axes) {
-        raise_to(&bytes[TFM_CHUNK], tfm_result_box(request, step, plan->rank, 0).bytes);
+        raise_to(&bytes[TFM_CHUNK], tfm_result_box(request, step, rank, 0).bytes);
     }
     for (uint64_t chunk = 0; chunk < step->chunk_count; chunk++) {
         raise_to(&bytes[TFM_OUTBOX], routes->chunks[chunk].sent.bytes);
         raise_to(&bytes[TFM_INBOX], routes->chunks[chunk].received.bytes);
     }
-    return create_buffer(&plan->workspace, routes->piece_count * sizeof(tfm_piece), routes->pieces,
+    return create_buffer(space, routes->piece_count * sizeof(tfm_piece), routes->pieces,
                          &task->piece_table);
 }
 
@@ -77,15 +75,16 @@ static tunefft_status pin(tfm_workspace *space, uint64_t bytes, void **memory)
     return tfm_core(tunefft_host_alloc(space->pinner, tfm_max(bytes, 1), memory));
 }
 
-static tunefft_status prepare_exchanges(tunefft_mpi_plan *plan, const tunefft_device_info *device)
+static tunefft_status prepare_exchanges(const tfm_request *request, int rank, tfm_task *tasks,
+                                        int task_count, const tunefft_device_info *device,
+                                        tfm_workspace *space)
 {
-    tfm_workspace *space = &plan->workspace;
     uint64_t bytes[TFM_BUFFERS] = {0};
     uint64_t most_chunks = 0;
-    for (int i = 0; i < plan->task_count; i++) {
-        if (plan->tasks[i].step.group != TFM_NO_EXCHANGE) {
-            TFM_TRY(prepare_exchange(plan, &plan->tasks[i], bytes));
-            most_chunks = tfm_max(most_chunks, plan->tasks[i].step.chunk_count);
+    for (int i = 0; i < task_count; i++) {
+        if (tasks[i].step.group != TFM_NO_EXCHANGE) {
+            TFM_TRY(prepare_exchange(request, rank, &tasks[i], space, bytes));
+            most_chunks = tfm_max(most_chunks, tasks[i].step.chunk_count);
         }
     }
     for (int i = 0; i < TFM_BUFFERS; i++) {
@@ -98,17 +97,17 @@ static tunefft_status prepare_exchanges(tunefft_mpi_plan *plan, const tunefft_de
         TFM_TRY(pin(space, bytes[TFM_OUTBOX], &space->outboxes[i]));
         TFM_TRY(pin(space, bytes[TFM_INBOX], &space->inboxes[i]));
     }
-    return tfm_copier_create(space->opencl, device, &plan->request, &space->copier);
+    return tfm_copier_create(space->opencl, device, request, &space->copier);
 }
 
-tunefft_status tfm_workspace_create(tunefft_mpi_plan *plan, tunefft_context *context)
+tunefft_status tfm_workspace_create(const tfm_request *request, int rank, tfm_task *tasks,
+                                    int task_count, tunefft_context *context, tfm_workspace *space)
 {
-    tfm_workspace *space = &plan->workspace;
     tunefft_device_info device = {.struct_size = sizeof device};
     cl_context opencl = NULL;
     TFM_TRY(tfm_core(tunefft_context_get_device_info(context, &device)));
     TFM_TRY(tfm_core(tunefft_context_get_opencl(context, &opencl, NULL, NULL)));
-    TFM_TRY(check_shares(plan, &device));
+    TFM_TRY(check_shares(request, rank, tasks, task_count, &device));
     TFM_TRY(TFM_CL(clRetainContext, opencl));
     space->opencl = opencl;
     for (int lane = 0; lane < TFM_LANES; lane++) {
@@ -116,8 +115,9 @@ tunefft_status tfm_workspace_create(tunefft_mpi_plan *plan, tunefft_context *con
         space->queues[lane] = clCreateCommandQueue(opencl, device.device, 0, &error);
         TFM_TRY(tfm_opencl(error, "clCreateCommandQueue"));
     }
-    const bool is_alone = tfm_group_size(&plan->request, TFM_ALL) == 1;
-    return is_alone ? TUNEFFT_OK : prepare_exchanges(plan, &device);
+    const bool is_alone = tfm_group_size(request, TFM_ALL) == 1;
+    return is_alone ? TUNEFFT_OK
+                    : prepare_exchanges(request, rank, tasks, task_count, &device, space);
 }
 
 static void release_buffer(cl_mem buffer)
@@ -127,12 +127,11 @@ static void release_buffer(cl_mem buffer)
     }
 }
 
-void tfm_workspace_destroy(tunefft_mpi_plan *plan)
+void tfm_workspace_destroy(tfm_workspace *space, tfm_task *tasks, int task_count)
 {
-    tfm_workspace *space = &plan->workspace;
-    for (int i = 0; i < plan->task_count; i++) {
-        tfm_routes_destroy(&plan->tasks[i].routes);
-        release_buffer(plan->tasks[i].piece_table);
+    for (int i = 0; i < task_count; i++) {
+        tfm_routes_destroy(&tasks[i].routes);
+        release_buffer(tasks[i].piece_table);
     }
     for (int i = 0; i < TFM_BUFFERS; i++) {
         release_buffer(space->buffers[i]);
