@@ -1,7 +1,7 @@
 # libtunefft_fftw: FFTW's interface over tunefft. It neither includes nor links FFTW.
 
 add_library(tunefft_fftw SHARED device.c direct.c effort.c foreign_wisdom.c messages.c original.c
-                                packed.c plan.c request.c set.c stand_in.c wisdom.c)
+                                packed.c plan.c request.c set.c stand_in.c wisdom.c wisdom_reader.c)
 add_library(tunefft::fftw ALIAS tunefft_fftw)
 target_include_directories(tunefft_fftw
                            PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

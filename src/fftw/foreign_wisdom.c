@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Fewer entries are too often in order by chance. */
+enum { TELLING_COUNT = 3 };
+
 /* From an opening parenthesis to its partner, or 0 if it has none. */
 static size_t group_length(const char *text)
 {
@@ -88,10 +91,27 @@ void tfw_foreign_write(tfw_foreign *kept, FILE *stream)
     }
     fprintf(stream, "%s\n", kept->head);
     tfw_set_sort(&kept->entries);
-    for (size_t i = 0; i < kept->entries.count; i++) {
-        fprintf(stream, "  %s\n", kept->entries.members[i]);
+    /* The last entry fills up a short list. FFTW takes a repeated entry as one. */
+    const size_t count = kept->entries.count;
+    for (size_t i = 0; i < count || (count > 0 && i < TELLING_COUNT); i++) {
+        fprintf(stream, "  %s\n", kept->entries.members[i < count ? i : count - 1]);
     }
     fputs(")\n", stream);
+}
+
+bool tfw_foreign_looks_rewritten(const char *list)
+{
+    const char *previous = "";
+    size_t count = 0;
+    for (const char *entry = next_parenthesis(list + 1); *entry == '('; count++) {
+        const size_t length = group_length(entry);
+        if (strncmp(previous, entry, length) > 0) {
+            return false;
+        }
+        previous = entry;
+        entry = next_parenthesis(entry + length);
+    }
+    return count == 0 || count >= TELLING_COUNT;
 }
 
 void tfw_foreign_clear(tfw_foreign *kept)

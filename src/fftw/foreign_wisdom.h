@@ -28,6 +28,10 @@ bool tfw_foreign_add_kept(tfw_foreign *kept, const tfw_foreign *other);
 /* Writes nothing if no list was added. */
 void tfw_foreign_write(tfw_foreign *kept, FILE *stream);
 
+/* Whether tfw_foreign_write() may have written the list. That sorts the entries, while FFTW leaves
+ * them in the order of their hashes. */
+bool tfw_foreign_looks_rewritten(const char *list);
+
 void tfw_foreign_clear(tfw_foreign *kept);
 
 #endif

@@ -14,8 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char first_line[] = "# tunefft wisdom\n";
 static const char planned[] = "# planned ";
+static const char *const precision_lines[] = {
+    [TUNEFFT_F32] = "# precision f32", [TUNEFFT_F64] = "# precision f64"};
 
 /* A note is a fingerprint in hexadecimal, a space, and the digit of a rigor. */
 enum { FINGERPRINT_DIGITS = 16, NOTE_LENGTH = FINGERPRINT_DIGITS + 2 };
@@ -93,6 +94,17 @@ static const char *after_list(const char *text)
     return length > 0 ? skip_space(text + length) : NULL;
 }
 
+/* The same for a line of these words. Editors add blanks to it, and change its end. */
+static const char *after_line(const char *text, const char *words)
+{
+    if (strncmp(text, words, strlen(words)) != 0) {
+        return NULL;
+    }
+    const char *end = text + strlen(words);
+    end += strspn(end, " \t");
+    return *end == '\n' || *end == '\r' ? skip_space(end) : NULL;
+}
+
 /* The same for a line with a note. */
 static const char *after_note(const char *line)
 {
@@ -102,17 +114,23 @@ static const char *after_note(const char *line)
     const char *note = line + strlen(planned);
     const char *rest = note + strspn(note, "0123456789abcdef");
     const bool is_note = rest - note == FINGERPRINT_DIGITS && rest[0] == ' ' && rest[1] >= '0' &&
-                         rest[1] < '0' + TFW_RIGOR_COUNT && rest[2] == '\n';
-    return is_note ? rest + 3 : NULL;
+                         rest[1] < '0' + TFW_RIGOR_COUNT;
+    return is_note ? after_line(rest + 2, "") : NULL;
 }
 
-/* Checks our part from its notes on, and adds its table to the store. */
-static bool import_table(const char *notes)
+static const char *after_notes(const char *text)
 {
-    const char *table = notes;
-    while (after_note(table)) {
-        table = after_note(table);
+    while (after_note(text)) {
+        text = after_note(text);
     }
+    return text;
+}
+
+/* Checks our part from the end of its notes on, and adds its table to the store. */
+static bool import_table(tunefft_precision precision, const char *rest)
+{
+    const char *after_precision = after_line(rest, precision_lines[precision]);
+    const char *table = after_precision ? after_precision : rest;
     const char *end = strstr(table, TFW_WISDOM_END);
     if (!end || strncmp(table, planned, strlen(planned)) == 0) {
         return false;
@@ -151,14 +169,19 @@ bool tfw_wisdom_import(tunefft_precision precision, const char *text)
     }
     const char *lists = skip_space(text);
     const char *ours = lists;
-    while (after_list(ours)) {
-        ours = after_list(ours);
+    bool any_list_fits = false;
+    bool last_list_fits = true;
+    for (; after_list(ours); ours = after_list(ours)) {
+        last_list_fits = tfw_foreign_has_precision(ours, precision);
+        any_list_fits |= last_list_fits;
     }
-    if (strncmp(ours, first_line, strlen(first_line)) != 0) {
-        return ours != lists && remember(precision, lists, "");
+    /* Our part was exported with the list before it, which tells its precision if no line does. */
+    const char *notes = after_line(ours, TFW_WISDOM_START);
+    const char *other = precision_lines[precision == TUNEFFT_F32 ? TUNEFFT_F64 : TUNEFFT_F32];
+    if (!notes || !last_list_fits || after_line(after_notes(notes), other)) {
+        return any_list_fits && remember(precision, lists, "");
     }
-    const char *notes = ours + strlen(first_line);
-    return import_table(notes) && remember(precision, lists, notes);
+    return import_table(precision, after_notes(notes)) && remember(precision, lists, notes);
 }
 
 static bool add_first_list(tfw_foreign *merged, const char *text)
@@ -177,7 +200,7 @@ static bool write_memory(FILE *stream, tunefft_precision precision, const char *
                           tfw_foreign_add_kept(&merged, &known->foreign) &&
                           add_first_list(&merged, live);
     tfw_foreign_write(&merged, stream);
-    fputs(first_line, stream);
+    fputs(TFW_WISDOM_START "\n", stream);
     tfw_set_sort(&known->notes);
     for (size_t i = 0; i < known->notes.count; i++) {
         fprintf(stream, "%s%s\n", planned, known->notes.members[i]);
@@ -197,12 +220,13 @@ char *tfw_wisdom_export(tunefft_precision precision, const char *replaced)
         return NULL;
     }
     const bool is_whole = write_memory(stream, precision, replaced);
+    fprintf(stream, "%s\n", precision_lines[precision]);
     char *table = NULL;
     if (tunefft_store_export(&table) == TUNEFFT_OK) {
         fputs(table, stream);
         free(table);
     }
-    fputs(TFW_WISDOM_END, stream);
+    fputs(TFW_WISDOM_END "\n", stream);
     const bool failed = !is_whole || ferror(stream);
     if (fclose(stream) != 0 || failed) {
         free(text);

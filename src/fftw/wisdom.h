@@ -4,6 +4,7 @@
  *     )
  *     # tunefft wisdom
  *     # planned FINGERPRINT RIGOR         notes of problems, for FFTW_WISDOM_ONLY
+ *     # precision f64                     or f32; tunefft 1.0 wrote no such line
  *     ...                                 the table of tunefft_store_export()
  *     # end of tunefft wisdom
  *
@@ -15,7 +16,8 @@
 
 #include <stdbool.h>
 
-#define TFW_WISDOM_END "# end of tunefft wisdom\n"
+#define TFW_WISDOM_START "# tunefft wisdom"
+#define TFW_WISDOM_END "# end of tunefft wisdom"
 
 void tfw_wisdom_note(tunefft_precision precision, uint64_t fingerprint, int rigor);
 
@@ -25,7 +27,8 @@ bool tfw_wisdom_covers(tunefft_precision precision, uint64_t fingerprint, int ri
 
 void tfw_wisdom_forget(tunefft_precision precision);
 
-/* A text that is damaged, or longer than TUNEFFT_MAX_IMPORT_BYTES, adds nothing. */
+/* Passes over the parts that are of another precision, and fails if all are. A text that is
+ * damaged, or longer than TUNEFFT_MAX_IMPORT_BYTES, adds nothing. */
 bool tfw_wisdom_import(tunefft_precision precision, const char *text);
 
 /* `replaced` is NULL or the text that the result will overwrite, whose FFTW part is then kept. The

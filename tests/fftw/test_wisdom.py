@@ -1,6 +1,7 @@
 """Wisdom, planner flags and the time limit, each test with an empty store."""
 
 import ctypes
+import itertools
 import os
 import shutil
 import sys
@@ -13,8 +14,14 @@ import numpy as np
 from libraries import ESTIMATE, EXHAUSTIVE, MEASURE, OURS, PATIENT, WISDOM_ONLY, call, run
 
 LIBRARY = ctypes.CDLL(OURS)
+LIBC = ctypes.CDLL(None)
 HOME = Path(os.environ["TUNEFFT_HOME"])
 END = b"# end of tunefft wisdom\n"
+TABLE_HEAD = (
+    b"# tunefft tuning table version 1\n"
+    b"vendor\tdevice\tdriver\tsubject\tbatch_class\tvalue\ttime_ns\tbasis\n"
+)
+ROW = b"V\tD\tR\tlocal_bytes\t\t4096\t\tprobed\n"
 
 # FFTW in a process of its own: imports a file if there is one, plans, and exports.
 FFTW = """
@@ -48,6 +55,45 @@ def ours(*notes: bytes) -> bytes:
     return b"".join((b"# tunefft wisdom\n", *notes, END))
 
 
+def wisdom_of_fftw(prefix: str, *lengths: int) -> bytes:
+    """From a process of its own, since our library would talk to an FFTW that is loaded."""
+    script = f"""if True:
+        import ctypes
+        fftw = ctypes.CDLL("lib{prefix.replace("fftw", "fftw3")}.so.3")
+        data = (ctypes.c_double * 1024)()
+        for length in {lengths}:
+            fftw.{prefix}_plan_dft_1d(length, data, data, -1, {ESTIMATE})
+        fftw.{prefix}_export_wisdom_to_string.restype = ctypes.c_char_p
+        print(fftw.{prefix}_export_wisdom_to_string().decode(), end="")"""
+    return run(sys.executable, "-c", script).stdout.encode()
+
+
+def read_endlessly(text: bytes, *prefixes: str) -> tuple[list[int], int]:
+    """Imports in turn from a callback that goes on after the text. Also counts the characters."""
+    stream = itertools.chain(text, itertools.repeat(ord("x"), 1000))
+    taken = itertools.count()
+    read = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(
+        lambda _: (next(taken), next(stream, -1))[1]
+    )
+    return [LIBRARY[f"{prefix}_import_wisdom"](read, None) for prefix in prefixes], next(taken)
+
+
+def read_file(descriptor: int, *prefixes: str) -> tuple[list[int], bytes]:
+    """Imports in turn from a FILE. Also gives what is left in it."""
+    file = call(LIBC, "fdopen", descriptor, b"r", gives=ctypes.c_void_p)
+    results = [LIBRARY[f"{prefix}_import_wisdom_from_file"](file) for prefix in prefixes]
+    rest = bytes(iter(lambda: LIBC.getc(file), -1))
+    LIBC.fclose(file)
+    return results, rest
+
+
+def pipe_with(text: bytes) -> int:
+    reading, writing = os.pipe()
+    os.write(writing, text)
+    os.close(writing)
+    return reading
+
+
 def set_limit(seconds: float) -> None:
     LIBRARY.fftw_set_timelimit(ctypes.c_double(seconds))
 
@@ -58,6 +104,7 @@ class Wisdom(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
         (HOME / "tuning.db").unlink(missing_ok=True)
         LIBRARY.fftw_cleanup()
+        LIBRARY.fftwf_cleanup()
 
     def test_wisdom_only_knows_what_was_planned(self) -> None:
         self.assertFalse(can_plan(WISDOM_ONLY))
@@ -129,6 +176,98 @@ class Wisdom(unittest.TestCase):
         LIBRARY.dfftw_import_wisdom_(ctypes.byref(succeeded), reader(read_by_reference), None)
         self.assertEqual(succeeded.value, 1)
         self.assertTrue(can_plan(WISDOM_ONLY))
+
+    def file_with(self, text: bytes) -> int:
+        (self.folder / "file").write_bytes(text)
+        return os.open(self.folder / "file", os.O_RDONLY)
+
+    def test_a_callback_is_read_to_the_end_of_the_wisdom_only(self) -> None:
+        self.assertTrue(can_plan(MEASURE))
+        for text in (wisdom_of_fftw("fftw", 8), wisdom_of_fftw("fftw", 48, 80, 360), exported()):
+            for saved in (text, text.rstrip()):
+                LIBRARY.fftw_forget_wisdom()
+                self.assertEqual(read_endlessly(saved, "fftw"), ([1], len(text.rstrip())), saved)
+                self.assertTrue(can_plan(WISDOM_ONLY))
+
+    def test_a_callback_without_wisdom_is_given_up_at_once(self) -> None:
+        for text in (b"", b"\n(fft", b"# tunefft "):
+            self.assertEqual(read_endlessly(text, "fftw"), ([0], len(text) + 1))
+
+    def test_a_stream_goes_on_after_the_wisdom(self) -> None:
+        text = exported() + wisdom_of_fftw("fftw", 48, 80, 360) + wisdom_of_fftw("fftwf", 8)
+        order = ("fftw", "fftw", "fftwf")
+        self.assertEqual(read_endlessly(text, *order), ([1, 1, 1], len(text) - 1))
+        for source in (self.file_with, pipe_with):
+            self.assertEqual(read_file(source(text + b"more"), *order), ([1, 1, 1], b"\nmore"))
+        for first in (foreign(), foreign(b"(a)")):
+            self.assertEqual(read_file(self.file_with(first + b"# x"), "fftw"), ([1], b"\n# x"))
+
+    def test_our_part_is_found_behind_a_list_of_any_length(self) -> None:
+        note = b"# planned 00000000000000a1 1\n"
+        for count in range(5):
+            LIBRARY.fftw_forget_wisdom()
+            whole = foreign(*(b"(%d)" % i for i in range(count))) + ours(note)
+            self.assertEqual(read_file(self.file_with(whole), "fftw"), ([1], b"\n"))
+            text = exported()
+            self.assertIn(note, text)
+            LIBRARY.fftw_forget_wisdom()
+            self.assertEqual(read_endlessly(text, "fftw"), ([1], len(text) - 1))
+            self.assertEqual(exported(), text)
+
+    def test_fftw_reads_a_list_that_we_filled_up(self) -> None:
+        text = wisdom_of_fftw("fftw", 8)
+        self.assertEqual(text.count(b"("), 2)
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(text), 1)
+        (self.folder / "file").write_bytes(exported())
+        run(sys.executable, "-c", FFTW, self.folder / "file", 8, WISDOM_ONLY | ESTIMATE)
+
+    def test_wisdom_imports_as_editors_save_it(self) -> None:
+        note = b"# planned 00000000000000a1 1\n"
+        # As tunefft 1.0 exported it: no line names the precision.
+        old = foreign() + ours(note, TABLE_HEAD, ROW)
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(old), 1)
+        text = exported()
+        self.assertIn(note, text)
+        self.assertIn(ROW, text)
+        imports = (
+            LIBRARY.fftw_import_wisdom_from_string,
+            lambda saved: read_endlessly(saved, "fftw")[0][0],
+            lambda saved: read_file(self.file_with(saved), "fftw")[0][0],
+        )
+        ends = (b"\n", b"\r\n", b"  \n", b"\t \r\n")
+        for whole, end, load in itertools.product((old, text), ends, imports):
+            for saved in (whole.replace(b"\n", end), whole.replace(b"\n", end).rstrip()):
+                LIBRARY.fftw_forget_wisdom()
+                LIBRARY.tunefft_store_clear()
+                self.assertEqual(load(saved), 1, saved)
+                self.assertEqual(exported(), text)
+
+    def test_wisdom_of_the_other_precision_is_refused(self) -> None:
+        single = wisdom_of_fftw("fftwf", 8)
+        ours_in_single = call(LIBRARY, "fftwf_export_wisdom_to_string", gives=ctypes.c_char_p)
+        with_row = ours_in_single.replace(END, TABLE_HEAD + ROW + END)
+        before = exported()
+        for text in (single, with_row, single + ours(TABLE_HEAD, ROW)):
+            self.assertEqual(LIBRARY.fftw_import_wisdom_from_string(text), 0, text)
+            self.assertEqual(read_endlessly(text, "fftw")[0], [0], text)
+            self.assertEqual(exported(), before)
+        self.assertEqual(LIBRARY.fftwf_import_wisdom_from_string(before), 0)
+        self.assertEqual(LIBRARY.fftwf_import_wisdom_from_string(with_row), 1)
+
+    def test_one_file_may_hold_the_lists_of_both_precisions(self) -> None:
+        path = self.folder / "both"
+        path.write_bytes(wisdom_of_fftw("fftwf", 8) + wisdom_of_fftw("fftw", 8))
+        self.assertEqual(LIBRARY.fftwf_import_wisdom_from_filename(bytes(path)), 1)
+        self.assertFalse(can_plan(WISDOM_ONLY))
+        self.assertEqual(LIBRARY.fftw_import_wisdom_from_filename(bytes(path)), 1)
+        self.assertTrue(can_plan(WISDOM_ONLY))
+
+    def test_an_export_that_changes_nothing_leaves_the_file_alone(self) -> None:
+        path = self.folder / "file"
+        path.write_bytes(exported())
+        os.utime(path, (0, 0))
+        self.assertEqual(LIBRARY.fftw_export_wisdom_to_filename(bytes(path)), 1)
+        self.assertEqual(path.stat().st_mtime, 0)
 
     def test_refused_wisdom_adds_nothing(self) -> None:
         before = exported()

@@ -1,48 +1,11 @@
 /* Moves the text of wisdom to and from strings, files and callbacks. */
 #include "precision.h"
-#include "tunefft_tuning.h"
 #include "wisdom.h"
+#include "wisdom_reader.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-static bool has_ended(const char *text, size_t length)
-{
-    const size_t end = strlen(TFW_WISDOM_END);
-    return length >= end && memcmp(text + length - end, TFW_WISDOM_END, end) == 0;
-}
-
-/* It stops after our last line, since the stream may go on with something else. NULL if the text is
- * too long. */
-static char *read_text(fftw_read_char_func read_char, void *data)
-{
-    char *text = NULL;
-    size_t room = 0;
-    for (size_t length = 0; length < TUNEFFT_MAX_IMPORT_BYTES; length++) {
-        if (length == room) {
-            room = 2 * room + 4096;
-            char *grown = realloc(text, room);
-            if (!grown) {
-                break;
-            }
-            text = grown;
-        }
-        const int character = has_ended(text, length) ? EOF : read_char(data);
-        if (character == EOF || character == '\0') {
-            text[length] = '\0';
-            return text;
-        }
-        text[length] = (char)character;
-    }
-    free(text);
-    return NULL;
-}
-
-static int read_from_file(void *file)
-{
-    return getc((FILE *)file);
-}
 
 static char *read_path(const char *path)
 {
@@ -50,7 +13,7 @@ static char *read_path(const char *path)
     if (!file) {
         return NULL;
     }
-    char *text = read_text(read_from_file, file);
+    char *text = tfw_read_wisdom_file(file);
     fclose(file);
     return text;
 }
@@ -69,12 +32,12 @@ int API(import_wisdom_from_string)(const char *text)
 
 int API(import_wisdom)(fftw_read_char_func read_char, void *data)
 {
-    return import_and_free(read_text(read_char, data));
+    return import_and_free(tfw_read_wisdom(read_char, data));
 }
 
 int API(import_wisdom_from_file)(FILE *file)
 {
-    return file && API(import_wisdom)(read_from_file, file);
+    return file && import_and_free(tfw_read_wisdom_file(file));
 }
 
 int API(import_wisdom_from_filename)(const char *path)
@@ -116,7 +79,8 @@ int API(export_wisdom_to_filename)(const char *path)
     struct stat facts;
     char *old = path && stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? read_path(path) : NULL;
     char *text = tfw_wisdom_export(PRECISION, old);
-    bool succeeded = text && old && strcmp(text, old) == 0;
+    /* The old text lacks the last line end. */
+    bool succeeded = text && old && strncmp(text, old, strlen(text) - 1) == 0;
     FILE *file = path && text && !succeeded ? fopen(path, "w") : NULL;
     if (file) {
         succeeded = fputs(text, file) != EOF;
