@@ -45,6 +45,15 @@ class Symbols(unittest.TestCase):
         exported = {name for name in symbols(OURS) if PUBLIC.match(name)}
         self.assertEqual(exported - declared(SOURCE / "src/fftw/include/fftw3.h"), set())
 
+    def test_our_header_declares_the_other_precisions_of_fftw(self) -> None:
+        ours = SOURCE / "src/fftw/include/fftw3.h"
+        theirs, declares = (
+            set(re.findall(r"\bfftw[lq]_\w+", run(CC, "-E", "-P", header).stdout))
+            for header in (os.environ["FFTW_HEADER"], ours)
+        )
+        self.assertIn("fftwl_plan_dft", theirs)
+        self.assertEqual(theirs - declares, set())
+
     def test_constants_have_fftws_values(self) -> None:
         macros = run(CC, "-E", "-dM", os.environ["FFTW_HEADER"]).stdout
         names = re.findall(r"#define (FFTW_\w+) \(", macros)

@@ -1,8 +1,10 @@
 /* The interface of FFTW 3 in double (fftw_) and single (fftwf_) precision, as libtunefft_fftw
  * provides it. Names, types and values are those that programs written for FFTW expect, so code
  * that was compiled with either header runs on either library.
+ * The functions in long double (fftwl_) and quad precision (fftwq_) are only declared here, for
+ * programs that also link FFTW's libraries of those.
  *
- * This file has what the precisions share, and fftw3_precision.h the functions. */
+ * This file has what the precisions share, and fftw3_precision.h the rest. */
 #ifndef FFTW3_H
 #define FFTW3_H
 
@@ -52,7 +54,7 @@ extern "C" {
 
 #define FFTW_NO_TIMELIMIT (-1.0)
 
-typedef enum tunefft_fftw_r2r_kind {
+enum tunefft_fftw_r2r_kind {
     FFTW_R2HC = 0,
     FFTW_HC2R = 1,
     FFTW_DHT = 2,
@@ -64,45 +66,45 @@ typedef enum tunefft_fftw_r2r_kind {
     FFTW_RODFT01 = 8, /* DST-III */
     FFTW_RODFT10 = 9, /* DST-II */
     FFTW_RODFT11 = 10 /* DST-IV */
-} fftw_r2r_kind;
+};
 
 /* An axis: its length, and its strides in elements of the input and of the output. */
-typedef struct tunefft_fftw_iodim {
+struct tunefft_fftw_iodim {
     int n;
     int is;
     int os;
-} fftw_iodim;
+};
 
-typedef struct tunefft_fftw_iodim64 {
+struct tunefft_fftw_iodim64 {
     ptrdiff_t n;
     ptrdiff_t is;
     ptrdiff_t os;
-} fftw_iodim64;
+};
 
-typedef void (*fftw_write_char_func)(char character, void *data);
-typedef int (*fftw_read_char_func)(void *data); /* Gives EOF at the end. */
-
-typedef fftw_r2r_kind fftwf_r2r_kind;
-typedef fftw_iodim fftwf_iodim;
-typedef fftw_iodim64 fftwf_iodim64;
-typedef fftw_write_char_func fftwf_write_char_func;
-typedef fftw_read_char_func fftwf_read_char_func;
-
-/* C's own complex type if <complex.h> came first, else the real part and the imaginary part. */
+/* C's own complex type if <complex.h> came first, else the real part and the imaginary part. The
+ * product names that type also for __float128, with which GCC does not take _Complex. */
 #if defined(_Complex_I) && defined(complex) && defined(I) && !defined(__cplusplus) &&              \
     !defined(FFTW_NO_Complex)
 typedef double _Complex fftw_complex;
 typedef float _Complex fftwf_complex;
+typedef long double _Complex fftwl_complex;
+#define TFW_QUAD_COMPLEX __typeof__((__float128)0 * (fftw_complex)0) fftwq_complex
 #else
 typedef double fftw_complex[2];
 typedef float fftwf_complex[2];
+typedef long double fftwl_complex[2];
+#define TFW_QUAD_COMPLEX __float128 fftwq_complex[2]
 #endif
 
-typedef struct fftw_plan_s *fftw_plan;
-typedef struct fftwf_plan_s *fftwf_plan;
-
-#define FFTW_MANGLE_DOUBLE(name) fftw_##name
-#define FFTW_MANGLE_FLOAT(name) fftwf_##name
+/* Headers that build on this one, such as fftw3-mpi.h, make their names with these. They pass
+ * macros as `stem`, which must be expanded before it is pasted. */
+#define FFTW_CONCAT(head, tail) head##tail
+#define FFTW_MANGLE_DOUBLE(stem) FFTW_CONCAT(fftw_, stem)
+#define FFTW_MANGLE_FLOAT(stem) FFTW_CONCAT(fftwf_, stem)
+#define FFTW_MANGLE_LONG_DOUBLE(stem) FFTW_CONCAT(fftwl_, stem)
+#define FFTW_MANGLE_QUAD(stem) FFTW_CONCAT(fftwq_, stem)
+#define FFTW_EXTERN extern
+#define FFTW_CDECL
 
 #ifdef __GNUC__
 #pragma GCC visibility push(default)
@@ -119,6 +121,22 @@ typedef struct fftwf_plan_s *fftwf_plan;
 #define TFW_COMPLEX fftwf_complex
 #define TFW_PLAN fftwf_plan
 #include "fftw3_precision.h"
+
+#define TFW(name) fftwl_##name
+#define TFW_REAL long double
+#define TFW_COMPLEX fftwl_complex
+#define TFW_PLAN fftwl_plan
+#include "fftw3_precision.h"
+
+#if defined(__SIZEOF_FLOAT128__) && !defined(__CUDACC__)
+typedef TFW_QUAD_COMPLEX;
+#define TFW(name) fftwq_##name
+#define TFW_REAL __float128
+#define TFW_COMPLEX fftwq_complex
+#define TFW_PLAN fftwq_plan
+#include "fftw3_precision.h"
+#endif
+#undef TFW_QUAD_COMPLEX
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

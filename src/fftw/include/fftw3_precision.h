@@ -1,6 +1,13 @@
-/* The functions of one precision. Include fftw3.h, which reads this file once for each.
+/* The types and functions of one precision. Include fftw3.h, which reads this file once for each.
  *
  * Any function may be called from any thread, the planners too. */
+
+typedef struct TFW(plan_s) * TFW_PLAN;
+typedef enum tunefft_fftw_r2r_kind TFW(r2r_kind);
+typedef struct tunefft_fftw_iodim TFW(iodim);
+typedef struct tunefft_fftw_iodim64 TFW(iodim64);
+typedef void (*TFW(write_char_func))(char character, void *data);
+typedef int (*TFW(read_char_func))(void *data); /* Gives EOF at the end. */
 
 /* ---- Planners --------------------------------------------------------------------------------
  *
