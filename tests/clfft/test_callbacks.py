@@ -1,8 +1,12 @@
 """Each of clFFT's six kinds of callback, on the drop-in."""
 
+import os
+import tempfile
 import unittest
+from ctypes import c_size_t
 
 import numpy as np
+import pyopencl as cl
 from binding import (
     HERMITIAN,
     HERMITIAN_PLANAR,
@@ -11,7 +15,9 @@ from binding import (
     PLANAR,
     POST,
     PRE,
+    QUEUE,
     REAL,
+    pointers,
 )
 from transform_case import (
     Case,
@@ -22,6 +28,18 @@ from transform_case import (
     transform,
 )
 from weighting import run_weighted, weighting_source, weights
+
+
+def bake_and_listen(plan: c_size_t) -> tuple[int, str]:
+    """The status, and what went to standard error."""
+    with tempfile.TemporaryFile("w+") as log:
+        saved = os.dup(2)
+        os.dup2(log.fileno(), 2)
+        status = OURS.status("BakePlan", plan, 1, pointers(QUEUE), None, None)
+        os.dup2(saved, 2)
+        os.close(saved)
+        log.seek(0)
+        return status, log.read()
 
 
 class CallbacksTest(unittest.TestCase):
@@ -59,6 +77,43 @@ class CallbacksTest(unittest.TestCase):
             ]
         )
         self.check(case, source=source, local_bytes=3)
+
+    def test_a_barrier_with_local_memory_is_refused_with_the_cause(self) -> None:
+        case = Case((4,))
+        plain, hidden = "barrier(CLK_LOCAL_MEM_FENCE);", "PASTE(bar, rier)(CLK_LOCAL_MEM_FENCE);"
+        copying = (
+            "event_t e = async_work_group_copy((local int *)memory, (global int *)data, 1, 0);"
+        )
+        for side, waiting in (
+            (PRE, plain),
+            (POST, hidden),
+            (PRE, copying + "wait_group_events(1, &e);"),
+        ):
+            with self.subTest(waiting):
+                source = "#define PASTE(a, b) a##b\n" + weighting_source(
+                    case, side, "f", local=True
+                )
+                source = source.replace("atomic_inc", f"{waiting} atomic_inc")
+                plan = make_plan(OURS, case)
+                OURS.call("SetPlanCallback", plan, b"f", source.encode(), 16, side, None, 0)
+                status, said = bake_and_listen(plan)
+                self.assertEqual(status, cl.status_code.BUILD_PROGRAM_FAILURE)
+                self.assertIn("a_callback_with_local_memory_must_not_have_a_barrier", said)
+
+    def test_a_barrier_that_guards_no_local_memory_is_accepted(self) -> None:
+        case = Case((4,))
+        source = weighting_source(case, PRE, "pre") + "\n" + weighting_source(case, POST, "post")
+        self.check(
+            case, source=source.replace("atomic_inc", "barrier(CLK_LOCAL_MEM_FENCE); atomic_inc")
+        )
+
+    def test_the_word_barrier_alone_is_accepted(self) -> None:
+        case = Case((4,))
+        words = "/* barrier(0) */ int barrier = 0;\n#if 0\nbarrier(0);\n#endif\natomic_inc"
+        parts = (
+            weighting_source(case, *part, local=True) for part in ((PRE, "pre"), (POST, "post"))
+        )
+        self.check(case, source="\n".join(parts).replace("atomic_inc", words), local_bytes=3)
 
     def test_the_input_is_opaque_and_the_data_may_be_null(self) -> None:
         case = Case((4,))
