@@ -24,7 +24,7 @@ option(TUNEFFT_BUILD_FFTW "Build libtunefft_fftw (needs no FFTW)" ${PROJECT_IS_T
 option(TUNEFFT_BUILD_MPI "Build libtunefft_mpi, if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(TUNEFFT_BUILD_BENCH "Build tunefft-bench (needs clFFT and FFTW)" ${has_peers})
 option(TUNEFFT_BUILD_TESTS "Build tests and examples (needs Check and FFTW)" ${has_test_tools})
-option(TUNEFFT_INSTALL "Install the library, and offer a .deb" ${PROJECT_IS_TOP_LEVEL})
+option(TUNEFFT_INSTALL "Install what is built, also as part of another project" ON)
 option(TUNEFFT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -39,8 +39,19 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_UNITY_BUILD OFF) # Our files' static names are not unique.
 
-add_compile_definitions(_XOPEN_SOURCE=700)
+# Whatever the builder or a parent project asks for, the checks for NaN and the exact tables need
+# IEEE arithmetic. And a library that is linked with fast math makes its whole process flush
+# subnormals to zero, which no later flag undoes for -Ofast.
+string(TOUPPER "CMAKE_C_FLAGS_${CMAKE_BUILD_TYPE}" build_type_flags)
+foreach(flags CMAKE_C_FLAGS ${build_type_flags})
+  string(REPLACE -Ofast -O3 ${flags} "${${flags}}")
+endforeach()
+add_compile_options(-ffp-contract=off -fno-fast-math)
+add_link_options(-fno-fast-math -fno-unsafe-math-optimizations)
+
+add_compile_definitions(_XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla $<$<BOOL:${TUNEFFT_WERROR}>:-Werror>)
 
@@ -104,6 +115,6 @@ endif()
 if(TUNEFFT_INSTALL)
   include(cmake/package.cmake)
 endif()
-if(SKBUILD)
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(python)
 endif()

@@ -8,6 +8,22 @@ if(APPLE)
 else()
   set(TUNEFFT_ORIGIN $ORIGIN)
 endif()
+file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set(TUNEFFT_COMMAND_RPATH "${TUNEFFT_ORIGIN}/${libraries}")
+
+# A parent project installs our libraries along with its programs, and installing takes away the
+# run path by which those found them. So each program that sets none gets this one.
+function(tunefft_lend_run_path target run_path)
+  if(PROJECT_IS_TOP_LEVEL OR CMAKE_SKIP_RPATH OR CMAKE_SKIP_INSTALL_RPATH)
+    return()
+  endif()
+  set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+  set(needs_one "$<AND:${is_program},$<STREQUAL:$<TARGET_PROPERTY:INSTALL_RPATH>,>>")
+  # The linker reads it from a file, since CMake garbles a dollar sign in link options.
+  set(options "${CMAKE_CURRENT_BINARY_DIR}/${target}.rpath")
+  file(WRITE "${options}" "-rpath \"${run_path}\"\n")
+  target_link_options(${target} INTERFACE "$<BUILD_INTERFACE:$<${needs_one}:LINKER:@${options}>>")
+endfunction()
 
 # tunefft_install_library(TARGET NAME name DESCRIPTION text HEADERS file...
 #                         [HEADER_FOLDER folder] [REQUIRES module...])
@@ -23,6 +39,7 @@ function(tunefft_install_library target)
   string(JOIN / headers "${CMAKE_INSTALL_INCLUDEDIR}" ${arg_HEADER_FOLDER})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${arg_NAME}
                                              INSTALL_RPATH "${TUNEFFT_ORIGIN}")
+  tunefft_lend_run_path(${target} "${TUNEFFT_COMMAND_RPATH}")
   install(TARGETS ${target} EXPORT ${arg_NAME}-targets COMPONENT ${arg_NAME}
           INCLUDES DESTINATION "${headers}")
   install(FILES ${arg_HEADERS} DESTINATION "${headers}" COMPONENT ${arg_NAME})
@@ -41,8 +58,7 @@ endfunction()
 # tunefft_install_command(TARGET COMPONENT)
 function(tunefft_install_command target component)
   if(TUNEFFT_INSTALL)
-    file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH "${TUNEFFT_ORIGIN}/${libraries}")
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "${TUNEFFT_COMMAND_RPATH}")
     install(TARGETS ${target} COMPONENT ${component})
   endif()
 endfunction()

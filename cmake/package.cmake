@@ -2,8 +2,14 @@
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(tunefft-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/tunefft-config.cmake "${PROJECT_BINARY_DIR}/tunefft-config-version.cmake"
+install(FILES cmake/tunefft-config.cmake cmake/link_mpi.cmake
+              "${PROJECT_BINARY_DIR}/tunefft-config-version.cmake"
         DESTINATION "${TUNEFFT_PACKAGE_DIR}" COMPONENT tunefft)
+
+# The folder for documents and the one configuration of CPack belong to the top project.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
 install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" COMPONENT tunefft)
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" COMPONENT tunefft)
 

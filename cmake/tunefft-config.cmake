@@ -1,14 +1,20 @@
 # find_package(tunefft) gives tunefft::tunefft, and tunefft::fftw if that was installed.
 # COMPONENTS mpi adds tunefft::mpi.
 
+# FindOpenCL compiles a test, which it cannot do in Fortran.
+if(NOT CMAKE_C_COMPILER_LOADED AND NOT CMAKE_CXX_COMPILER_LOADED)
+  enable_language(C)
+endif()
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
 include("${CMAKE_CURRENT_LIST_DIR}/tunefft-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/fftw-targets.cmake" OPTIONAL)
 if("mpi" IN_LIST tunefft_FIND_COMPONENTS AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/mpi-targets.cmake")
-  find_package(MPI QUIET COMPONENTS C)
-  if(MPI_C_FOUND)
+  include("${CMAKE_CURRENT_LIST_DIR}/link_mpi.cmake")
+  tunefft_find_mpi()
+  if(TARGET MPI::MPI_C OR TARGET MPI::MPI_CXX)
     include("${CMAKE_CURRENT_LIST_DIR}/mpi-targets.cmake")
+    tunefft_link_mpi(tunefft::mpi)
   endif()
 endif()
 

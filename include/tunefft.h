@@ -17,14 +17,29 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* For the functions of a later OpenCL, define this yourself. */
+/* cl.h is read only once, and a later header such as opencl.hpp may need any version of it. So
+ * unless you chose one, it declares them all, with no warnings for the calls of OpenCL 1.2. */
 #ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
+#define TUNEFFT_CHOSE_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#endif
+#ifndef CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#endif
+#ifndef CL_USE_DEPRECATED_OPENCL_2_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+#endif
 #endif
 #ifdef __APPLE__
 #include <OpenCL/cl.h>
 #else
 #include <CL/cl.h>
+#endif
+#ifdef TUNEFFT_CHOSE_OPENCL_VERSION
+#undef TUNEFFT_CHOSE_OPENCL_VERSION
+#undef CL_TARGET_OPENCL_VERSION /* A later definition of yours then clashes with nothing. */
 #endif
 
 #define TUNEFFT_API __attribute__((visibility("default")))

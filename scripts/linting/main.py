@@ -57,7 +57,7 @@ def tidy_checks(files: list[str]) -> list[Check]:
             # The commands are for GCC, which knows other warnings.
             lenient = "--extra-arg=-Wno-unknown-warning-option"
             found.append(partial(run, *CLANG_TIDY, "-p", WORK, lenient, name))
-        elif name in OPTIONAL:
+        elif name in OPTIONAL or name.startswith("tests/package/user/"):
             print(f"lint: clang-tidy skips {name}, which this build leaves out")
         else:
             found.append(partial(Outcome, False, f"{name} is not part of the build\n"))

@@ -49,6 +49,7 @@ endif()
 file(RELATIVE_PATH installed_headers "${CMAKE_INSTALL_FULL_LIBDIR}/tunefft/clfft"
      "${CMAKE_INSTALL_FULL_INCLUDEDIR}/tunefft/clfft")
 write_package_files("${CMAKE_CURRENT_BINARY_DIR}/package" "${installed_headers}")
+tunefft_lend_run_path(tunefft_clfft "${TUNEFFT_COMMAND_RPATH}/tunefft/clfft")
 install(TARGETS tunefft_clfft LIBRARY DESTINATION "${installed}" COMPONENT clfft)
 install(DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/package/" DESTINATION "${installed}" COMPONENT clfft)
 install(FILES ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/tunefft/clfft" COMPONENT clfft)
