@@ -308,7 +308,7 @@ typedef struct tunefft_callback {
      * plane). Without it the buffer's size is not checked, and working in place takes scratch. */
     uint32_t element_bytes;
     /* If not 0, the function has a last parameter `local void *memory` of this size, which the
-     * work-group shares. It is not cleared, and the function must not have a barrier. */
+     * work-group shares. It is not cleared, and a source with a barrier is refused. */
     uint32_t local_bytes;
 } tunefft_callback;
 

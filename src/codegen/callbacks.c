@@ -11,6 +11,24 @@ enum { MEMORY_UNIT_BYTES = 128 };
 
 static const char *const roles[] = {"LOAD", "STORE"};
 
+/* Adds a callback's source. Which work-items call it together is unspecified, so sharing local
+ * memory across a barrier would give wrong numbers. Renaming lets the compiler find each call that
+ * waits, also through macros and headers, and its log then states the rule. */
+static void emit_source(tf_text *source, const char *code, bool has_local_memory)
+{
+    static const char *const waiting[] = {"barrier", "work_group_barrier", "sub_group_barrier",
+                                          "wait_group_events"};
+    const int renamed = has_local_memory ? TF_COUNT(waiting) : 0;
+    for (int i = 0; i < renamed; i++) {
+        tf_text_add(source, "#define %s a_callback_with_local_memory_must_not_have_a_barrier\n",
+                    waiting[i]);
+    }
+    tf_text_add(source, "%s%s\n\n", source->length ? "#line 1\n" : "", code);
+    for (int i = 0; i < renamed; i++) {
+        tf_text_add(source, "#undef %s\n", waiting[i]);
+    }
+}
+
 /* The side of the launch that has this callback, or NULL. */
 static const tf_side *side_with_callback(const tf_pass *passes, tf_end end)
 {
@@ -67,7 +85,10 @@ void tf_emit_callback_sources(tf_text *source, const tf_pass *passes, const tf_c
         }
         if (strcmp(callbacks[end].source, included) != 0) {
             included = callbacks[end].source;
-            tf_text_add(source, "%s%s\n\n", source->length ? "#line 1\n" : "", included);
+            const tf_callback *store = &callbacks[TF_OUTPUT];
+            emit_source(source, included,
+                        callbacks[end].local_bytes ||
+                            (store->local_bytes && strcmp(store->source, included) == 0));
         }
         tf_text_add(source, "#define " TF_RESERVED_PREFIX "%s_FUNCTION %s\n", roles[end],
                     callbacks[end].name);
@@ -89,7 +110,8 @@ void tf_emit_store_check(tf_text *source, const tf_pass *passes, const tf_callba
 tunefft_status tf_generate_callback_check(const tf_callback *callback, char **source)
 {
     tf_text text = {0};
-    tf_text_add(&text, "%s\n\nkernel void " TF_KERNEL_NAME "(void) {}\n", callback->source);
+    emit_source(&text, callback->source, callback->local_bytes > 0);
+    tf_text_add(&text, "kernel void " TF_KERNEL_NAME "(void) {}\n");
     emit_edition(&text, callback);
     return tf_text_finish(&text, source);
 }

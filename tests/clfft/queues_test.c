@@ -1,5 +1,6 @@
 /* Queues, devices, events and temp buffers. */
 #include "fixture.h"
+#include "support/runner.h"
 
 static size_t temp_bytes_of(clfftPlanHandle plan)
 {
@@ -88,7 +89,7 @@ static void find_two_devices(cl_device_id *devices)
                                                       CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
         clCreateSubDevices(device, units, 2, devices, &count);
     }
-    ck_assert_msg(count >= 2, "this test needs two devices of a platform, or one that divides");
+    SKIP_UNLESS(count >= 2, "this test needs two devices of a platform, or one that divides");
 }
 
 START_TEST(a_plan_stays_on_the_device_that_a_queue_has_named)

@@ -308,6 +308,19 @@ START_TEST(a_store_on_a_real_side_must_take_a_scalar)
 }
 END_TEST
 
+START_TEST(local_memory_is_not_shared_across_a_barrier)
+{
+    tunefft_callback load = callback_of(
+        "float2 load(global float2 *x, ulong i, global void *data, local float2 *memory)\n"
+        "{ memory[i % 16] = x[i]; barrier(CLK_LOCAL_MEM_FENCE); return memory[15 - i % 16]; }",
+        NULL, 0);
+    load.local_bytes = 128;
+    transform_case test = short_case();
+    test.options.load = &load;
+    assert_plan_refused(&test, TUNEFFT_ERROR_BUILD, "barrier");
+}
+END_TEST
+
 START_TEST(a_store_on_a_real_side_may_be_overloaded_or_a_macro)
 {
     static const char *const sources[] = {
@@ -463,6 +476,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_missing_function_is_named, 0, 2);
     tcase_add_loop_test(tests, a_store_on_a_real_side_must_take_a_scalar, 0, 2);
     tcase_add_loop_test(tests, a_store_on_a_real_side_may_be_overloaded_or_a_macro, 0, 2);
+    tcase_add_test(tests, local_memory_is_not_shared_across_a_barrier);
     tcase_add_test(tests, a_header_that_has_changed_is_read_again);
     tcase_add_test(tests, two_sources_that_define_the_same_name_are_refused);
     tcase_add_loop_test(tests, a_wrong_callback_is_refused, 0, 2 * COUNT(wrong_callbacks));
