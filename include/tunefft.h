@@ -136,6 +136,11 @@ TUNEFFT_API tunefft_status tunefft_context_get_opencl(const tunefft_context *con
 TUNEFFT_API tunefft_status tunefft_context_get_device_info(const tunefft_context *context,
                                                            tunefft_device_info *info);
 
+/* The compiler options that any kernel on the context's device needs, yours too. Intel's GPUs need
+ * one to address a buffer above 4 GiB; for other devices the string is empty. It is static. */
+TUNEFFT_API tunefft_status tunefft_context_get_build_options(const tunefft_context *context,
+                                                             const char **options);
+
 /* ---- Problems -------------------------------------------------------------------------------- */
 
 typedef enum tunefft_kind {

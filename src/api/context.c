@@ -118,3 +118,12 @@ tunefft_status tunefft_context_get_device_info(const tunefft_context *context,
     TF_REQUIRE(info);
     return tf_write_struct(info, "info", &context->runtime.device, sizeof context->runtime.device);
 }
+
+tunefft_status tunefft_context_get_build_options(const tunefft_context *context,
+                                                 const char **options)
+{
+    TF_REQUIRE(context);
+    TF_REQUIRE(options);
+    *options = context->runtime.quirks.needed_options;
+    return TUNEFFT_OK;
+}

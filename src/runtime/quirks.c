@@ -11,6 +11,7 @@
 
 /* Some drivers print warnings to standard error, and the library must never print. */
 #define BUILD_OPTIONS "-cl-std=CL1.2 -w"
+#define INTEL_LARGE_BUFFERS "-cl-intel-greater-than-4GB-buffer-required"
 
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
 
@@ -94,7 +95,8 @@ static void study_intel(const tunefft_device_info *info, tf_facts *facts, tf_qui
     /* Without this option, addresses past 4 GiB in a buffer silently wrap around. A flag lets the
      * caller make such a buffer whatever limit is reported. Mesa's drivers lack the option. */
     if (is_intels_driver(info) && info->memory_bytes > (uint64_t)4 << 30U) {
-        quirks->build_options = BUILD_OPTIONS " -cl-intel-greater-than-4GB-buffer-required";
+        quirks->needed_options = INTEL_LARGE_BUFFERS;
+        quirks->build_options = BUILD_OPTIONS " " INTEL_LARGE_BUFFERS;
     }
     snprintf(quirks->family, sizeof quirks->family, "intel-gpu");
 }
@@ -129,8 +131,10 @@ tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts,
                         .unit_local_bytes = local_bytes,
                         .f64_slowdown = 4,
                         .unit_bytes_per_cycle = 8};
-    *quirks = (tf_quirks){
-        .family = "other", .build_options = BUILD_OPTIONS, .caches_programs = is_pocl(info)};
+    *quirks = (tf_quirks){.family = "other",
+                          .needed_options = "",
+                          .build_options = BUILD_OPTIONS,
+                          .caches_programs = is_pocl(info)};
     TF_TRY(query_work_items(info->device, &facts->max_work_items));
     TF_TRY(TF_CL(clGetDeviceInfo, info->device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
                  sizeof facts->constant_bytes, &facts->constant_bytes, NULL));

@@ -8,7 +8,8 @@
 typedef struct tf_quirks {
     /* Names the shipped table of devices that behave alike, such as "nvidia-sm90". */
     char family[32];
-    const char *build_options;
+    const char *needed_options; /* By any kernel on this device. */
+    const char *build_options;  /* For the library's own kernels. They include the former. */
     /* The driver keeps its own cache on disk, and asking it for a binary costs a second compile. */
     bool caches_programs;
     /* A kernel may get more local memory than is reported, and asking for too much fails cleanly.
