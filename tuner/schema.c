@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const tf_database_format tf_tuning_format = {
+tf_database_format tf_tuning_format = {
     .application_id = 0x74666654, /* "tffT" */
     .version = 1,
     .schema = "CREATE TABLE devices ("
@@ -67,15 +67,11 @@ void tf_schema_put_row(tf_database *database, const tf_table_row *row)
     }
 }
 
-bool tf_schema_read_winner(tf_database *database, tf_winner *winner)
+bool tf_schema_make_winner(const char *recipe, int64_t time_ns, int64_t depth, tf_winner *winner)
 {
-    const char *recipe = tf_database_text(database, 0);
     const size_t length = strlen(recipe);
-    const int64_t time_ns = sqlite3_column_int64(database->row, 1);
-    const int64_t depth = sqlite3_column_int64(database->row, 2);
     if (length >= sizeof winner->recipe || time_ns < 0 || depth < TF_SEARCH_INTERRUPTED ||
         depth > TF_SEARCH_EXHAUSTED) {
-        tf_database_report_damage(database, "a winner is out of range");
         return false;
     }
     memcpy(winner->recipe, recipe, length + 1);

@@ -6,7 +6,7 @@
 #include "base/database.h"
 #include "tuner/table.h"
 
-extern const tf_database_format tf_tuning_format;
+extern tf_database_format tf_tuning_format;
 
 /* The device's number in the other tables. Finding gives 0, which no row has, if it is unknown. */
 int64_t tf_schema_find_device(tf_database *database, const tf_store_device *device);
@@ -15,7 +15,7 @@ int64_t tf_schema_add_device(tf_database *database, const tf_store_device *devic
 /* Stores a winner or a limit, in place of any with the same key. */
 void tf_schema_put_row(tf_database *database, const tf_table_row *row);
 
-/* Reads recipe, time_ns and depth from the first three columns of the present row. */
-bool tf_schema_read_winner(tf_database *database, tf_winner *winner);
+/* Takes a winner from its three columns, unless they hold what no release would have written. */
+bool tf_schema_make_winner(const char *recipe, int64_t time_ns, int64_t depth, tf_winner *winner);
 
 #endif

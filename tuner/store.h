@@ -1,7 +1,8 @@
 /* tuning.db: what searches have found out, kept between processes.
  *
  * Trouble with the file is logged and then looks like an empty store, so it never fails a
- * transform. The file is created by the first write. All functions are safe from any thread. */
+ * transform. The file is read at the first look-up, and created by the first write. A write that
+ * fails says so, and the handle still knows the row. All functions are safe from any thread. */
 #ifndef TF_TUNER_STORE_H
 #define TF_TUNER_STORE_H
 
@@ -23,6 +24,9 @@ typedef struct tf_store_device {
 /* Copies its arguments and touches no file. Fails only for lack of memory. */
 tunefft_status tf_store_create(const tf_store_device *device, const tf_log *log, tf_store **store);
 void tf_store_destroy(tf_store *store);
+
+/* Has the next look-up read the file again, if that has changed. */
+void tf_store_refresh(tf_store *store);
 
 /* How far the search behind a winner got. The numbers are part of the file's format. */
 typedef enum tf_search_depth {

@@ -29,13 +29,17 @@ static void export_row(tf_database *database, tf_text *text)
                         .driver = tf_database_text(database, 5),
                         .subject = tf_database_text(database, 6)};
     tf_winner winner;
+    const int64_t number = sqlite3_column_int64(database->row, 1);
     if (sqlite3_column_type(database->row, 0) == SQLITE_NULL) {
-        row.limit = (uint64_t)sqlite3_column_int64(database->row, 1);
-    } else if (tf_schema_read_winner(database, &winner)) {
+        row.limit = (uint64_t)number;
+    } else if (tf_schema_make_winner(tf_database_text(database, 0), number,
+                                     sqlite3_column_int64(database->row, 2), &winner)) {
         row.batch_class = sqlite3_column_int(database->row, 7);
         row.recipe = winner.recipe;
         row.time_ns = winner.time_ns;
         row.depth = winner.depth;
+    } else {
+        tf_database_report_damage(database, "a winner is out of range");
     }
     tf_table_write_row(text, &row);
 }
@@ -81,7 +85,7 @@ tunefft_status tf_transfer_import(const char *path, const char *table, size_t ta
     uint64_t checked_rows = 0;
     TF_TRY(tf_table_read(table, table_bytes, check_row, &checked_rows));
     tf_database database;
-    tf_database_begin(&database, &tf_tuning_format, path, TF_DATABASE_WRITE);
+    tf_database_begin(&database, &tf_tuning_format, path, TF_DATABASE_MANAGE);
     tf_database_verify(&database);
     tf_table_read(table, table_bytes, put_row, &database);
     TF_TRY(finish(&database));
@@ -92,7 +96,7 @@ tunefft_status tf_transfer_import(const char *path, const char *table, size_t ta
 tunefft_status tf_transfer_clear(const char *path)
 {
     tf_database database;
-    tf_database_begin(&database, &tf_tuning_format, path, TF_DATABASE_WRITE);
+    tf_database_begin(&database, &tf_tuning_format, path, TF_DATABASE_MANAGE);
     tf_database_verify(&database);
     tf_database_execute(&database, "DELETE FROM trials; DELETE FROM limits;"
                                    "DELETE FROM winners; DELETE FROM devices");

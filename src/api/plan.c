@@ -9,6 +9,7 @@
 tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_options *options,
                                    tf_request *request)
 {
+    tf_store_refresh(context->tuner.store);
     request->facts = tf_tuner_facts(&context->tuner);
     request->family = options->family;
     request->max_scratch_bytes = options->max_scratch_bytes

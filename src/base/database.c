@@ -2,13 +2,18 @@
 #include "base/database.h"
 
 #include "base/os.h"
-#include "base/status.h"
+#include "base/paths.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* A file that stays locked and unchanged for STUCK_MS is not about to be released. */
+enum { STUCK_MS = 1000, PAUSE_MS = 10 };
 
 TF_PRINTF(2) static void fail(tf_database *database, const char *format, ...)
 {
@@ -28,9 +33,55 @@ void tf_database_report_damage(tf_database *database, const char *detail)
     fail(database, "%s is damaged (%s); move or delete it to start afresh", database->path, detail);
 }
 
+/* SQLite calls this straight after a failed lock. It takes ENOLCK for a lock that is held. */
+static int keeps_waiting(void *data, int attempts)
+{
+    tf_database *database = data;
+    database->lock_error = errno == ENOLCK ? ENOLCK : 0;
+    const uint64_t stamp = tf_look_at_file(database->path).stamp;
+    database->unchanged_ms = stamp == database->stamp ? database->unchanged_ms : 0;
+    database->stamp = stamp;
+    if (database->lock_error || stamp == atomic_load(&database->format->refused_stamp) ||
+        database->waited_ms >= database->format->wait_ms ||
+        (database->unchanged_ms >= STUCK_MS && database->access != TF_DATABASE_MANAGE)) {
+        return 0;
+    }
+    /* Most locks are held for less than one full pause. */
+    const int pause_ms = attempts < PAUSE_MS ? attempts + 1 : PAUSE_MS;
+    sqlite3_sleep(pause_ms);
+    database->waited_ms += pause_ms;
+    database->unchanged_ms += pause_ms;
+    return 1;
+}
+
+static void report_lock(tf_database *database)
+{
+    database->blocked = true;
+    /* A reader that turns into a writer is refused without a wait, which proves nothing. */
+    if (database->lock_error || database->waited_ms > 0) {
+        atomic_store(&database->format->refused_stamp, tf_look_at_file(database->path).stamp);
+    }
+    if (database->lock_error) {
+        fail(database, "%s cannot be written: its file system gives no locks (%s)", database->path,
+             strerror(database->lock_error));
+    } else {
+        fail(database, "%s is locked by another process", database->path);
+    }
+}
+
 static void check(tf_database *database, int code)
 {
-    switch (code) {
+    const int cause = code == SQLITE_IOERR ? sqlite3_extended_errcode(database->connection) : code;
+    switch (cause) {
+    case SQLITE_IOERR_LOCK:
+    case SQLITE_IOERR_CHECKRESERVEDLOCK:
+        sqlite3_file_control(database->connection, NULL, SQLITE_FCNTL_LAST_ERRNO,
+                             &database->lock_error);
+        report_lock(database);
+        break;
+    case SQLITE_BUSY:
+        report_lock(database);
+        break;
     case SQLITE_OK:
     case SQLITE_ROW:
     case SQLITE_DONE:
@@ -112,20 +163,59 @@ void tf_database_verify(tf_database *database)
     }
 }
 
-static void open_file(tf_database *database, tf_database_access access)
+/* Only a URI can tell SQLite to take no locks. */
+static int open_unlocked(tf_database *database)
+{
+    tf_text uri = {0};
+    tf_text_add(&uri, "file:");
+    for (const char *next = database->path; *next; next++) {
+        tf_text_add(&uri, "%%%02x", (unsigned char)*next);
+    }
+    tf_text_add(&uri, "?immutable=1");
+    const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    const int code =
+        uri.failed ? SQLITE_NOMEM : sqlite3_open_v2(uri.data, &database->connection, flags, NULL);
+    free(uri.data);
+    return code;
+}
+
+static void open_file(tf_database *database)
 {
     /* Readers too ask for write access, to roll back what a killed writer left. SQLite falls back
      * to reading where the file is protected. */
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    if (access == TF_DATABASE_WRITE) {
+    if (database->access != TF_DATABASE_READ) {
         tf_create_folders_for(database->path);
         flags |= SQLITE_OPEN_CREATE;
     }
-    const int code = sqlite3_open_v2(database->path, &database->connection, flags, NULL);
-    database->empty = code == SQLITE_CANTOPEN && access == TF_DATABASE_READ &&
+    const int code = database->is_unlocked
+                         ? open_unlocked(database)
+                         : sqlite3_open_v2(database->path, &database->connection, flags, NULL);
+    database->empty = code == SQLITE_CANTOPEN && database->access == TF_DATABASE_READ &&
                       sqlite3_system_errno(database->connection) == ENOENT;
     if (!database->empty) {
         check(database, code);
+    }
+}
+
+/* A writer keeps a journal for as long as the file is not whole, and changes the stamp before it
+ * removes that. Whatever else an unlocked reader has found in such a file means nothing. */
+static void check_for_writer(tf_database *database)
+{
+    const char *name = database->is_unlocked && database->connection
+                           ? sqlite3_db_filename(database->connection, "main")
+                           : NULL;
+    if (!name) {
+        return;
+    }
+    char journal[4096];
+    snprintf(journal, sizeof journal, "%s-journal", name);
+    if (tf_look_at_file(journal).bytes > 0 ||
+        tf_look_at_file(database->path).stamp != database->stamp) {
+        database->failed = database->damaged = false;
+        database->blocked = true;
+        fail(database, "%s cannot be read without a lock: a write is under way or was cut short",
+             database->path);
     }
 }
 
@@ -144,14 +234,14 @@ static void create_tables(tf_database *database, const tf_database_format *forma
     tf_database_execute(database, format->schema);
 }
 
-static void check_format(tf_database *database, const tf_database_format *format,
-                         tf_database_access access)
+static void check_format(tf_database *database)
 {
+    const tf_database_format *format = database->format;
     const int32_t application_id = read_pragma(database, "PRAGMA application_id");
     const int32_t version = read_pragma(database, "PRAGMA user_version");
     const bool blank =
         application_id == 0 && version == 0 && read_pragma(database, "PRAGMA schema_version") == 0;
-    if (blank && access == TF_DATABASE_WRITE) {
+    if (blank && database->access != TF_DATABASE_READ) {
         create_tables(database, format);
     } else if (blank) {
         database->empty = true;
@@ -163,28 +253,81 @@ static void check_format(tf_database *database, const tf_database_format *format
     }
 }
 
-void tf_database_begin(tf_database *database, const tf_database_format *format, const char *path,
+static void start(tf_database *database, bool is_unlocked)
+{
+    database->is_unlocked = is_unlocked;
+    open_file(database);
+    check_for_writer(database);
+    if (usable(database)) {
+        sqlite3_busy_handler(database->connection, keeps_waiting, database);
+        tf_database_execute(database, database->format->settings);
+        /* A writer takes its lock first: SQLite lets no one wait who already holds a read lock. */
+        tf_database_execute(database,
+                            database->access == TF_DATABASE_READ ? "BEGIN" : "BEGIN IMMEDIATE");
+        check_format(database);
+    }
+}
+
+static void close_file(tf_database *database)
+{
+    finish_query(database);
+    sqlite3_close(database->connection);
+    database->connection = NULL;
+}
+
+/* Of the two ways to read, with a lock and without, each serves where the other is blocked. */
+static void start_reading(tf_database *database, bool may_lock)
+{
+    const tf_file_state file = tf_look_at_file(database->path);
+    const bool was_refused =
+        file.stamp != 0 && file.stamp == atomic_load(&database->format->refused_stamp);
+    database->stamp = file.stamp;
+    start(database, !may_lock || file.is_protected || was_refused);
+    if (database->blocked && may_lock) {
+        close_file(database);
+        database->failed = database->blocked = database->empty = false;
+        if (database->is_unlocked) {
+            *database->trouble = '\0';
+        }
+        start(database, !database->is_unlocked);
+    }
+}
+
+void tf_database_begin(tf_database *database, tf_database_format *format, const char *path,
                        tf_database_access access)
 {
-    *database = (tf_database){.path = path};
-    if (*path == '\0') {
+    *database = (tf_database){.format = format, .path = path, .access = access};
+    const tf_file_use use = tf_use_of_files();
+    if (use == TF_FILES_UNKNOWN) {
+        fail(database, "%s is not used: TUNEFFT_STORE must be read-write, read-only or none", path);
+    } else if (use != TF_FILES_READ_WRITE && access != TF_DATABASE_READ) {
+        fail(database, "%s is not written: TUNEFFT_STORE forbids it", path);
+    } else if (use == TF_FILES_NONE) {
+        database->empty = true;
+    } else if (*path == '\0') {
         fail(database, "there is no folder for tunefft's files: set HOME or TUNEFFT_HOME");
-        return;
-    }
-    open_file(database, access);
-    if (usable(database)) {
-        sqlite3_busy_timeout(database->connection, format->wait_ms);
-        tf_database_execute(database, format->settings);
-        /* A writer takes its lock first: SQLite lets no one wait who already holds a read lock. */
-        tf_database_execute(database, access == TF_DATABASE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");
-        check_format(database, format, access);
+    } else if (access == TF_DATABASE_READ) {
+        start_reading(database, use == TF_FILES_READ_WRITE);
+    } else {
+        start(database, false);
     }
 }
 
 bool tf_database_end(tf_database *database)
 {
     tf_database_execute(database, "COMMIT");
-    sqlite3_close(database->connection);
-    database->connection = NULL;
+    check_for_writer(database);
+    close_file(database);
+    if (!database->failed && database->access != TF_DATABASE_READ) {
+        atomic_fetch_add(&database->format->write_count, 1);
+    }
     return !database->failed;
+}
+
+/* The count shows this process's own writes even where the file system's clock is coarse. */
+uint64_t tf_database_revision(tf_database_format *format, const char *path)
+{
+    return tf_use_of_files() == TF_FILES_READ_WRITE
+               ? tf_look_at_file(path).stamp + atomic_load(&format->write_count)
+               : 0;
 }

@@ -3,7 +3,6 @@
 
 #include "base/numbers.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,6 +43,25 @@ void tf_create_folders_for(const char *path)
 void tf_remove_file(const char *path)
 {
     unlink(path);
+}
+
+tf_file_state tf_look_at_file(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return (tf_file_state){0};
+    }
+#ifdef __APPLE__
+    const struct timespec changed = status.st_ctimespec;
+#else
+    const struct timespec changed = status.st_ctim;
+#endif
+    const uint64_t bytes = (uint64_t)status.st_size;
+    const uint64_t changed_ns = (uint64_t)changed.tv_sec * 1000000000U + (uint64_t)changed.tv_nsec;
+    const uint64_t mixer = 0x9e3779b97f4a7c15U;
+    return (tf_file_state){.stamp = (status.st_ino * mixer + bytes) * mixer + changed_ns,
+                           .bytes = bytes,
+                           .is_protected = !(status.st_mode & 0222U) || access(path, W_OK) != 0};
 }
 
 typedef struct worker {

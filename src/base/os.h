@@ -3,6 +3,7 @@
 #define TF_BASE_OS_H
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The variable's value, or NULL if it is unset or empty. */
@@ -17,6 +18,15 @@ void tf_sleep(double seconds);
 void tf_create_folders_for(const char *path);
 
 void tf_remove_file(const char *path);
+
+/* What can be told of a file without opening it. All is zero if there is none. */
+typedef struct tf_file_state {
+    uint64_t stamp; /* Changes when the file is written or replaced. */
+    uint64_t bytes;
+    bool is_protected; /* Against writing. */
+} tf_file_state;
+
+tf_file_state tf_look_at_file(const char *path);
 
 enum { TF_MAX_SHARES = 8 };
 

@@ -4,6 +4,8 @@
 #include "base/os.h"
 #include "base/text.h"
 
+#include <string.h>
+
 static tunefft_status locate(const char *name, const char *xdg_variable, const char *xdg_default,
                              char **path)
 {
@@ -35,4 +37,15 @@ tunefft_status tf_kernels_path(const char *folder, char **path)
     tf_text text = {0};
     tf_text_add(&text, "%s/kernels.db", folder);
     return tf_text_finish(&text, path);
+}
+
+tf_file_use tf_use_of_files(void)
+{
+    static const char *const names[TF_FILES_UNKNOWN] = {"read-write", "read-only", "none"};
+    const char *setting = tf_environment("TUNEFFT_STORE");
+    tf_file_use use = TF_FILES_READ_WRITE;
+    while (setting && use < TF_FILES_UNKNOWN && strcmp(setting, names[use]) != 0) {
+        use++;
+    }
+    return use;
 }

@@ -12,7 +12,7 @@
 
 enum { DEFAULT_LIMIT_MIB = 256 };
 
-static const tf_database_format kernels_format = {
+static tf_database_format kernels_format = {
     .application_id = 0x7466664b, /* "tffK" */
     .version = 1,
     .schema = "CREATE TABLE programs ("
@@ -95,13 +95,11 @@ static uint64_t checksum(const unsigned char *binary, size_t bytes)
 /* Ends the transaction, and removes a damaged file so that the next save starts a new one. */
 static void finish(const tf_binary_cache *cache, tf_database *database)
 {
-    if (tf_database_end(database)) {
-        return;
-    }
-    if (database->damaged) {
+    tf_database_end(database);
+    if (database->damaged && tf_use_of_files() == TF_FILES_READ_WRITE) {
         tf_log_line(&cache->log, "%s is damaged, and is being replaced", cache->path);
         tf_remove_file(cache->path);
-    } else {
+    } else if (*database->trouble) {
         tf_log_line(&cache->log, "%s", database->trouble);
     }
 }
@@ -134,7 +132,7 @@ bool tf_binary_cache_find(tf_binary_cache *cache, const char *source, unsigned c
         *binary = copy_binary(&database, bytes);
         /* Use is noted once in ten minutes, so that a job's many processes only read. If the file
          * is busy or read-only the note is lost, and the hit stands. */
-        if (sqlite3_column_int(database.row, 2)) {
+        if (!database.is_unlocked && sqlite3_column_int(database.row, 2)) {
             TF_QUERY(&database, "UPDATE programs SET used_at = strftime('%s') WHERE hash = ?",
                      hash);
         }

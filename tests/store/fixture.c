@@ -22,6 +22,7 @@ void enter_new_folder(void)
     ck_assert_ptr_nonnull(mkdtemp(folder));
     ck_assert_int_eq(chdir(folder), 0);
     setenv("TUNEFFT_HOME", HOME_FOLDER, 1);
+    unsetenv("TUNEFFT_STORE");
     unsetenv("TUNEFFT_KERNEL_CACHE");
     unsetenv("TUNEFFT_KERNEL_CACHE_MIB");
 }

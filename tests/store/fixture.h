@@ -37,6 +37,7 @@ void add_shipped_tests(TCase *tests);
 void add_cache_tests(TCase *tests);
 void add_fault_tests(TCase *tests);
 void add_sharing_tests(TCase *tests);
+void add_lock_tests(TCase *tests);
 void add_transform_tests(TCase *tests);
 
 void enter_new_folder(void);

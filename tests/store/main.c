@@ -3,10 +3,9 @@
 #include "support/runner.h"
 
 static const test_group groups[] = {
-    {"table", add_table_tests},       {"store", add_store_tests},
-    {"transfer", add_transfer_tests}, {"shipped", add_shipped_tests},
-    {"cache", add_cache_tests},       {"faults", add_fault_tests},
-    {"sharing", add_sharing_tests},   {"transform", add_transform_tests}};
+    {"table", add_table_tests},     {"store", add_store_tests}, {"transfer", add_transfer_tests},
+    {"shipped", add_shipped_tests}, {"cache", add_cache_tests}, {"faults", add_fault_tests},
+    {"sharing", add_sharing_tests}, {"locks", add_lock_tests},  {"transform", add_transform_tests}};
 
 int main(void)
 {

@@ -74,6 +74,7 @@ START_TEST(trial_is_found_and_replaced_within_one_release)
     ck_assert(!tf_store_find_trial(store, "other pass", "r4", &record));
 
     run_sql(TUNING_FILE, "UPDATE trials SET library = library + 1");
+    tf_store_refresh(store);
     ck_assert(!tf_store_find_trial(store, "pass", "r4", &record));
     tf_store_destroy(store);
 }

@@ -158,6 +158,7 @@ START_TEST(clear_forgets_trials_and_keeps_binaries)
     assert_export(HEAD);
     ck_assert(save_test_winner(3));
     assert_export(HEAD WINNER_ROW "\n");
+    tf_store_refresh(store);
     ck_assert(!tf_store_find_trial(store, "pass", "r4", &record));
     ck_assert(has_test_binary("source", 10));
     tf_store_destroy(store);
