@@ -2,7 +2,8 @@
  *
  * Expects: WORK_ITEMS; HAS_PLANES, HAS_FILTER and HAS_CALLBACK, if some pass has a planar side, the
  * user's filter or a callback; LOAD_MEMORY and STORE_MEMORY, the callbacks' local memory in units
- * of a ulong16; MAX_REGISTERS, if the compiler has been given such a limit, else 0.
+ * of a ulong16; MAX_REGISTERS, if the compiler has been given such a limit, else 0; SIMD_WIDTH, if
+ * it is to be asked for one, else 0.
  */
 
 enum {
@@ -72,6 +73,10 @@ typedef struct {
 /* NVIDIA's compiler ignores a limit on registers in a kernel that declares its work-group size. */
 #if MAX_REGISTERS > 0
 #define KERNEL kernel
+#elif SIMD_WIDTH > 0
+#define KERNEL                                                                                     \
+    kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1)))                                 \
+    __attribute__((intel_reqd_sub_group_size(SIMD_WIDTH)))
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1)))
 #endif

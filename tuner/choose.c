@@ -15,11 +15,16 @@
 
 enum { MODEL_RECIPES = 2 };
 
-/* Each level allows at most this much. The first is the device as it is known. */
+/* The devices that the cost model plans for in turn. The first is the device as it is known, and
+ * the second has only what OpenCL's standard queries promise. The rest have at most this much. */
 static const struct {
     uint32_t local_bytes;
     uint32_t work_items;
-} safety_levels[] = {{UINT32_MAX, UINT32_MAX}, {32 << 10, 256}, {8 << 10, 32}, {4 << 10, 1}};
+} safety_levels[] = {{UINT32_MAX, UINT32_MAX},
+                     {UINT32_MAX, UINT32_MAX},
+                     {32 << 10, 256},
+                     {8 << 10, 32},
+                     {4 << 10, 1}};
 
 typedef struct chooser {
     tf_tuner *tuner;
@@ -33,7 +38,8 @@ typedef struct chooser {
 tunefft_status tf_tuner_open(tf_runtime *runtime, tf_tuner *tuner)
 {
     const tunefft_device_info *info = &runtime->device;
-    const tf_store_device device = {info->vendor, info->name, info->driver, runtime->quirks.family};
+    const tf_store_device device = {info->vendor, info->name, info->driver, runtime->quirks.family,
+                                    runtime->quirks.product};
     tuner->runtime = runtime;
     atomic_init(&tuner->probed_local_bytes, 0);
     return tf_store_create(&device, &runtime->log, &tuner->store);
@@ -160,16 +166,36 @@ static bool try_chain(const chooser *state, const tf_ranked_recipe *base)
            chain.cost_us < base->cost_us && try_recipe(state, &chain.recipe) == TUNEFFT_OK;
 }
 
+/* Returns false if the level has nothing new to offer. */
+static bool lower_facts(tf_tuner *tuner, int level, tf_facts *facts)
+{
+    const tf_runtime *runtime = tuner->runtime;
+    const tf_facts known = *facts;
+    if (level > 0) {
+        /* The request's local memory is without the callbacks' share, which must stay theirs. */
+        const uint32_t hidden = tf_tuner_facts(tuner).local_bytes - runtime->facts.local_bytes;
+        facts->local_bytes -= known.local_bytes >= hidden + (4 << 10) ? hidden : 0;
+        facts->max_work_items = runtime->quirks.reported_work_items;
+        facts->grants_all_local = false;
+    }
+    /* By now a maker's option or attribute may be what the driver refuses. */
+    facts->has_ptx = known.has_ptx && level < 2;
+    facts->takes_simd_width = known.takes_simd_width && level < 2;
+    facts->local_bytes = (uint32_t)tf_min(facts->local_bytes, safety_levels[level].local_bytes);
+    facts->max_work_items =
+        (uint32_t)tf_min(facts->max_work_items, safety_levels[level].work_items);
+    return level != 1 || facts->max_work_items != known.max_work_items ||
+           tf_usable_local_bytes(facts) != tf_usable_local_bytes(&known);
+}
+
 static tunefft_status try_model(const chooser *state)
 {
     tunefft_status status = TUNEFFT_OK;
     for (int level = 0; level < TF_COUNT(safety_levels); level++) {
         tf_request request = *state->request;
-        tf_facts *facts = &request.facts;
-        facts->local_bytes = (uint32_t)tf_min(facts->local_bytes, safety_levels[level].local_bytes);
-        facts->max_work_items =
-            (uint32_t)tf_min(facts->max_work_items, safety_levels[level].work_items);
-
+        if (!lower_facts(state->tuner, level, &request.facts)) {
+            continue;
+        }
         tf_ranked_recipe ranked[MODEL_RECIPES];
         int count = 0;
         const tunefft_status ranking =
@@ -185,8 +211,11 @@ static tunefft_status try_model(const chooser *state)
         const bool is_last_resort =
             level == TF_COUNT(safety_levels) - 1 &&
             !(request.callbacks[TF_INPUT].source && request.callbacks[TF_OUTPUT].source);
+        /* The gaps in a tile are not in its recipe, and must keep to the lower limit too. */
+        chooser lowered = *state;
+        lowered.request = &request;
         for (int i = 0; i < count && (i == 0 || is_last_resort); i++) {
-            status = try_recipe(state, &ranked[i].recipe);
+            status = try_recipe(&lowered, &ranked[i].recipe);
             if (status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY) {
                 return status;
             }

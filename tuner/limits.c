@@ -14,15 +14,28 @@ static const uint32_t plausible_kib[] = {227, 163, 99, 96, 64};
 
 enum { PROBE_GROUPS = 64, PROBE_WORK_ITEMS = 32 };
 
+/* A shipped limit speaks for the driver that it was found with. Another has to show what it grants,
+ * since the shipped recipes would be lost by waiting for the first search. */
+static bool find_limit(tf_tuner *tuner, uint64_t *bytes)
+{
+    if (!atomic_load(&tuner->probed_local_bytes)) {
+        if (tf_store_find_limit(tuner->store, limit_name, bytes) ||
+            tf_shipped_find_limit(tuner->store, limit_name, tuner->runtime->device.driver, bytes)) {
+            return true;
+        }
+        if (tf_shipped_find_limit(tuner->store, limit_name, NULL, bytes)) {
+            tf_tuner_probe(tuner);
+        }
+    }
+    *bytes = atomic_load(&tuner->probed_local_bytes);
+    return *bytes > 0;
+}
+
 tf_facts tf_tuner_facts(tf_tuner *tuner)
 {
     tf_facts facts = tuner->runtime->facts;
-    if (!tuner->runtime->quirks.hides_local_memory) {
-        return facts;
-    }
-    uint64_t bytes = atomic_load(&tuner->probed_local_bytes);
-    if (bytes || tf_store_find_limit(tuner->store, limit_name, &bytes) ||
-        tf_shipped_find_limit(tuner->store, limit_name, &bytes)) {
+    uint64_t bytes = 0;
+    if (tuner->runtime->quirks.hides_local_memory && find_limit(tuner, &bytes)) {
         facts.local_bytes =
             (uint32_t)tf_max(facts.local_bytes, tf_min(bytes, plausible_kib[0] << 10U));
         facts.unit_local_bytes = (uint32_t)tf_max(facts.unit_local_bytes, facts.local_bytes);

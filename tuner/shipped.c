@@ -19,6 +19,7 @@ const char *tf_shipped_table(const tf_embedded_file *tables, const char *family)
 
 typedef struct row_query {
     const char *subject;
+    const char *driver;
     int batch_class;
     tf_winner *winner; /* Either this or `limit` is wanted. */
     uint64_t *limit;
@@ -28,7 +29,9 @@ typedef struct row_query {
 static tunefft_status match_row(const tf_table_row *row, void *data)
 {
     row_query *query = data;
-    if (strcmp(row->subject, query->subject) != 0) {
+    if (strcmp(row->subject, query->subject) != 0 ||
+        (query->driver &&
+         strncmp(row->driver, query->driver, strcspn(row->driver, ".") + 1) != 0)) {
         return TUNEFFT_OK;
     }
     if (query->winner && row->recipe && row->batch_class == query->batch_class) {
@@ -57,7 +60,8 @@ bool tf_shipped_table_winner(const char *table, const char *problem, int batch_c
                 (row_query){.subject = problem, .batch_class = batch_class, .winner = winner});
 }
 
-bool tf_shipped_table_limit(const char *table, const char *name, uint64_t *value)
+bool tf_shipped_table_limit(const char *table, const char *name, const char *driver,
+                            uint64_t *value)
 {
-    return find(table, (row_query){.subject = name, .limit = value});
+    return find(table, (row_query){.subject = name, .driver = driver, .limit = value});
 }

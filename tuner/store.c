@@ -20,6 +20,7 @@ struct tf_store {
     char *path;
     char *vendor;
     char *name;
+    char *bare_name; /* Without the product. */
     char *driver;
     const char *shipped_table;
     tf_log log;
@@ -40,13 +41,18 @@ tunefft_status tf_store_create(const tf_store_device *device, const tf_log *log,
     }
     tf_mutex_create(&created->lock);
     created->vendor = strdup(device->vendor);
-    created->name = strdup(device->name);
+    created->bare_name = strdup(device->name);
+    tf_text name = {0};
+    tf_text_add(&name, "%s", device->name);
+    if (device->product && *device->product) {
+        tf_text_add(&name, " (%s)", device->product);
+    }
     created->driver = strdup(device->driver);
     created->shipped_table = tf_shipped_table(tf_shipped_tables, device->family);
     created->log = *log;
     atomic_init(&created->verified, false);
-    if (!created->vendor || !created->name || !created->driver ||
-        tf_tuning_path(&created->path) != TUNEFFT_OK) {
+    if (tf_text_finish(&name, &created->name) != TUNEFFT_OK || !created->vendor ||
+        !created->bare_name || !created->driver || tf_tuning_path(&created->path) != TUNEFFT_OK) {
         tf_store_destroy(created);
         return TF_OUT_OF_MEMORY();
     }
@@ -62,6 +68,7 @@ void tf_store_destroy(tf_store *store)
         free(store->path);
         free(store->vendor);
         free(store->name);
+        free(store->bare_name);
         free(store->driver);
         free(store);
     }
@@ -124,10 +131,14 @@ static bool read_rows(tf_database *database, const tf_store_device *device, tf_r
 static void read_file(tf_store *store, uint64_t revision)
 {
     const tf_store_device device = device_of(store);
+    tf_store_device bare = device;
+    bare.name = store->bare_name;
     tf_rows rows = {0};
     tf_database database;
     tf_database_begin(&database, &tf_tuning_format, store->path, TF_DATABASE_READ);
-    const bool had_memory = read_rows(&database, &device, &rows);
+    const bool had_memory =
+        (strcmp(bare.name, device.name) == 0 || read_rows(&database, &bare, &rows)) &&
+        read_rows(&database, &device, &rows);
     store->is_read = (finish(store, &database) || database.damaged) && had_memory;
     store->revision = revision;
     tf_rows_clear(store->is_read ? &store->rows : &rows);
@@ -232,9 +243,9 @@ bool tf_store_save_limit(tf_store *store, const char *name, uint64_t value)
     return save_row(store, (tf_table_row){.subject = name, .limit = tf_min(value, INT64_MAX)});
 }
 
-bool tf_shipped_find_limit(tf_store *store, const char *name, uint64_t *value)
+bool tf_shipped_find_limit(tf_store *store, const char *name, const char *driver, uint64_t *value)
 {
-    return tf_shipped_table_limit(store->shipped_table, name, value);
+    return tf_shipped_table_limit(store->shipped_table, name, driver, value);
 }
 
 bool tf_store_find_trial(tf_store *store, const char *subject, const char *candidate,

@@ -19,6 +19,9 @@ typedef struct tf_store_device {
     const char *name;
     const char *driver;
     const char *family; /* Its shipped table is tuner/tables/FAMILY.tsv, if there is one. */
+    /* If neither NULL nor "", rows are written under "NAME (PRODUCT)". Those under the name alone,
+     * as release 1.0 wrote them, still serve where there is no other. */
+    const char *product;
 } tf_store_device;
 
 /* Copies its arguments and touches no file. Fails only for lack of memory. */
@@ -55,7 +58,9 @@ bool tf_shipped_find_winner(tf_store *store, const char *problem, int batch_clas
 /* A limit of the device that was found by trying it. The only name so far is "local_bytes". */
 bool tf_store_find_limit(tf_store *store, const char *name, uint64_t *value);
 bool tf_store_save_limit(tf_store *store, const char *name, uint64_t value);
-bool tf_shipped_find_limit(tf_store *store, const char *name, uint64_t *value);
+
+/* Unless `driver` is NULL, the limit must have been found with the same major version. */
+bool tf_shipped_find_limit(tf_store *store, const char *name, const char *driver, uint64_t *value);
 
 /* What became of one candidate for a subject, which is a pass or a whole problem. Trials let a
  * search resume, share passes between problems and avoid what failed. They are not exported. */

@@ -45,6 +45,10 @@ static tunefft_status make_request(tunefft_context *context, uint64_t length,
     /* The user's kernel will have enough work-groups to fill the device, and its own registers. */
     request->problem.axes[1].length = 256 * (uint64_t)request->facts.units;
     request->facts.has_ptx = false;
+    /* It may have local memory of its own, and need not declare its work-group size. */
+    request->facts.grants_all_local = false;
+    request->facts.max_work_items =
+        (uint32_t)tf_max(context->runtime.quirks.reported_work_items, options->work_group_size);
     return TUNEFFT_OK;
 }
 

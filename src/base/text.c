@@ -76,3 +76,20 @@ bool tf_read_number(const char **cursor, uint64_t *value)
     *value = number;
     return true;
 }
+
+void tf_copy_name(char *name, size_t size, const char *text)
+{
+    size_t length = 0;
+    for (; *text && length < size - 1; text++) {
+        const bool is_blank = (unsigned char)*text <= ' ' || *text == 0x7f;
+        if (!is_blank) {
+            name[length++] = *text;
+        } else if (length > 0) {
+            name[length++] = ' ';
+        }
+    }
+    while (length > 0 && name[length - 1] == ' ') {
+        length--;
+    }
+    name[length] = '\0';
+}

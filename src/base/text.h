@@ -25,4 +25,7 @@ bool tf_skip(const char **cursor, const char *word);
 /* If `*cursor` starts with decimal digits whose value fits, reads them and moves past them. */
 bool tf_read_number(const char **cursor, uint64_t *value);
 
+/* Copies a driver's text, with a space for each control character and none at either end. */
+void tf_copy_name(char *name, size_t size, const char *text);
+
 #endif

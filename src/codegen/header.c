@@ -62,6 +62,7 @@ void tf_emit_launch_header(tf_text *source, const tf_pass *passes)
     const tf_launch_traits traits = tf_launch_get_traits(passes);
     const tf_constant constants[] = {{"WORK_ITEMS", passes->kernel.work_items},
                                      {"MAX_REGISTERS", passes->max_registers},
+                                     {"SIMD_WIDTH", passes->simd_width},
                                      {"HAS_PLANES", traits.has_planes},
                                      {"HAS_FILTER", traits.has_filter},
                                      {"HAS_CALLBACK", traits.has_callback},

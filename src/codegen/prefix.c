@@ -12,11 +12,11 @@ static const char language[] =
     " " TF_KERNEL_NAME " aligned always_inline atomic_cmpxchg atomic_inc barrier bool break case"
     " clamp CLK_GLOBAL_MEM_FENCE CLK_LOCAL_MEM_FENCE const constant default defined double double2"
     " double4 double8 double16 else enum false float float2 float4 float8 float16 for get_group_id"
-    " get_local_id get_num_groups global half if inline int kernel local long long8 max mem_fence"
-    " min reqd_work_group_size restrict return s0 s01 s1 s2 s23 s3 s4 s5 s6 s7 shuffle2 size_t"
-    " sizeof static struct switch true typedef uint uint2 uint4 uint8 uint16 ulong ulong2 ulong4"
-    " ulong8 ulong16 vload vload_half vloada_half2 void volatile vstore vstore_half vstorea_half2"
-    " x xy y zw ";
+    " get_local_id get_num_groups global half if inline int intel_reqd_sub_group_size kernel local"
+    " long long8 max mem_fence min reqd_work_group_size restrict return s0 s01 s1 s2 s23 s3 s4 s5"
+    " s6 s7 shuffle2 size_t sizeof static struct switch true typedef uint uint2 uint4 uint8 uint16"
+    " ulong ulong2 ulong4 ulong8 ulong16 vload vload_half vloada_half2 void volatile vstore"
+    " vstore_half vstorea_half2 x xy y zw ";
 
 static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 

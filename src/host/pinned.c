@@ -15,8 +15,12 @@ tunefft_status tf_pinned_create(const tf_runtime *runtime, size_t bytes, tf_pinn
 {
     cl_int error = CL_SUCCESS;
     *pinned = (tf_pinned){0};
-    pinned->buffer = clCreateBuffer(runtime->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                    bytes, NULL, &error);
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
+    const cl_mem_flags extra = runtime->quirks.pinning_flags;
+    pinned->buffer = clCreateBuffer(runtime->context, flags | extra, bytes, NULL, &error);
+    if (extra && error == CL_INVALID_VALUE) { /* The driver is older than its maker's flag. */
+        pinned->buffer = clCreateBuffer(runtime->context, flags, bytes, NULL, &error);
+    }
     TF_TRY(tf_opencl_status(error, "clCreateBuffer"));
     pinned->data =
         clEnqueueMapBuffer(runtime->queue, pinned->buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION,

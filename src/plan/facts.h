@@ -11,12 +11,15 @@ typedef struct tf_facts {
     bool has_f64;
     uint32_t max_work_items;
     uint32_t local_bytes;
+    bool grants_all_local; /* Its driver is known to keep none of that for itself. */
     uint64_t constant_bytes;
     uint64_t max_buffer_bytes;
     uint64_t memory_bytes;
     /* A work-group that has started keeps running while another waits for it. */
     bool groups_may_wait;
     bool has_ptx; /* Its compiler takes inline PTX, and a limit on registers. */
+    /* Its compiler picks a kernel's SIMD width, unless it is asked for `warp_size`. */
+    bool takes_simd_width;
     /* Its compiler may get a value wrong that lives across a barrier, unless it is pinned. */
     bool spoils_held_values;
 
@@ -27,6 +30,7 @@ typedef struct tf_facts {
     uint32_t warp_size;
     uint32_t vector_bytes;
     uint32_t unit_registers; /* On a GPU, of 32 bits. On a CPU, vectors. */
+    uint32_t item_registers; /* The most for one work-item of a GPU, or 0 for the usual 248. */
     uint32_t unit_local_bytes;
     uint32_t f64_slowdown;
     bool avoids_spills;         /* Nothing says that a cache makes them cheap here. */
@@ -36,5 +40,11 @@ typedef struct tf_facts {
 
 /* Some drivers keep a little local memory for themselves, and do not say so. */
 enum { TF_LOCAL_HEADROOM_BYTES = 256 };
+
+static inline uint32_t tf_usable_local_bytes(const tf_facts *facts)
+{
+    const uint32_t kept = facts->grants_all_local ? 0 : TF_LOCAL_HEADROOM_BYTES;
+    return facts->local_bytes > kept ? facts->local_bytes - kept : 0;
+}
 
 #endif

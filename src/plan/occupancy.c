@@ -59,7 +59,8 @@ static uint32_t registers_for(const tf_pass *passes, const tf_facts *facts, uint
 {
     const uint64_t warps = tf_divide_up((uint64_t)groups * group_warps(passes, facts), SCHEDULERS);
     const uint64_t each = facts->unit_registers / (SCHEDULERS * warps * facts->warp_size);
-    return (uint32_t)tf_min(each / 8 * 8, ITEM_REGISTERS);
+    return (uint32_t)tf_min(each / 8 * 8,
+                            facts->item_registers ? facts->item_registers : ITEM_REGISTERS);
 }
 
 static uint32_t groups_with(const tf_pass *passes, const tf_facts *facts, double registers)

@@ -113,8 +113,7 @@ static tf_layout best_layout(const tf_pass *pass, const tf_stage *writer, uint32
 void tf_pass_pad(tf_pass *pass, const tf_facts *facts)
 {
     const uint32_t spare = pass->shape.method == TF_METHOD_RADER ? pass->slots : 0;
-    const uint32_t room =
-        (facts->local_bytes - TF_LOCAL_HEADROOM_BYTES) / tf_pass_cell_bytes(pass) - spare;
+    const uint32_t room = tf_usable_local_bytes(facts) / tf_pass_cell_bytes(pass) - spare;
     /* More gaps than this would cost more in occupancy than they save. */
     const uint32_t tight = pass->spare_cells / pass->slots;
     const uint32_t max_pitch = (uint32_t)tf_min(room / pass->slots, tight + tight / 8 + 2);

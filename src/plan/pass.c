@@ -2,6 +2,7 @@
 #include "plan/pass.h"
 
 #include "base/numbers.h"
+#include "plan/occupancy.h"
 #include "plan/views.h"
 
 enum { STAGED_WORK_ITEMS = 256, TABLE_ALIGNMENT = 16, MAX_TABLED_POSITIONS = 8192 };
@@ -118,7 +119,7 @@ const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
     }
     const uint64_t cells = !is_gpu && pass->stage_count > 2 ? 2 * half : half;
     const uint64_t spare = pass->shape.method == TF_METHOD_RADER ? pass->slots : 0;
-    if ((cells + spare) * tf_pass_cell_bytes(pass) + TF_LOCAL_HEADROOM_BYTES > facts->local_bytes) {
+    if ((cells + spare) * tf_pass_cell_bytes(pass) > tf_usable_local_bytes(facts)) {
         return "its tile is larger than the device's local memory";
     }
     if (is_gpu && overloads_items(pass)) {
@@ -259,6 +260,11 @@ tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, co
     pass->uses_ptx = facts->has_ptx;
     pass->pins_values = facts->spoils_held_values && pass->kernel.family == TUNEFFT_FAMILY_GPU;
     pass->max_registers = facts->has_ptx ? pass->kernel.max_registers : 0;
+    /* A kernel that would spill at that width is better off with the compiler's narrower one. */
+    if (facts->takes_simd_width && pass->kernel.family == TUNEFFT_FAMILY_GPU &&
+        tf_estimate_occupancy(pass, facts).spilled_registers == 0) {
+        pass->simd_width = facts->warp_size;
+    }
     pass->skips_empty_tiles = !facts->is_cpu;
     pass->wide_indices = needs_wide_indices(pass);
     return TUNEFFT_OK;

@@ -109,6 +109,7 @@ typedef struct tf_pass {
     bool uses_ptx;
     bool pins_values;
     uint32_t max_registers; /* The kernel's, if the compiler takes such a limit. */
+    uint32_t simd_width;    /* What the compiler is asked for, or 0. */
     int fine_bits;
     tf_table_place tables[TF_TABLE_COUNT];
     uint64_t table_length;

@@ -218,6 +218,9 @@ static void try_radices(ranking *state, int axis, int used)
     uint32_t comfortable = state->facts->is_cpu ? state->facts->unit_registers / 2 : 8;
     if (kernel->family == TUNEFFT_FAMILY_GPU) {
         comfortable = shape->precision == TUNEFFT_F64 ? 16 : 24;
+        /* A point takes two registers, and about as many again for all else. */
+        const uint32_t most = state->facts->item_registers / 4;
+        comfortable = most ? (uint32_t)tf_min(comfortable, most) : comfortable;
     }
     const uint64_t spread = kernel->flags & TF_SPREAD ? kernel->lanes : 1;
     const int room =

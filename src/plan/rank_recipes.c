@@ -109,8 +109,8 @@ static bool price(survey *state, option *candidate)
 static uint64_t max_pass_points(const tf_request *request)
 {
     const tf_facts *facts = &request->facts;
-    const uint64_t cells = (facts->local_bytes - TF_LOCAL_HEADROOM_BYTES) /
-                           (2 * tf_scalar_bytes(request->problem.precision));
+    const uint64_t cells =
+        tf_usable_local_bytes(facts) / (2 * tf_scalar_bytes(request->problem.precision));
     const bool is_cpu_family =
         request->family ? request->family == TUNEFFT_FAMILY_CPU : facts->is_cpu;
     if (is_cpu_family) {

@@ -5,13 +5,14 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "runtime/opencl.h"
+#include "runtime/quirks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_PLATFORMS = 64, MAX_DEVICES = 1024, NAME_BYTES = 256, DRIVER_TEXT_BYTES = 1024 };
+enum { MAX_PLATFORMS = 64, MAX_DEVICES = 1024, DRIVER_TEXT_BYTES = 1024 };
 
 /* One driver's failure must not hide the devices of the others. So a shortage only sets `*trouble`
  * and the message, which stand if no device will do. */
@@ -59,23 +60,6 @@ tunefft_status tf_list_devices(cl_device_id **devices, uint32_t *count)
     return list_devices(devices, count, &trouble);
 }
 
-static void copy_name(char *name, const char *text)
-{
-    size_t length = 0;
-    for (; *text && length < NAME_BYTES - 1; text++) {
-        const bool is_blank = (unsigned char)*text <= ' ' || *text == 0x7f;
-        if (!is_blank) {
-            name[length++] = *text;
-        } else if (length > 0) {
-            name[length++] = ' ';
-        }
-    }
-    while (length > 0 && name[length - 1] == ' ') {
-        length--;
-    }
-    name[length] = '\0';
-}
-
 tunefft_status tf_describe_device(cl_device_id device, tunefft_device_info *info)
 {
     *info = (tunefft_device_info){.struct_size = sizeof *info, .device = device};
@@ -104,10 +88,10 @@ tunefft_status tf_describe_device(cl_device_id device, tunefft_device_info *info
     TF_TRY(TF_CL(clGetPlatformInfo, platform, CL_PLATFORM_NAME, DRIVER_TEXT_BYTES - 1, texts[3],
                  NULL));
     info->has_f64 = info->has_f64 != 0;
-    copy_name(info->name, texts[0]);
-    copy_name(info->vendor, texts[1]);
-    copy_name(info->driver, texts[2]);
-    copy_name(info->platform, texts[3]);
+    tf_copy_name(info->name, sizeof info->name, texts[0]);
+    tf_copy_name(info->vendor, sizeof info->vendor, texts[1]);
+    tf_copy_name(info->driver, sizeof info->driver, texts[2]);
+    tf_copy_name(info->platform, sizeof info->platform, texts[3]);
     return TUNEFFT_OK;
 }
 
@@ -121,17 +105,23 @@ static bool contains(const char *text, const char *part)
     return false;
 }
 
-/* Higher is better: the kind of device first, then whether it is discrete, then its size. */
-static int64_t merit(const tunefft_device_info *info, tunefft_preference preference)
+/* Higher is better: the kind of device first, then whether it is discrete, then its size. That is
+ * taken from its facts, since a compute unit means something else to each maker. */
+static tunefft_status find_merit(const tunefft_device_info *info, tunefft_preference preference,
+                                 int64_t *merit)
 {
+    tf_facts facts;
+    tf_quirks quirks;
+    TF_TRY(tf_study_device(info, &facts, &quirks));
     cl_bool integrated = CL_FALSE;
     clGetDeviceInfo(info->device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof integrated, &integrated,
                     NULL);
     const int64_t kind = info->type & CL_DEVICE_TYPE_GPU   ? 3
                          : info->type & CL_DEVICE_TYPE_CPU ? 2
                                                            : 1;
-    const int64_t power = (integrated ? 0 : INT64_C(1) << 32U) + info->compute_units;
-    return kind * (INT64_C(1) << 40U) + (preference == TUNEFFT_PREFER_LOW_POWER ? -power : power);
+    const int64_t power = (integrated ? 0 : INT64_C(1) << 32U) + facts.units;
+    *merit = kind * (INT64_C(1) << 40U) + (preference == TUNEFFT_PREFER_LOW_POWER ? -power : power);
+    return TUNEFFT_OK;
 }
 
 tunefft_status tf_choose_device(const char *selector, tunefft_preference preference,
@@ -149,7 +139,11 @@ tunefft_status tf_choose_device(const char *selector, tunefft_preference prefere
     int64_t best = 0;
     for (uint32_t i = 0; i < count; i++) {
         tunefft_device_info info;
-        const tunefft_status status = tf_describe_device(devices[i], &info);
+        int64_t merit = 0;
+        tunefft_status status = tf_describe_device(devices[i], &info);
+        if (status == TUNEFFT_OK) {
+            status = find_merit(&info, preference, &merit);
+        }
         if (status != TUNEFFT_OK) {
             trouble = status;
             continue;
@@ -157,8 +151,8 @@ tunefft_status tf_choose_device(const char *selector, tunefft_preference prefere
         const bool matches = is_index ? i == index
                                       : !selector || contains(info.name, selector) ||
                                             contains(info.platform, selector);
-        if (matches && merit(&info, preference) > best) {
-            best = merit(&info, preference);
+        if (matches && merit > best) {
+            best = merit;
             *device = devices[i];
         }
     }

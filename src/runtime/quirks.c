@@ -13,16 +13,50 @@
 #define BUILD_OPTIONS "-cl-std=CL1.2 -w"
 #define INTEL_LARGE_BUFFERS "-cl-intel-greater-than-4GB-buffer-required"
 
+enum { MAX_WORK_ITEMS = 4096 };
+
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
 
-/* From cl_nv_device_attribute_query and cl_amd_device_attribute_query. */
-enum { NV_MAJOR = 0x4000, NV_MINOR = 0x4001, AMD_WAVEFRONT_WIDTH = 0x4043 };
+/* From the extensions of each maker. */
+enum { NV_MAJOR = 0x4000, NV_MINOR = 0x4001 };
+enum { AMD_MAX_WORK_GROUP_SIZE = 0x4031, AMD_BOARD_NAME = 0x4038, AMD_WAVEFRONT_WIDTH = 0x4043 };
+enum { INTEL_SIMD_WIDTHS = 0x4108, INTEL_ENGINES_PER_CORE = 0x4254, INTEL_FORCE_HOST = 1 << 20 };
+
+/* A row holds from its compute capability to the next row's. OpenCL does not tell the size of L2.
+ * Smaller cards and slices of cards have it in proportion to their multiprocessors, so it is given
+ * in eighths, each of which comes with that many of them. */
+static const struct nvidia_generation {
+    uint32_t capability;
+    uint32_t unit_local_kib;
+    uint32_t f64_slowdown;
+    uint32_t unit_bytes_per_cycle;
+    uint32_t cache_mib; /* 0 if passes gain nothing by meeting there. */
+    uint32_t units_per_eighth;
+} nvidia_generations[] = {
+    {0, 96, 32, 6, 0, 1},        /* Up to Maxwell */
+    {60, 64, 2, 10, 0, 1},       /* P100 */
+    {61, 96, 32, 6, 0, 1},       /* Other Pascals */
+    {70, 96, 2, 10, 0, 1},       /* V100 */
+    {72, 96, 32, 6, 0, 1},       /* Xavier */
+    {75, 64, 32, 6, 0, 1},       /* Turing */
+    {80, 164, 2, 10, 40, 13},    /* A100, A30 */
+    {86, 100, 32, 6, 0, 1},      /* Other Amperes */
+    {89, 100, 32, 6, 72, 16},    /* Ada */
+    {90, 228, 2, 14, 50, 14},    /* Hopper */
+    {100, 228, 2, 14, 126, 18},  /* B200 */
+    {103, 228, 32, 14, 126, 18}, /* B300 */
+    {120, 100, 32, 6, 96, 21},   /* Other Blackwells */
+};
+
+static bool ask(cl_device_id device, cl_device_info what, void *value, size_t bytes)
+{
+    return clGetDeviceInfo(device, what, bytes, value, NULL) == CL_SUCCESS;
+}
 
 static uint32_t query(cl_device_id device, cl_device_info what, uint32_t otherwise)
 {
     cl_uint value = 0;
-    const cl_int error = clGetDeviceInfo(device, what, sizeof value, &value, NULL);
-    return error == CL_SUCCESS && value != 0 ? value : otherwise;
+    return ask(device, what, &value, sizeof value) && value != 0 ? value : otherwise;
 }
 
 static bool is_pocl(const tunefft_device_info *info)
@@ -61,16 +95,21 @@ static void study_nvidia(const tunefft_device_info *info, tf_facts *facts, tf_qu
 {
     const uint32_t major = query(info->device, NV_MAJOR, 0);
     const uint32_t minor = query(info->device, NV_MINOR, 0);
-    const bool for_data_centres = minor == 0 && major >= 6 && major <= 10;
-    const uint32_t local_kib = !for_data_centres ? 96 : major >= 9 ? 228 : major == 8 ? 164 : 96;
-    facts->unit_local_bytes = local_kib << 10U;
-    facts->f64_slowdown = for_data_centres ? 2 : 32;
-    facts->unit_bytes_per_cycle = !for_data_centres ? 6 : major >= 9 ? 14 : 10;
-    quirks->hides_local_memory = major >= 7;
-    /* Older cards have no acquire and release, and no L2 cache worth meeting in. */
-    facts->groups_may_wait = facts->has_ptx = major >= 8;
-    if (facts->groups_may_wait && for_data_centres) {
-        facts->chain_cache_bytes = (major == 8 ? 40U : 50U) << 20U;
+    const struct nvidia_generation *card = nvidia_generations + TF_COUNT(nvidia_generations) - 1;
+    while (card->capability > 10 * major + minor) {
+        card--;
+    }
+    facts->unit_local_bytes = card->unit_local_kib << 10U;
+    facts->f64_slowdown = card->f64_slowdown;
+    facts->unit_bytes_per_cycle = card->unit_bytes_per_cycle;
+    /* PoCL and Mesa give the card's vendor ID too, but have compilers of their own. */
+    const bool is_own_driver = strstr(info->platform, "NVIDIA") != NULL;
+    quirks->hides_local_memory = is_own_driver && major >= 7;
+    /* Older cards have no acquire and release. */
+    facts->groups_may_wait = facts->has_ptx = is_own_driver && major >= 8;
+    if (facts->groups_may_wait) {
+        const uint64_t eighths = tf_min(tf_max(facts->units / card->units_per_eighth, 1), 8);
+        facts->chain_cache_bytes = (uint32_t)eighths * (card->cache_mib << 20U) / 8;
     }
     snprintf(quirks->family, sizeof quirks->family, "nvidia-sm%u%u", major, minor);
 }
@@ -80,6 +119,17 @@ static void study_amd(const tunefft_device_info *info, tf_facts *facts, tf_quirk
     facts->warp_size = query(info->device, AMD_WAVEFRONT_WIDTH, 64);
     facts->f64_slowdown = facts->warp_size == 64 ? 2 : 16;
     facts->avoids_spills = true;
+    /* AMD's own driver answers the standard query with the size that it prefers. */
+    size_t work_items = 0;
+    if (ask(info->device, AMD_MAX_WORK_GROUP_SIZE, &work_items, sizeof work_items)) {
+        facts->max_work_items =
+            (uint32_t)tf_max(facts->max_work_items, tf_min(work_items, MAX_WORK_ITEMS));
+        facts->grants_all_local = true;
+    }
+    char product[sizeof quirks->product] = "";
+    if (ask(info->device, AMD_BOARD_NAME, product, sizeof product - 1)) {
+        tf_copy_name(quirks->product, sizeof quirks->product, product);
+    }
     /* The name is the architecture and its modes, as in "gfx90a:sramecc+:xnack-". */
     const int length = (int)strspn(info->name, "abcdefghijklmnopqrstuvwxyz0123456789");
     snprintf(quirks->family, sizeof quirks->family, "amd-%.*s", length < 16 ? length : 16,
@@ -89,8 +139,19 @@ static void study_amd(const tunefft_device_info *info, tf_facts *facts, tf_quirk
 static void study_intel(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
 {
     facts->warp_size = 16;
-    facts->units =
-        (uint32_t)tf_max(facts->units / 16, 1); /* It counts vector engines, not cores. */
+    size_t widths[8] = {0};
+    ask(info->device, INTEL_SIMD_WIDTHS, widths, sizeof widths);
+    for (int i = 0; i < TF_COUNT(widths); i++) {
+        facts->takes_simd_width = facts->takes_simd_width || widths[i] == facts->warp_size;
+        /* A thread has 128 registers of the narrowest width. Where that is 8, each of 16 work-items
+         * gets 64, and Intel's compiler needs a third more than the cost model expects. */
+        facts->item_registers = widths[i] == 8 ? 48 : facts->item_registers;
+    }
+    /* Mesa counts cores, and other drivers their vector engines. */
+    const uint32_t engines =
+        query(info->device, INTEL_ENGINES_PER_CORE, strstr(info->platform, "rusticl") ? 1 : 16);
+    facts->units = (uint32_t)tf_max(facts->units / engines, 1);
+    quirks->pinning_flags = is_intels_driver(info) ? INTEL_FORCE_HOST : 0;
     facts->unit_registers = 32768;
     /* Without this option, addresses past 4 GiB in a buffer silently wrap around. A flag lets the
      * caller make such a buffer whatever limit is reported. Mesa's drivers lack the option. */
@@ -109,7 +170,7 @@ static tunefft_status query_work_items(cl_device_id device, uint32_t *limit)
                  NULL));
     TF_TRY(TF_CL(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof by_dimension,
                  by_dimension, NULL));
-    *limit = (uint32_t)tf_min(tf_min(in_group, by_dimension[0]), 4096);
+    *limit = (uint32_t)tf_min(tf_min(in_group, by_dimension[0]), MAX_WORK_ITEMS);
     return TUNEFFT_OK;
 }
 
@@ -136,6 +197,7 @@ tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts,
                           .build_options = BUILD_OPTIONS,
                           .caches_programs = is_pocl(info)};
     TF_TRY(query_work_items(info->device, &facts->max_work_items));
+    quirks->reported_work_items = facts->max_work_items;
     TF_TRY(TF_CL(clGetDeviceInfo, info->device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
                  sizeof facts->constant_bytes, &facts->constant_bytes, NULL));
 

@@ -8,8 +8,13 @@
 typedef struct tf_quirks {
     /* Names the shipped table of devices that behave alike, such as "nvidia-sm90". */
     char family[32];
+    char product[256];          /* Where the device's name does not tell products apart. Else "". */
     const char *needed_options; /* By any kernel on this device. */
     const char *build_options;  /* For the library's own kernels. They include the former. */
+    /* The standard limit. A kernel that declares its work-group size may get more. */
+    uint32_t reported_work_items;
+    /* Without these, a buffer that is allocated "on the host" may lie on the device. */
+    cl_mem_flags pinning_flags;
     /* The driver keeps its own cache on disk, and asking it for a binary costs a second compile. */
     bool caches_programs;
     /* A kernel may get more local memory than is reported, and asking for too much fails cleanly.

@@ -51,6 +51,9 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t 
     if (driver.hides_platform && error == CL_SUCCESS && value && what == CL_PLATFORM_NAME) {
         *(char *)value = '?';
     }
+    if (driver.hides_local_memory && error == CL_SUCCESS && value && what == CL_PLATFORM_NAME) {
+        memcpy(value, "NVIDIA", sizeof "NVIDIA");
+    }
     return error;
 }
 

@@ -28,7 +28,7 @@ tf_request request_on(int device, const tf_problem *problem)
 static void generate(const tf_request *request, const tf_pass *pass)
 {
     const uint64_t local_bytes = (uint64_t)pass->tile_cells * tf_pass_cell_bytes(pass);
-    REQUIRE(local_bytes + TF_LOCAL_HEADROOM_BYTES <= request->facts.local_bytes);
+    REQUIRE(local_bytes <= tf_usable_local_bytes(&request->facts));
     REQUIRE(pass->kernel.work_items <= request->facts.max_work_items);
     REQUIRE(tf_pass_tile_count(pass, pass->shape.batch) > 0);
     if (pass->link.pass_count > 0) {

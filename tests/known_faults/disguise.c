@@ -2,8 +2,10 @@
 #define _GNU_SOURCE
 #include "disguise.h"
 
+#include <CL/cl_ext.h>
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
@@ -62,9 +64,33 @@ static void replace_fact(cl_device_info what, void *value, size_t room)
     }
 }
 
+/* Returns whether the disguise has this query of an extension. */
+static bool answer_extension(cl_device_info what, void *value, size_t room)
+{
+    switch (what) {
+    case CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV:
+        REPLACE(value, nvidia_major);
+        return worn.nvidia_major;
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD:
+        REPLACE(value, amd_work_items);
+        return worn.amd_work_items;
+    case CL_DEVICE_BOARD_NAME_AMD:
+        replace_text(value, room, worn.amd_board_name);
+        return worn.amd_board_name;
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+        memcpy(value, worn.intel_simd_widths, sizeof worn.intel_simd_widths);
+        return worn.intel_simd_widths[0];
+    default:
+        return false;
+    }
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
                        void *param_value, size_t *param_value_size_ret)
 {
+    if (param_value && answer_extension(param_name, param_value, param_value_size)) {
+        return CL_SUCCESS;
+    }
     const cl_int error = REAL(clGetDeviceInfo)(device, param_name, param_value_size, param_value,
                                                param_value_size_ret);
     if (error == CL_SUCCESS && param_value) {
@@ -84,11 +110,44 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
     return error;
 }
 
+/* Sets a constant of the source to 0, since the real compiler lacks what it selects. Returns
+ * whether it was anything else. */
+static bool switch_off(char *source, const char *definition)
+{
+    char *digit = strstr(source, definition);
+    bool was_on = false;
+    for (digit = digit ? digit + strlen(definition) : NULL; digit && *digit != '\n'; digit++) {
+        was_on = was_on || *digit != '0';
+        *digit = '0';
+    }
+    return was_on;
+}
+
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                      const size_t *lengths, cl_int *errcode_ret)
 {
     record.sources++;
-    return REAL(clCreateProgramWithSource)(context, count, strings, lengths, errcode_ret);
+    char *source = count == 1 && !lengths ? strdup(*strings) : NULL;
+    if (source) {
+        record.sources_with_simd_width += switch_off(source, "#define SIMD_WIDTH ");
+        switch_off(source, "#define USES_PTX ");
+    }
+    cl_program program = REAL(clCreateProgramWithSource)(
+        context, count, source ? (const char **)&source : strings, lengths, errcode_ret);
+    free(source);
+    return program;
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
+                      cl_int *errcode_ret)
+{
+    const cl_mem_flags intels = flags & CL_MEM_FORCE_HOST_MEMORY_INTEL;
+    if (intels && worn.refuses_makers_options) {
+        *errcode_ret = CL_INVALID_VALUE;
+        return NULL;
+    }
+    record.buffers_forced_to_host += intels != 0;
+    return REAL(clCreateBuffer)(context, flags ^ intels, size, host_ptr, errcode_ret);
 }
 
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
@@ -116,19 +175,38 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
                                   param_value_size_ret);
 }
 
+/* Returns whether the option was there. */
+static bool remove_option(char *options, const char *start)
+{
+    char *found = strstr(options, start);
+    if (found) {
+        memset(found, ' ', strcspn(found, " "));
+    }
+    return found != NULL;
+}
+
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                       const char *options, void(CL_CALLBACK *pfn_notify)(cl_program, void *),
                       void *user_data)
 {
-    static const char intels[] = "-cl-intel-greater-than-4GB-buffer-required";
     char known[256];
     snprintf(known, sizeof known, "%s", options);
-    char *unknown = strstr(known, intels);
-    record.addresses_past_4_gib = unknown != NULL;
-    if (unknown) {
-        memset(unknown, ' ', strlen(intels));
+    record.builds_within_4_gib +=
+        !remove_option(known, "-cl-intel-greater-than-4GB-buffer-required");
+    if (remove_option(known, "-cl-nv-maxrregcount") && worn.refuses_makers_options) {
+        record.refused_builds++;
+        return CL_INVALID_BUILD_OPTIONS;
     }
     return REAL(clBuildProgram)(program, num_devices, device_list, known, pfn_notify, user_data);
+}
+
+static bool has_too_much_local_memory(cl_kernel kernel)
+{
+    cl_ulong bytes = 0;
+    return worn.granted_local_bytes &&
+           clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
+                                    NULL) == CL_SUCCESS &&
+           bytes > worn.granted_local_bytes;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
@@ -139,9 +217,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     record.most_dimensions = work_dim > record.most_dimensions ? work_dim : record.most_dimensions;
     const bool is_too_large =
         worn.granted_work_items && local_work_size && *local_work_size > worn.granted_work_items;
-    if (is_too_large || worn.launch_error) {
+    const cl_int refusal = is_too_large                        ? CL_INVALID_WORK_GROUP_SIZE
+                           : has_too_much_local_memory(kernel) ? CL_OUT_OF_RESOURCES
+                                                               : worn.launch_error;
+    if (refusal != CL_SUCCESS) {
         record.refused_launches++;
-        return is_too_large ? CL_INVALID_WORK_GROUP_SIZE : worn.launch_error;
+        return refusal;
     }
     return REAL(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
                                         global_work_size, local_work_size, num_events_in_wait_list,

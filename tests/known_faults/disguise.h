@@ -17,8 +17,14 @@ typedef struct disguise {
     cl_ulong memory_bytes; /* Also the most in one buffer. */
     cl_ulong local_bytes;
     size_t reported_work_items;
-    size_t granted_work_items; /* A larger work-group is refused at its launch. */
-    cl_int launch_error;       /* Every launch fails with this. */
+    size_t granted_work_items;  /* A larger work-group is refused at its launch. */
+    size_t granted_local_bytes; /* So is a kernel that has more. */
+    cl_int launch_error;        /* Every launch fails with this. */
+    cl_uint nvidia_major;
+    size_t amd_work_items;
+    const char *amd_board_name;
+    size_t intel_simd_widths[3];
+    bool refuses_makers_options; /* For a build or a buffer. Otherwise they are ignored. */
     bool refuses_binaries;
     bool has_frozen_event_clock;
 } disguise;
@@ -29,8 +35,11 @@ typedef struct driver_record {
     int binaries_given;
     int binaries_taken;
     int refused_launches;
+    int refused_builds;
+    int builds_within_4_gib; /* Those without Intel's option to go past that. */
+    int sources_with_simd_width;
+    int buffers_forced_to_host;
     cl_uint most_dimensions;
-    bool addresses_past_4_gib; /* Intel's option for that was in the latest build. */
 } driver_record;
 
 void disguise_put_on(const disguise *next);

@@ -2,15 +2,18 @@
  * context, so that only the files of the store carry anything to the next. */
 #include "disguise.h"
 #include "transforms/harness.h"
+#include "tunefft_host.h"
+#include "tunefft_snippet.h"
 #include "tunefft_tuning.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define GIB ((cl_ulong)1 << 30U)
 
-enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086 };
+enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
 
 static char cache_folder[4096];
 
@@ -81,7 +84,184 @@ START_TEST(intels_large_buffers_get_their_build_option)
     setenv("TUNEFFT_KERNEL_CACHE_MIB", "0", 1);
     const driver_record record = transform_as(&device, "c2c-f32-4");
     unsetenv("TUNEFFT_KERNEL_CACHE_MIB");
-    ck_assert(record.addresses_past_4_gib == (_i == 1));
+    ck_assert_int_eq(record.builds_within_4_gib, _i == 0);
+
+    const char *options = NULL;
+    tunefft_context *context = open_as(&device);
+    ASSERT_OK(tunefft_context_get_build_options(context, &options));
+    ck_assert_str_eq(options, _i == 0 ? "" : "-cl-intel-greater-than-4GB-buffer-required");
+    ASSERT_REFUSED(tunefft_context_get_build_options(context, NULL), TUNEFFT_ERROR_ARGUMENT,
+                   "options");
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+/* Radix 4 fits the registers of that width. Radix 32 would spill, and is left to the compiler. */
+START_TEST(intels_compiler_is_asked_for_the_planned_simd_width)
+{
+    disguise device = gpu_of(VENDOR_INTEL);
+    memcpy(device.intel_simd_widths, (size_t[]){8, 16, 32}, sizeof device.intel_simd_widths);
+    transform_case test = case_from_text("c2c-f32-32-b4");
+    test.options.recipe = _i == 0 ? "direct:32 [gpu r4.4.2 w16 t2]" : "direct:32 [gpu r32 w16 t16]";
+    tunefft_context *context = open_as(&device);
+    assert_passed(verify_case(context, &test));
+    ck_assert_int_eq(disguise_get_record().sources_with_simd_width, _i == 0);
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+START_TEST(pinned_memory_is_forced_to_the_host_where_intels_driver_can)
+{
+    disguise device = gpu_of(VENDOR_INTEL);
+    device.platform = _i == 2 ? "rusticl" : "Intel(R) OpenCL Graphics";
+    device.refuses_makers_options = _i == 1;
+    tunefft_context *context = open_as(&device);
+    void *memory = NULL;
+    ASSERT_OK(tunefft_host_alloc(context, 4096, &memory));
+    memset(memory, 1, 4096);
+    ck_assert_int_eq(disguise_get_record().buffers_forced_to_host, _i == 0);
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+static disguise hopper(const char *platform, const char *driver)
+{
+    return (disguise){.platform = platform,
+                      .driver = driver,
+                      .type = CL_DEVICE_TYPE_GPU,
+                      .vendor_id = VENDOR_NVIDIA,
+                      .nvidia_major = 9,
+                      .local_bytes = 48 << 10,
+                      .reported_work_items = 1024};
+}
+
+START_TEST(a_driver_without_nvidias_option_gets_a_plan)
+{
+    disguise device = hopper(_i == 0 ? "Portable Computing Language" : "NVIDIA CUDA", "580.1");
+    device.refuses_makers_options = true;
+    const driver_record record = transform_as(&device, "c2c-f32-16-b9");
+    /* The second gets it once for the hidden local memory and once for the reported. */
+    ck_assert_int_eq(record.refused_builds, _i == 0 ? 0 : 2);
+}
+END_TEST
+
+/* Plans without running, and gives the number of passes. */
+static uint32_t count_passes(tunefft_context *context, const char *problem)
+{
+    const transform_case test = case_from_text(problem);
+    tunefft_plan *plan = must_plan(context, &test);
+    const uint32_t count = must_get_info(plan, TUNEFFT_FORWARD).pass_count;
+    tunefft_plan_destroy(plan);
+    return count;
+}
+
+static bool has_stored(const char *text)
+{
+    char *table = NULL;
+    ASSERT_OK(tunefft_store_export(&table));
+    const bool found = strstr(table, text) != NULL;
+    free(table);
+    return found;
+}
+
+/* Whether the context believes in more than 200 KiB of local memory. It builds no transform. */
+static bool has_hidden_local_memory(tunefft_context *context)
+{
+    const tunefft_snippet_options options = {.struct_size = sizeof options,
+                                             .work_group_size = 1024};
+    tunefft_snippet *snippet = NULL;
+    const tunefft_status status = tunefft_snippet_create(context, 25600, &options, &snippet);
+    tunefft_snippet_destroy(snippet);
+    return status == TUNEFFT_OK;
+}
+
+START_TEST(the_shipped_local_memory_is_probed_on_other_drivers)
+{
+    disguise device = hopper("NVIDIA CUDA", _i == 0 ? "580.65.06" : "535.104.05");
+    device.granted_local_bytes = _i == 2 ? 48 << 10 : 227 << 10;
+    tunefft_context *context = open_as(&device);
+    ck_assert(has_hidden_local_memory(context) == (_i != 2));
+    ck_assert((disguise_get_record().sources > 0) == (_i != 0));
+    ck_assert(has_stored(_i == 2 ? "\t49152\t" : "\t232448\t") == (_i != 0));
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+/* The transform takes 48000 bytes, and the first choice adds gaps that exceed 48 KiB. */
+START_TEST(hidden_local_memory_that_is_refused_leaves_the_reported)
+{
+    disguise device = hopper("NVIDIA CUDA", "580.65.06");
+    device.granted_local_bytes = 48 << 10;
+    tunefft_context *context = open_as(&device);
+    ck_assert_uint_eq(count_passes(context, "c2c-f32-6000-b1000"), 1);
+    ck_assert_int_gt(disguise_get_record().refused_launches, 0);
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+static disguise instinct(const char *board_name)
+{
+    disguise device = gpu_of(VENDOR_AMD);
+    device.name = "gfx942:sramecc+:xnack-";
+    device.amd_board_name = board_name;
+    device.amd_work_items = device.granted_work_items = 1024;
+    device.local_bytes = device.granted_local_bytes = 64 << 10;
+    return device;
+}
+
+START_TEST(a_tile_that_fills_amds_local_memory_is_right)
+{
+    const disguise device = instinct("AMD Instinct MI300X");
+    transform_case test = case_from_text("c2c-f32-8192-b2");
+    test.options.recipe = "direct:8192 [gpu r16.8.8.8 w512 t1 pad powers]";
+    tunefft_context *context = open_as(&device);
+    assert_passed(verify_case(context, &test));
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+/* AMD's driver holds a kernel that does not declare its work-group size to the standard limit. */
+START_TEST(a_snippet_exceeds_the_standard_limit_only_on_request)
+{
+    const disguise device = instinct("AMD Instinct MI300X");
+    const tunefft_snippet_options options = {.struct_size = sizeof options,
+                                             .work_group_size = _i == 0 ? 0 : 512};
+    tunefft_snippet_info info = {.struct_size = sizeof info};
+    tunefft_snippet *snippet = NULL;
+    tunefft_context *context = open_as(&device);
+    ASSERT_OK(tunefft_snippet_create(context, 6561, &options, &snippet));
+    ASSERT_OK(tunefft_snippet_get_info(snippet, &info));
+    ck_assert((info.work_group_size > 256) == (_i == 1));
+    tunefft_snippet_destroy(snippet);
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+static tunefft_origin origin_on(const char *board_name, tunefft_effort effort)
+{
+    const disguise device = instinct(board_name);
+    transform_case test = case_from_text("c2c-f32-4");
+    test.options.effort = effort;
+    test.options.budget_seconds = 1e-9;
+    tunefft_context *context = open_as(&device);
+    tunefft_plan *plan = must_plan(context, &test);
+    const tunefft_origin origin = must_get_info(plan, TUNEFFT_FORWARD).origin;
+    tunefft_plan_destroy(plan);
+    tunefft_context_destroy(context);
+    return origin;
+}
+
+START_TEST(amds_products_keep_their_rows_apart)
+{
+    origin_on("AMD Instinct MI300A ", TUNEFFT_MEASURE);
+    ck_assert(has_stored("\tgfx942:sramecc+:xnack- (AMD Instinct MI300A)\t"));
+    ck_assert_int_eq(origin_on("AMD Instinct MI300A", TUNEFFT_ESTIMATE), TUNEFFT_ORIGIN_STORE);
+    ck_assert_int_eq(origin_on("AMD Instinct MI300X", TUNEFFT_ESTIMATE), TUNEFFT_ORIGIN_MODEL);
+
+    /* Without a product, the row has the name that release 1.0 gave it. */
+    origin_on(NULL, TUNEFFT_MEASURE);
+    ck_assert(has_stored("\tgfx942:sramecc+:xnack-\t"));
+    ck_assert_int_eq(origin_on("AMD Instinct MI300X", TUNEFFT_ESTIMATE), TUNEFFT_ORIGIN_STORE);
 }
 END_TEST
 
@@ -159,6 +339,14 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_reported_limit_on_work_items_is_kept, 0, 3);
     tcase_add_loop_test(tests, a_kernel_that_gets_fewer_work_items_than_reported_is_replaced, 0, 2);
     tcase_add_loop_test(tests, intels_large_buffers_get_their_build_option, 0, 2);
+    tcase_add_loop_test(tests, intels_compiler_is_asked_for_the_planned_simd_width, 0, 2);
+    tcase_add_loop_test(tests, pinned_memory_is_forced_to_the_host_where_intels_driver_can, 0, 3);
+    tcase_add_loop_test(tests, a_driver_without_nvidias_option_gets_a_plan, 0, 2);
+    tcase_add_loop_test(tests, the_shipped_local_memory_is_probed_on_other_drivers, 0, 3);
+    tcase_add_test(tests, hidden_local_memory_that_is_refused_leaves_the_reported);
+    tcase_add_test(tests, a_tile_that_fills_amds_local_memory_is_right);
+    tcase_add_loop_test(tests, a_snippet_exceeds_the_standard_limit_only_on_request, 0, 2);
+    tcase_add_test(tests, amds_products_keep_their_rows_apart);
     tcase_add_test(tests, memory_that_runs_out_at_a_launch_is_reported);
     tcase_add_test(tests, events_that_take_no_time_do_not_mislead_a_search);
     tcase_add_test(tests, a_binary_serves_only_its_own_device_and_driver);

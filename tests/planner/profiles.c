@@ -41,8 +41,9 @@ const profile profiles[PROFILE_COUNT] = {
                  .unit_bytes_per_cycle = 14}},
     [AMD] = {"AMD Instinct MI210",
              {.has_f64 = true,
-              .max_work_items = 256,
+              .max_work_items = 1024,
               .local_bytes = 64 * KIB,
+              .grants_all_local = true,
               .constant_bytes = 54 * GIB,
               .max_buffer_bytes = 54 * GIB,
               .memory_bytes = 64 * GIB,
@@ -57,8 +58,9 @@ const profile profiles[PROFILE_COUNT] = {
               .unit_bytes_per_cycle = 8}},
     [RADEON] = {"AMD Radeon RX 6800",
                 {.has_f64 = true,
-                 .max_work_items = 256,
+                 .max_work_items = 1024,
                  .local_bytes = 64 * KIB,
+                 .grants_all_local = true,
                  .constant_bytes = 13 * GIB,
                  .max_buffer_bytes = 13 * GIB,
                  .memory_bytes = 16 * GIB,
@@ -121,7 +123,7 @@ static const char *broken_limit(const tf_pass *pass, const tf_facts *facts)
     if (pass->kernel.work_items < 1 || pass->kernel.work_items > facts->max_work_items) {
         return "work-items";
     }
-    if (local_bytes + TF_LOCAL_HEADROOM_BYTES > facts->local_bytes) {
+    if (local_bytes > tf_usable_local_bytes(facts)) {
         return "local memory";
     }
     return table_bytes > facts->max_buffer_bytes ? "the size of a buffer" : NULL;

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const tf_store_device test_device = {"Acme", "Rocket 9", "535.10", "acme"};
+const tf_store_device test_device = {"Acme", "Rocket 9", "535.10", "acme", ""};
 const tf_winner test_winner = {RECIPE, 1500, TF_SEARCH_MEASURED};
 
 static char folder[PATH_MAX];

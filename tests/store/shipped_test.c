@@ -26,9 +26,12 @@ START_TEST(rows_match_by_subject_and_batch_class)
     ck_assert(!tf_shipped_table_winner(table, "local_bytes", 0, &winner));
 
     uint64_t limit = 0;
-    ck_assert(tf_shipped_table_limit(table, "local_bytes", &limit));
+    ck_assert(tf_shipped_table_limit(table, "local_bytes", NULL, &limit));
     ck_assert_uint_eq(limit, 232448);
-    ck_assert(!tf_shipped_table_limit(table, PROBLEM, &limit));
+    ck_assert(!tf_shipped_table_limit(table, PROBLEM, NULL, &limit));
+    ck_assert(tf_shipped_table_limit(table, "local_bytes", "535.99.1", &limit));
+    ck_assert(!tf_shipped_table_limit(table, "local_bytes", "5350.10", &limit));
+    ck_assert(!tf_shipped_table_limit(table, "local_bytes", "53", &limit));
 }
 END_TEST
 
@@ -38,7 +41,7 @@ START_TEST(family_without_a_table_finds_nothing)
     tf_winner winner;
     uint64_t limit = 0;
     ck_assert(!tf_shipped_find_winner(store, PROBLEM, 3, &winner));
-    ck_assert(!tf_shipped_find_limit(store, "local_bytes", &limit));
+    ck_assert(!tf_shipped_find_limit(store, "local_bytes", NULL, &limit));
     tf_store_destroy(store);
 }
 END_TEST

@@ -35,9 +35,9 @@ START_TEST(winner_is_found_and_replaced)
 }
 END_TEST
 
-static const tf_store_device other_devices[] = {{"Apex", "Rocket 9", "535.10", "acme"},
-                                                {"Acme", "Rocket 10", "535.10", "acme"},
-                                                {"Acme", "Rocket 9", "535.1", "acme"}};
+static const tf_store_device other_devices[] = {{"Apex", "Rocket 9", "535.10", "acme", ""},
+                                                {"Acme", "Rocket 10", "535.10", "acme", ""},
+                                                {"Acme", "Rocket 9", "535.1", "acme", ""}};
 
 START_TEST(rows_belong_to_one_device_and_driver)
 {
@@ -58,6 +58,23 @@ START_TEST(rows_belong_to_one_device_and_driver)
     ck_assert(!tf_store_find_limit(own, "other_bytes", &limit));
     tf_store_destroy(own);
     tf_store_destroy(other);
+}
+END_TEST
+
+START_TEST(row_of_a_product_hides_that_of_its_bare_name)
+{
+    ck_assert(save_test_winner(3) && save_test_winner(4));
+    const tf_store_device product = {"Acme", "Rocket 9", "535.10", "acme", "Deluxe"};
+    tf_store *store = open_store(&product);
+    ck_assert(tf_store_save_winner(store, PROBLEM, 3, &(tf_winner){RECIPE, 7, TF_SEARCH_MEASURED}));
+    tf_store_destroy(store);
+
+    tf_winner winner;
+    store = open_store(&product);
+    ck_assert(tf_store_find_winner(store, PROBLEM, 3, &winner) && winner.time_ns == 7);
+    ck_assert(tf_store_find_winner(store, PROBLEM, 4, &winner) && winner.time_ns == 1500);
+    ck_assert(has_test_winner(3));
+    tf_store_destroy(store);
 }
 END_TEST
 
@@ -157,6 +174,7 @@ void add_store_tests(TCase *tests)
     tcase_add_test(tests, reading_creates_and_logs_nothing);
     tcase_add_test(tests, winner_is_found_and_replaced);
     tcase_add_loop_test(tests, rows_belong_to_one_device_and_driver, 0, TF_COUNT(other_devices));
+    tcase_add_test(tests, row_of_a_product_hides_that_of_its_bare_name);
     tcase_add_test(tests, trial_is_found_and_replaced_within_one_release);
     tcase_add_test(tests, format_1_is_read_and_written);
     tcase_add_test(tests, files_use_no_write_ahead_log);

@@ -24,7 +24,7 @@ END_TEST
 START_TEST(export_is_sorted_and_leaves_out_trials)
 {
     const tf_winner winner = {"r", 1, TF_SEARCH_EXHAUSTED};
-    tf_store *other = open_store(&(tf_store_device){"Zeta", "Z", "v1", "zeta"});
+    tf_store *other = open_store(&(tf_store_device){"Zeta", "Z", "v1", "zeta", ""});
     tf_store *own = open_store(&test_device);
     ck_assert(tf_store_save_winner(other, "c2c-f32-8", 0, &winner));
     ck_assert(tf_store_save_winner(own, "c2c-f64-8", 0, &winner));
@@ -68,7 +68,7 @@ START_TEST(names_stay_text_and_survive_a_round_trip)
     char expected[512];
     snprintf(expected, sizeof expected,
              HEAD "%s\t%s\t%s\t" PROBLEM "\t3\t" RECIPE "\t1500\tmeasured\n", cell, cell, cell);
-    tf_store *store = open_store(&(tf_store_device){name, name, name, "none"});
+    tf_store *store = open_store(&(tf_store_device){name, name, name, "none", ""});
     ck_assert(tf_store_save_winner(store, PROBLEM, 3, &test_winner));
     assert_export(expected);
 
