@@ -3,6 +3,7 @@
 
 #include "../base/embedded.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 extern const tf_embedded_file tfm_kernel_files[];
@@ -30,9 +31,12 @@ static tunefft_status build_failure(cl_program program, cl_device_id device)
 }
 
 static tunefft_status build_kernel(cl_program program, cl_device_id device, uint64_t element_bytes,
-                                   cl_kernel *kernel)
+                                   const tunefft_context *context, cl_kernel *kernel)
 {
-    const char *options = element_bytes == 8 ? "-Delement_t=uint2" : "-Delement_t=uint4";
+    const char *needed = NULL;
+    char options[256];
+    TFM_TRY(tfm_core(tunefft_context_get_build_options(context, &needed)));
+    snprintf(options, sizeof options, "-Delement_t=uint%d %s", element_bytes == 8 ? 2 : 4, needed);
     cl_int error = clBuildProgram(program, 1, &device, options, NULL, NULL);
     TFM_TRY(error == CL_BUILD_PROGRAM_FAILURE ? build_failure(program, device)
                                               : tfm_opencl(error, "clBuildProgram"));
@@ -40,15 +44,17 @@ static tunefft_status build_kernel(cl_program program, cl_device_id device, uint
     return tfm_opencl(error, "clCreateKernel");
 }
 
-tunefft_status tfm_copier_create(cl_context opencl, const tunefft_device_info *device,
+tunefft_status tfm_copier_create(const tunefft_context *context, const tunefft_device_info *device,
                                  const tfm_request *request, tfm_copier *copier)
 {
+    cl_context opencl = NULL;
+    TFM_TRY(tfm_core(tunefft_context_get_opencl(context, &opencl, NULL, NULL)));
     cl_int error = CL_SUCCESS;
     const char *source = tfm_kernel_files[0].text;
     cl_program program = clCreateProgramWithSource(opencl, 1, &source, NULL, &error);
     TFM_TRY(tfm_opencl(error, "clCreateProgramWithSource"));
     const tunefft_status status =
-        build_kernel(program, device->device, request->complex_bytes, &copier->kernel);
+        build_kernel(program, device->device, request->complex_bytes, context, &copier->kernel);
     clReleaseProgram(program);
     TFM_TRY(status);
 

@@ -17,7 +17,7 @@ typedef struct tfm_place {
 } tfm_place;
 
 /* Destroy the copier after a failure too. */
-tunefft_status tfm_copier_create(cl_context opencl, const tunefft_device_info *device,
+tunefft_status tfm_copier_create(const tunefft_context *context, const tunefft_device_info *device,
                                  const tfm_request *request, tfm_copier *copier);
 
 void tfm_copier_destroy(tfm_copier *copier);

@@ -98,7 +98,7 @@ static tunefft_status prepare_exchanges(tunefft_mpi_plan *plan, const tunefft_de
         TFM_TRY(pin(space, bytes[TFM_OUTBOX], &space->outboxes[i]));
         TFM_TRY(pin(space, bytes[TFM_INBOX], &space->inboxes[i]));
     }
-    return tfm_copier_create(space->opencl, device, &plan->request, &space->copier);
+    return tfm_copier_create(space->pinner, device, &plan->request, &space->copier);
 }
 
 tunefft_status tfm_workspace_create(tunefft_mpi_plan *plan, tunefft_context *context)

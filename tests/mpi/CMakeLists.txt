@@ -57,6 +57,13 @@ add_mpi_test(mpi-counts 3 test-mpi-counts)
 add_mpi_test(mpi-devices 3 test-mpi-devices ENVIRONMENT "POCL_DEVICES=pthread pthread basic")
 set_tests_properties(mpi-devices PROPERTIES SKIP_RETURN_CODE 77)
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_mpi_program(options ../known_faults/disguise.c)
+  target_include_directories(test-mpi-options PRIVATE ..)
+  target_link_libraries(test-mpi-options PRIVATE tunefft_mpi ${CMAKE_DL_LIBS})
+  add_mpi_test(mpi-options 2 test-mpi-options)
+endif()
+
 add_executable(example-distributed "${PROJECT_SOURCE_DIR}/examples/distributed.c")
 target_link_libraries(example-distributed PRIVATE tunefft_mpi m)
 set_target_properties(example-distributed PROPERTIES RUNTIME_OUTPUT_DIRECTORY
