@@ -1,7 +1,8 @@
 /* tuning.db: what searches have found out, kept between processes.
  *
  * Trouble with the file is logged and then looks like an empty store, so it never fails a
- * transform. The file is created by the first write. All functions are safe from any thread. */
+ * transform. The file is read at the first look-up, and created by the first write. A write that
+ * fails says so, and the handle still knows the row. All functions are safe from any thread. */
 #ifndef TF_TUNER_STORE_H
 #define TF_TUNER_STORE_H
 
@@ -18,11 +19,17 @@ typedef struct tf_store_device {
     const char *name;
     const char *driver;
     const char *family; /* Its shipped table is tuner/tables/FAMILY.tsv, if there is one. */
+    /* If neither NULL nor "", rows are written under "NAME (PRODUCT)". Those under the name alone,
+     * as release 1.0 wrote them, still serve where there is no other. */
+    const char *product;
 } tf_store_device;
 
 /* Copies its arguments and touches no file. Fails only for lack of memory. */
 tunefft_status tf_store_create(const tf_store_device *device, const tf_log *log, tf_store **store);
 void tf_store_destroy(tf_store *store);
+
+/* Has the next look-up read the file again, if that has changed. */
+void tf_store_refresh(tf_store *store);
 
 /* How far the search behind a winner got. The numbers are part of the file's format. */
 typedef enum tf_search_depth {
@@ -51,7 +58,9 @@ bool tf_shipped_find_winner(tf_store *store, const char *problem, int batch_clas
 /* A limit of the device that was found by trying it. The only name so far is "local_bytes". */
 bool tf_store_find_limit(tf_store *store, const char *name, uint64_t *value);
 bool tf_store_save_limit(tf_store *store, const char *name, uint64_t value);
-bool tf_shipped_find_limit(tf_store *store, const char *name, uint64_t *value);
+
+/* Unless `driver` is NULL, the limit must have been found with the same major version. */
+bool tf_shipped_find_limit(tf_store *store, const char *name, const char *driver, uint64_t *value);
 
 /* What became of one candidate for a subject, which is a pass or a whole problem. Trials let a
  * search resume, share passes between problems and avoid what failed. They are not exported. */

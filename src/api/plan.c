@@ -11,6 +11,7 @@ tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_
                                    tf_request *request)
 {
     TF_TRY(tf_enter_driver());
+    tf_store_refresh(context->tuner.store);
     request->facts = tf_tuner_facts(&context->tuner);
     request->family = options->family;
     request->max_scratch_bytes = options->max_scratch_bytes

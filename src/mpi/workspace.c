@@ -97,7 +97,7 @@ static tunefft_status prepare_exchanges(const tfm_request *request, int rank, tf
         TFM_TRY(pin(space, bytes[TFM_OUTBOX], &space->outboxes[i]));
         TFM_TRY(pin(space, bytes[TFM_INBOX], &space->inboxes[i]));
     }
-    return tfm_copier_create(space->opencl, device, request, &space->copier);
+    return tfm_copier_create(space->pinner, device, request, &space->copier);
 }
 
 tunefft_status tfm_workspace_create(const tfm_request *request, int rank, tfm_task *tasks,

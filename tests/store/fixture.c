@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const tf_store_device test_device = {"Acme", "Rocket 9", "535.10", "acme"};
+const tf_store_device test_device = {"Acme", "Rocket 9", "535.10", "acme", ""};
 const tf_winner test_winner = {RECIPE, 1500, TF_SEARCH_MEASURED};
 
 static char folder[PATH_MAX];
@@ -22,6 +22,7 @@ void enter_new_folder(void)
     ck_assert_ptr_nonnull(mkdtemp(folder));
     ck_assert_int_eq(chdir(folder), 0);
     setenv("TUNEFFT_HOME", HOME_FOLDER, 1);
+    unsetenv("TUNEFFT_STORE");
     unsetenv("TUNEFFT_KERNEL_CACHE");
     unsetenv("TUNEFFT_KERNEL_CACHE_MIB");
 }
