@@ -32,7 +32,7 @@ static void describe_kinds(const job *work, fftw_r2r_kind kinds[TUNEFFT_MAX_RANK
         [TUNEFFT_FROM_HALFCOMPLEX] = FFTW_HC2R,
     };
     for (uint32_t axis = 0; axis < work->problem.rank; axis++) {
-        kinds[axis] = names[job_forward_kind(work)];
+        kinds[axis] = names[job_forward_kind(work, axis)];
     }
 }
 

@@ -86,13 +86,14 @@ tunefft_direction job_direction(const job *work)
     return work->inverse ? TUNEFFT_INVERSE : TUNEFFT_FORWARD;
 }
 
-tunefft_kind job_forward_kind(const job *work)
+tunefft_kind job_forward_kind(const job *work, uint32_t axis)
 {
     /* The other kinds are their own inverses. */
     static const tunefft_kind pairs[][2] = {{TUNEFFT_DCT2, TUNEFFT_DCT3},
                                             {TUNEFFT_DST2, TUNEFFT_DST3},
                                             {TUNEFFT_TO_HALFCOMPLEX, TUNEFFT_FROM_HALFCOMPLEX}};
-    const tunefft_kind kind = work->problem.kind;
+    const tunefft_kind own = work->problem.axis_kinds[axis];
+    const tunefft_kind kind = own ? own : work->problem.kind;
     for (size_t i = 0; work->inverse && i < sizeof pairs / sizeof *pairs; i++) {
         if (kind == pairs[i][0] || kind == pairs[i][1]) {
             return pairs[i][kind == pairs[i][0]];
@@ -128,8 +129,11 @@ size_t job_output_stride(const job *work, int axis)
 
 bool job_consumes_input(const job *work)
 {
-    return work->in_place || (work->real && work->inverse) ||
-           job_forward_kind(work) == TUNEFFT_FROM_HALFCOMPLEX;
+    bool consumes = work->in_place || (work->real && work->inverse);
+    for (uint32_t axis = 0; axis < work->problem.rank; axis++) {
+        consumes |= job_forward_kind(work, axis) == TUNEFFT_FROM_HALFCOMPLEX;
+    }
+    return consumes;
 }
 
 size_t job_longest_burst(const job *work)

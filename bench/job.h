@@ -40,8 +40,8 @@ job job_transform(const job *work, bool inverse);
 
 tunefft_direction job_direction(const job *work);
 
-/* The kind whose forward transform a real-to-real job computes: an inverse DCT-II is a DCT-III. */
-tunefft_kind job_forward_kind(const job *work);
+/* The kind whose forward transform a job computes along an axis: an inverse DCT-II is a DCT-III. */
+tunefft_kind job_forward_kind(const job *work, uint32_t axis);
 
 /* The stride of an axis, in the side's own elements: reals or complex numbers. Axis -1 is the
  * batch. */

@@ -91,6 +91,9 @@ static row_status describe(const job *work, VkFFTConfiguration *configuration)
         return note(ROW_UNSUPPORTED, "more than %zu axes", max_rank);
     }
     for (uint32_t i = 0; i < work->problem.rank; i++) {
+        if (job_forward_kind(work, i) != job_forward_kind(work, 0)) {
+            return note(ROW_UNSUPPORTED, "it has one kind for all axes");
+        }
         configuration->size[i] = work->problem.shape[work->problem.rank - 1 - i];
     }
     return set_kind(work, configuration);

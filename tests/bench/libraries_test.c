@@ -121,6 +121,18 @@ START_TEST(tunefft_runs_fused_work)
 }
 END_TEST
 
+#define MIXED "dct2.dst2-f32-8x6-b3 dct4.hc2r-f32-4x6-b3"
+
+START_TEST(each_axis_has_its_own_kind)
+{
+    static const char *const calls[] = {QUICK "--libs tunefft-model,fftw " MIXED,
+                                        QUICK "--libs tunefft-model,fftw --inverse " MIXED};
+    expect_exit(run_program(calls[_i]), 0);
+    expect_statuses(MIXED, "tunefft-model", "ok");
+    expect_statuses(MIXED, "fftw", "ok");
+}
+END_TEST
+
 START_TEST(a_peer_never_runs_another_transform)
 {
     expect_exit(run_program(QUICK "--libs clfft " FUSED), 0);
@@ -151,6 +163,7 @@ void add_library_tests(TCase *tests)
     tcase_add_loop_test(tests, the_dropin_never_passes_for_clfft, 0, 2);
 #endif
     tcase_add_test(tests, tunefft_runs_fused_work);
+    tcase_add_loop_test(tests, each_axis_has_its_own_kind, 0, 2);
     tcase_add_test(tests, a_peer_never_runs_another_transform);
     tcase_add_test(tests, a_pipeline_runs_only_forward_and_out_of_place);
 }
