@@ -91,6 +91,9 @@ tunefft_install_library(tunefft NAME tunefft HEADERS ${public_headers} REQUIRES 
                         DESCRIPTION "${PROJECT_DESCRIPTION}")
 
 if(TUNEFFT_BUILD_COMMANDS OR TUNEFFT_BUILD_BENCH)
+  add_subdirectory(src/tools)
+endif()
+if(TUNEFFT_BUILD_COMMANDS)
   add_subdirectory(src/cli)
 endif()
 if(TUNEFFT_BUILD_CLFFT)

@@ -2,7 +2,7 @@
 
 # FFTW, with the means to tell it from an imitation.
 add_library(tunefft_bench_fftw STATIC real_fftw.c)
-target_link_libraries(tunefft_bench_fftw PUBLIC tunefft_cli_shared ${CMAKE_DL_LIBS})
+target_link_libraries(tunefft_bench_fftw PUBLIC tunefft_tools ${CMAKE_DL_LIBS})
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 target_include_directories(tunefft_bench_fftw SYSTEM PUBLIC "${FFTW_INCLUDE_DIR}")
 foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
@@ -14,7 +14,7 @@ endforeach()
 add_library(tunefft_bench_results STATIC results/csv_row.c results/results_file.c
                                          results/run_record.c)
 target_include_directories(tunefft_bench_results PUBLIC .)
-target_link_libraries(tunefft_bench_results PUBLIC tunefft_cli_shared)
+target_link_libraries(tunefft_bench_results PUBLIC tunefft_tools)
 
 # All but the table of libraries, and the adapters that tests do not need.
 add_library(tunefft_bench_core STATIC

@@ -1,6 +1,7 @@
 # Compiles text files into a program, as a list of tf_embedded_file (src/base/embedded.h).
 #
-#   tunefft_embed(SYMBOL FILE...) generates SYMBOL.c in the current binary folder.
+#   tunefft_embed(SYMBOL FILE...) generates SYMBOL.c in the current binary folder. The text of a
+#   single file is also SYMBOL_text, which needs no header.
 #
 # At build time this file runs again as a script, and writes that source.
 
@@ -30,3 +31,6 @@ foreach(path IN LISTS FILES)
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"${CMAKE_CURRENT_LIST_DIR}/../src/base/embedded.h\"\n${arrays}"
                        "const tf_embedded_file ${SYMBOL}[] = {\n${entries}    {0, 0}};\n")
+if(NOT FILES MATCHES ";")
+  file(APPEND "${OUTPUT}" "const char *const ${SYMBOL}_text = (const char *)${array};\n")
+endif()

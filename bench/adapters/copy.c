@@ -1,12 +1,11 @@
 /* The floor: a kernel that reads and writes the data once. Its plan is the fastest of a few ways to
  * do that, for this job. */
-#include "../../src/base/embedded.h"
 #include "child.h"
 #include "opencl_memory.h"
 
 #include <math.h>
 
-extern const tf_embedded_file tf_copy_source[];
+extern const char *const tf_copy_source_text;
 
 enum { TRIES = 3, LAUNCHES_PER_TRY = 3 };
 
@@ -35,7 +34,7 @@ static size_t group_size;
 static row_status open_library(session *state)
 {
     (void)state;
-    const char *source = tf_copy_source[0].text;
+    const char *source = tf_copy_source_text;
     cl_int code = CL_SUCCESS;
     program = clCreateProgramWithSource(opencl.context, 1, &source, NULL, &code);
     TRY(opencl_status(code, "clCreateProgramWithSource"));

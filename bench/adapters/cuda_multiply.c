@@ -2,13 +2,12 @@
  * starts on machines without one. */
 #include "cuda_multiply.h"
 
-#include "../../src/base/embedded.h"
 #include "cuda_memory.h"
 
 #include <cuda.h>
 #include <dlfcn.h>
 
-extern const tf_embedded_file tf_multiply_source[];
+extern const char *const tf_multiply_source_text;
 
 enum { BLOCK_THREADS = 256 };
 
@@ -38,7 +37,7 @@ row_status cuda_multiply_load(void)
     TRY(cuda_find(library, "cuModuleGetFunction", &driver.get_function));
     TRY(cuda_find(library, "cuLaunchKernel", &driver.launch));
     CUmodule module = NULL;
-    TRY(translate(driver.load_module(&module, tf_multiply_source[0].text), "cuModuleLoadData"));
+    TRY(translate(driver.load_module(&module, tf_multiply_source_text), "cuModuleLoadData"));
     return translate(driver.get_function(&kernel, module, "multiply"), "cuModuleGetFunction");
 }
 

@@ -1,12 +1,11 @@
 /* tunefft in three ways: tuned, by the cost model alone, and with the staged kernels. */
-#include "../../src/base/embedded.h"
 #include "opencl_memory.h"
 #include "tunefft_convolution.h"
 
 #include <stdio.h>
 #include <string.h>
 
-extern const tf_embedded_file tf_power_source[];
+extern const char *const tf_power_source_text;
 
 enum { POWER_SOURCE_BYTES = 2048 };
 
@@ -64,7 +63,7 @@ static row_status plan_power(const job *work, tunefft_plan_options options)
     char source[POWER_SOURCE_BYTES];
     snprintf(source, sizeof source,
              "#define real_t %s\n#define complex_t %s2\n#define POINTS %zu\n%s", type, type,
-             work->points, tf_power_source[0].text);
+             work->points, tf_power_source_text);
     const uint32_t real_bytes = (uint32_t)work->real_bytes;
     const tunefft_callback load = {
         .struct_size = sizeof load, .source = source, .element_bytes = 2 * real_bytes};

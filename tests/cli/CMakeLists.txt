@@ -3,7 +3,8 @@ if(NOT TUNEFFT_BUILD_COMMANDS)
 endif()
 
 tunefft_add_suite(cli-parts SOURCES test_parts.c "${PROJECT_SOURCE_DIR}/src/cli/npy_header.c"
-                  LIBRARIES tunefft_cli_shared)
+                  LIBRARIES tunefft_tools)
+target_include_directories(test-cli-parts PRIVATE "${PROJECT_SOURCE_DIR}/src/cli")
 
 # The system's Python comes first, since the system's packages bring NumPy and matplotlib.
 find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)

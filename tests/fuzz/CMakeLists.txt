@@ -27,12 +27,13 @@ endfunction()
 
 set(cli "${PROJECT_SOURCE_DIR}/src/cli")
 add_fuzz_target(npy SOURCES "${cli}/npy_convert.c" "${cli}/npy_header.c" "${cli}/numpy_call.c"
-                LIBRARIES tunefft_cli_shared m)
+                LIBRARIES tunefft_tools m)
+target_include_directories(fuzz-npy PRIVATE "${cli}")
 foreach(name problem recipe)
   add_fuzz_target(${name} SOURCES planning.c ../planner/profiles.c
                   LIBRARIES tunefft_static tunefft_check)
 endforeach()
-add_fuzz_target(suite LIBRARIES tunefft_cli_shared)
+add_fuzz_target(suite LIBRARIES tunefft_tools)
 add_fuzz_target(table LIBRARIES tunefft)
 add_fuzz_target(wisdom LIBRARIES tunefft_fftw tunefft)
 

@@ -1,7 +1,7 @@
 /* The values of command-line options. Each function reports a bad value under the option's name,
  * such as "--jobs", and returns false. */
-#ifndef TF_CLI_OPTIONS_H
-#define TF_CLI_OPTIONS_H
+#ifndef TF_TOOLS_OPTIONS_H
+#define TF_TOOLS_OPTIONS_H
 
 #include "tunefft.h"
 

@@ -1,6 +1,6 @@
 /* Text fields of CSV files. */
-#ifndef TF_CLI_CSV_H
-#define TF_CLI_CSV_H
+#ifndef TF_TOOLS_CSV_H
+#define TF_TOOLS_CSV_H
 
 #include <stdio.h>
 

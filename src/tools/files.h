@@ -1,6 +1,6 @@
 /* Whole files in and out. Failures are reported with the path and the cause. */
-#ifndef TF_CLI_FILES_H
-#define TF_CLI_FILES_H
+#ifndef TF_TOOLS_FILES_H
+#define TF_TOOLS_FILES_H
 
 #include <stdbool.h>
 #include <stdint.h>

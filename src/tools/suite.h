@@ -1,7 +1,7 @@
 /* The problems that a program is to work on: PROBLEM arguments, or --suite NAME_OR_FILE.
  * Nothing here initialises OpenCL. */
-#ifndef TF_CLI_SUITE_H
-#define TF_CLI_SUITE_H
+#ifndef TF_TOOLS_SUITE_H
+#define TF_TOOLS_SUITE_H
 
 #include "report.h"
 #include "tunefft.h"

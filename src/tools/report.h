@@ -1,6 +1,6 @@
 /* Exit statuses and error messages of the programs. */
-#ifndef TF_CLI_REPORT_H
-#define TF_CLI_REPORT_H
+#ifndef TF_TOOLS_REPORT_H
+#define TF_TOOLS_REPORT_H
 
 #include "tunefft.h"
 

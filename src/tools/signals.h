@@ -1,6 +1,6 @@
 /* The signals by which a user, a terminal or a batch system ends a program. */
-#ifndef TF_CLI_SIGNALS_H
-#define TF_CLI_SIGNALS_H
+#ifndef TF_TOOLS_SIGNALS_H
+#define TF_TOOLS_SIGNALS_H
 
 /* Gives SIGINT, SIGTERM, SIGHUP and SIGPIPE to the handler. One that is ignored, as under nohup,
  * stays so. Call it before a driver is loaded, whose compiler puts handlers of its own in front. */

@@ -2,8 +2,8 @@
  *
  * A child is a fork without exec, so the parent must not have initialised OpenCL. In return it
  * shares the parent's data, and structs can cross the channel as they are. */
-#ifndef TF_CLI_CHILD_H
-#define TF_CLI_CHILD_H
+#ifndef TF_TOOLS_CHILD_H
+#define TF_TOOLS_CHILD_H
 
 #include <stdbool.h>
 #include <stddef.h>
