@@ -1,27 +1,21 @@
 # tunefft-bench. It links FFTW, which is under the GPL, so nothing here is installed as a library.
 
-# FFTW, with the means to tell it from an imitation.
-add_library(tunefft_bench_fftw STATIC real_fftw.c)
-target_link_libraries(tunefft_bench_fftw PUBLIC tunefft_tools ${CMAKE_DL_LIBS})
+# What all three benchmarks use: their files, the machine, and FFTW.
+file(GLOB common_sources CONFIGURE_DEPENDS common/*.c results/*.c)
+add_library(tunefft_bench_common STATIC ${common_sources})
+target_include_directories(tunefft_bench_common PUBLIC .)
+target_link_libraries(tunefft_bench_common PUBLIC tunefft_tools ${CMAKE_DL_LIBS} m)
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
-target_include_directories(tunefft_bench_fftw SYSTEM PUBLIC "${FFTW_INCLUDE_DIR}")
+target_include_directories(tunefft_bench_common SYSTEM PUBLIC "${FFTW_INCLUDE_DIR}")
 foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
   find_library(${name}_LIBRARY ${name} REQUIRED)
-  target_link_libraries(tunefft_bench_fftw PUBLIC "${${name}_LIBRARY}")
+  target_link_libraries(tunefft_bench_common PUBLIC "${${name}_LIBRARY}")
 endforeach()
 
-# The files that all three benchmarks write.
-add_library(tunefft_bench_results STATIC results/csv_row.c results/results_file.c
-                                         results/run_record.c)
-target_include_directories(tunefft_bench_results PUBLIC .)
-target_link_libraries(tunefft_bench_results PUBLIC tunefft_tools)
-
 # All but the table of libraries, and the adapters that tests do not need.
-add_library(tunefft_bench_core STATIC
-  benchmark.c caches.c crew.c data.c fftw_api.c host_memory.c job.c machine.c measure.c
-  opencl_memory.c output.c reference.c settings.c sweep.c table.c trial.c
-  waiting.c worker.c adapters/fftw.c)
-target_link_libraries(tunefft_bench_core PUBLIC tunefft_bench_results tunefft_bench_fftw m)
+file(GLOB core_sources CONFIGURE_DEPENDS job/*.c parent/*.c worker/*.c adapters/*_memory.c)
+add_library(tunefft_bench_core STATIC ${core_sources} settings.c adapters/fftw.c)
+target_link_libraries(tunefft_bench_core PUBLIC tunefft_bench_common)
 
 find_path(CLFFT_INCLUDE_DIR clFFT.h REQUIRED)
 find_library(CLFFT_LIBRARY clFFT REQUIRED)
@@ -30,7 +24,7 @@ tunefft_embed(tf_power_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/power.cl")
 add_executable(tunefft-bench main.c adapters/tunefft.c adapters/clfft.c adapters/clfft_api.c
                              adapters/copy.c tf_copy_source.c tf_power_source.c)
 target_include_directories(tunefft-bench SYSTEM PRIVATE "${CLFFT_INCLUDE_DIR}")
-target_link_libraries(tunefft-bench PRIVATE tunefft_bench_core ${CMAKE_DL_LIBS})
+target_link_libraries(tunefft-bench PRIVATE tunefft_bench_core)
 target_compile_definitions(tunefft-bench PRIVATE "CLFFT_PATH=\"${CLFFT_LIBRARY}\"")
 tunefft_install_command(tunefft-bench bench)
 if(TARGET tunefft_clfft)
@@ -47,7 +41,7 @@ if(vkfft_folder)
   target_sources(tunefft-bench PRIVATE adapters/vkfft.c)
   target_include_directories(tunefft-bench SYSTEM PRIVATE "${vkfft_folder}")
   target_compile_definitions(tunefft-bench PRIVATE HAVE_VKFFT)
-  include(vkfft_convolution.cmake)
+  include(adapters/vkfft_convolution.cmake)
   tunefft_mend_vkfft_convolution(tunefft-bench "${vkfft_folder}")
   # Its headers are a large code generator: slow to optimise, and GCC warns about what it inlines.
   set_source_files_properties(adapters/vkfft.c PROPERTIES COMPILE_OPTIONS
@@ -57,9 +51,9 @@ endif()
 find_package(CUDAToolkit QUIET)
 if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
   message(STATUS "Benchmark: cuFFT from CUDA ${CUDAToolkit_VERSION}")
-  tunefft_embed(tf_multiply_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/cuda_multiply.ptx")
-  target_sources(tunefft-bench PRIVATE adapters/cufft.c adapters/cuda_memory.c
-                                       adapters/cuda_multiply.c tf_multiply_source.c)
+  tunefft_embed(tf_multiply_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/cuda/cuda_multiply.ptx")
+  file(GLOB cuda_sources CONFIGURE_DEPENDS adapters/cuda/*.c)
+  target_sources(tunefft-bench PRIVATE ${cuda_sources} tf_multiply_source.c)
   target_compile_definitions(tunefft-bench PRIVATE HAVE_CUFFT "CUFFT_PATH=\"${CUDA_cufft_LIBRARY}\"")
   target_link_libraries(tunefft-bench PRIVATE CUDA::cudart_static)
 endif()

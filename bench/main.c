@@ -1,5 +1,5 @@
 /* tunefft-bench: the libraries that it compares. */
-#include "benchmark.h"
+#include "parent/benchmark.h"
 
 static const adapter *const libraries[] = {
     &tunefft_adapter,        &tunefft_model_adapter,

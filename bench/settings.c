@@ -1,9 +1,9 @@
 /* The command line. */
 #include "settings.h"
 
-#include "adapter.h"
+#include "adapters/adapter.h"
+#include "job/sweep.h"
 #include "options.h"
-#include "sweep.h"
 
 #include <getopt.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef TF_BENCH_SETTINGS_H
 #define TF_BENCH_SETTINGS_H
 
-#include "machine.h"
+#include "common/machine.h"
 #include "suite.h"
 
 enum { MAX_LIBRARIES = 16, MAX_ROUNDS = 99 };

@@ -1,10 +1,9 @@
 /* Loads the real clFFT or our drop-in. Only the drop-in brings tunefft's functions with it. */
 #include "clfft_api.h"
 
-#include "caches.h"
-
 #include <dlfcn.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,8 +47,8 @@ row_status clfft_load_real(clfft_api *api)
 
 row_status clfft_load_dropin(clfft_api *api)
 {
-    char program[PATH_BYTES] = "";
-    char path[PATH_BYTES + sizeof SONAME + 16];
+    char program[PATH_MAX] = "";
+    char path[PATH_MAX + sizeof SONAME + 16];
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) {
         return note(ROW_FAILED, "cannot tell where this program is");
     }

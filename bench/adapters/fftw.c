@@ -1,7 +1,7 @@
 /* FFTW on all cores, with FFTW_MEASURE. Its warm plan comes from the wisdom of the cold one. */
 #include "adapter.h"
-#include "fftw_api.h"
-#include "real_fftw.h"
+#include "common/real_fftw.h"
+#include "job/fftw_api.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* VkFFT with its OpenCL back end and its own choices for the device. It lists axes from the
  * fastest. */
-#include "data.h"
+#include "job/data.h"
 #include "opencl_memory.h"
 
 #define VKFFT_BACKEND 3
@@ -142,7 +142,7 @@ static row_status transform_filter(const session *state, VkFFTConfiguration conf
     return ROW_OK;
 }
 
-/* It relies on ../vkfft_convolution.cmake. */
+/* It relies on vkfft_convolution.cmake. */
 static row_status plan_convolution(const session *state, VkFFTConfiguration configuration)
 {
     if (state->work.real) {

@@ -5,9 +5,8 @@ if(NOT TARGET tunefft_fftw)
 endif()
 
 add_executable(tunefft-host-bench main.c crossover.c output.c rows.c streaming.c timing.c
-                                  transfers.c ../machine.c ../waiting.c)
+                                  transfers.c)
 target_compile_definitions(tunefft-host-bench
                            PRIVATE "OUR_FFTW=\"$<TARGET_SONAME_FILE_NAME:tunefft_fftw>\"")
-target_link_libraries(tunefft-host-bench PRIVATE tunefft_bench_results tunefft_bench_fftw
-                                                 Threads::Threads m)
+target_link_libraries(tunefft-host-bench PRIVATE tunefft_bench_common Threads::Threads)
 add_dependencies(tunefft-host-bench tunefft_fftw)

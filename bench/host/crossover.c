@@ -1,8 +1,8 @@
 /* From which size the FFTW interface pays: the same calls on the same memory from malloc(), over
  * FFTW with one thread, over FFTW with all, and over tunefft. */
 #include "child.h"
+#include "common/real_fftw.h"
 #include "output.h"
-#include "real_fftw.h"
 #include "report.h"
 #include "rows.h"
 

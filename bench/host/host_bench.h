@@ -2,7 +2,7 @@
 #ifndef TF_HOST_BENCH_H
 #define TF_HOST_BENCH_H
 
-#include "machine.h"
+#include "common/machine.h"
 #include "results/results_file.h"
 
 typedef struct host_bench {

@@ -1,7 +1,7 @@
 /* Fills and verifies the streamed batch on all cores. */
 #include "rows.h"
 
-#include "real_fftw.h"
+#include "common/real_fftw.h"
 #include "report.h"
 
 #include <fftw3.h>

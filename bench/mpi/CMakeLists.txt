@@ -10,6 +10,5 @@ if(FFTW_MPI_INCLUDE_DIR AND fftw3_mpi_LIBRARY AND fftw3f_mpi_LIBRARY)
   target_include_directories(tunefft-mpi-bench SYSTEM PRIVATE "${FFTW_MPI_INCLUDE_DIR}")
   target_link_libraries(tunefft-mpi-bench PRIVATE "${fftw3_mpi_LIBRARY}" "${fftw3f_mpi_LIBRARY}")
 endif()
-target_link_libraries(tunefft-mpi-bench PRIVATE tunefft_mpi tunefft_bench_results tunefft_bench_fftw
-                                                m)
+target_link_libraries(tunefft-mpi-bench PRIVATE tunefft_mpi tunefft_bench_common)
 tunefft_install_command(tunefft-mpi-bench bench)

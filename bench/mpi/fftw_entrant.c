@@ -3,7 +3,7 @@
 
 #ifdef HAVE_FFTW_MPI
 
-#include "real_fftw.h"
+#include "common/real_fftw.h"
 
 #include <fftw3-mpi.h>
 #include <stdlib.h>

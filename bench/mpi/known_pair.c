@@ -2,7 +2,7 @@
  * is the same sum of their spectra, which FFTW computes in long double. */
 #include "known_pair.h"
 
-#include "real_fftw.h"
+#include "common/real_fftw.h"
 #include "report.h"
 
 #include <math.h>

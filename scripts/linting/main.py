@@ -16,9 +16,9 @@ Check = Callable[[], Outcome]
 
 # The build leaves these out where their library or compiler is missing.
 OPTIONAL = {
-    "bench/adapters/cuda_memory.c",
-    "bench/adapters/cuda_multiply.c",
-    "bench/adapters/cufft.c",
+    "bench/adapters/cuda/cuda_memory.c",
+    "bench/adapters/cuda/cuda_multiply.c",
+    "bench/adapters/cuda/cufft.c",
     "bench/adapters/vkfft.c",
     "tests/transforms/cplusplus/header_test.cpp",
 }

@@ -1,9 +1,9 @@
 /* Runs the benchmark in a folder of its own, and reads what it wrote. */
 #include "bench_run.h"
 
-#include "benchmark.h"
-#include "caches.h"
 #include "faulty_libraries.h"
+#include "parent/benchmark.h"
+#include "worker/caches.h"
 
 #include <check.h>
 #include <glob.h>

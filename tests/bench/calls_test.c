@@ -1,8 +1,8 @@
 /* Arguments, suites and sweeps, and the files that a run leaves. */
+#include "common/machine.h"
 #include "expect.h"
-#include "machine.h"
-#include "reference.h"
-#include "sweep.h"
+#include "job/reference.h"
+#include "job/sweep.h"
 
 #include <stdio.h>
 #include <string.h>

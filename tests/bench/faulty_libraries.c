@@ -1,7 +1,7 @@
 /* FFTW, and copies of it that each misbehave in one way. */
 #include "faulty_libraries.h"
 
-#include "data.h"
+#include "job/data.h"
 
 #include <math.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #ifndef TF_TESTS_FAULTY_LIBRARIES_H
 #define TF_TESTS_FAULTY_LIBRARIES_H
 
-#include "adapter.h"
+#include "adapters/adapter.h"
 
 /* The faults strike only on transforms of this length, so a test can see a library recover. */
 enum { FAULTY_LENGTH = 8 };

@@ -1,6 +1,6 @@
 /* The rows of the real libraries. */
 #include "expect.h"
-#include "sweep.h"
+#include "job/sweep.h"
 
 #include <stdio.h>
 #include <stdlib.h>

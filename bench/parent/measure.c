@@ -2,8 +2,8 @@
  * Whatever times the device or the cores runs alone. */
 #include "measure.h"
 
-#include "reference.h"
-#include "waiting.h"
+#include "common/waiting.h"
+#include "job/reference.h"
 
 #include <math.h>
 #include <stdio.h>

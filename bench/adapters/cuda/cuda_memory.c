@@ -2,7 +2,7 @@
  * the program starts on machines without one. */
 #include "cuda_memory.h"
 
-#include "opencl_memory.h"
+#include "adapters/opencl_memory.h"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>

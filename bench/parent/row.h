@@ -2,7 +2,7 @@
 #ifndef TF_BENCH_ROW_H
 #define TF_BENCH_ROW_H
 
-#include "adapter.h"
+#include "adapters/adapter.h"
 
 /* A figure that was not measured is NaN. */
 typedef struct row {

@@ -2,7 +2,7 @@
 #ifndef TF_BENCH_CUDA_MULTIPLY_H
 #define TF_BENCH_CUDA_MULTIPLY_H
 
-#include "adapter.h"
+#include "adapters/adapter.h"
 
 /* Counts are of complex numbers. */
 typedef struct cuda_product {

@@ -3,7 +3,7 @@
 #define TF_BENCH_CREW_H
 
 #include "child.h"
-#include "worker.h"
+#include "worker/worker.h"
 
 typedef struct member {
     worker_setup setup;

@@ -2,7 +2,7 @@
 #ifndef TF_BENCH_BENCHMARK_H
 #define TF_BENCH_BENCHMARK_H
 
-#include "adapter.h"
+#include "adapters/adapter.h"
 
 /* `known` has at most MAX_LIBRARIES entries, and ends with NULL. */
 exit_status benchmark_main(int argc, char **argv, const adapter *const *known);

@@ -1,7 +1,7 @@
 /* The parent's side of the workers. */
 #include "crew.h"
 
-#include "waiting.h"
+#include "common/waiting.h"
 
 #include <math.h>
 #include <stdio.h>

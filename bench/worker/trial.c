@@ -2,7 +2,7 @@
 #include "trial.h"
 
 #include "child.h"
-#include "reference.h"
+#include "job/reference.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef TF_BENCH_TRIAL_H
 #define TF_BENCH_TRIAL_H
 
-#include "adapter.h"
-#include "data.h"
+#include "adapters/adapter.h"
+#include "job/data.h"
 
 /* It only grows, because new memory is slow on its first use. */
 typedef struct buffer {

@@ -5,8 +5,8 @@
 #ifndef TF_BENCH_ADAPTER_H
 #define TF_BENCH_ADAPTER_H
 
-#include "job.h"
-#include "machine.h"
+#include "common/machine.h"
+#include "job/job.h"
 #include "settings.h"
 
 typedef enum row_status { ROW_OK, ROW_UNSUPPORTED, ROW_WRONG, ROW_FAILED } row_status;

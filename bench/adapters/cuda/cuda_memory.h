@@ -3,7 +3,7 @@
 #ifndef TF_BENCH_CUDA_MEMORY_H
 #define TF_BENCH_CUDA_MEMORY_H
 
-#include "adapter.h"
+#include "adapters/adapter.h"
 
 extern const memory_kind cuda_memory;
 

@@ -1,7 +1,7 @@
 /* FFTW's three precisions behind one set of functions. */
 #include "fftw_api.h"
 
-#include "real_fftw.h"
+#include "common/real_fftw.h"
 
 /* All precisions share this type. Axis -1 is the batch. */
 static fftw_iodim64 describe_axis(const fftw_request *request, int axis)

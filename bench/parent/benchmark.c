@@ -2,12 +2,12 @@
  * it can fork a new worker at any time. */
 #include "benchmark.h"
 
-#include "caches.h"
+#include "common/waiting.h"
+#include "job/reference.h"
 #include "measure.h"
 #include "output.h"
-#include "reference.h"
 #include "table.h"
-#include "waiting.h"
+#include "worker/caches.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef TF_BENCH_WORKER_H
 #define TF_BENCH_WORKER_H
 
-#include "adapter.h"
-#include "data.h"
+#include "adapters/adapter.h"
+#include "job/data.h"
 
 /* In the order of a job, with the value that the reply carries. */
 typedef enum step {
