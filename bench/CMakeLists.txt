@@ -14,7 +14,7 @@ endforeach()
 
 # All but the table of libraries, and the adapters that tests do not need.
 file(GLOB core_sources CONFIGURE_DEPENDS job/*.c parent/*.c worker/*.c adapters/*_memory.c)
-add_library(tunefft_bench_core STATIC ${core_sources} settings.c adapters/fftw.c)
+add_library(tunefft_bench_core STATIC ${core_sources} settings.c adapters/fftw.c adapters/note.c)
 target_link_libraries(tunefft_bench_core PUBLIC tunefft_bench_common)
 
 find_path(CLFFT_INCLUDE_DIR clFFT.h REQUIRED)

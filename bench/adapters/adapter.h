@@ -16,6 +16,9 @@ enum { VERSION_BYTES = 64, NOTE_BYTES = 400 };
 /* Leaves a line for the user, usually the cause of a status, and returns that status. */
 row_status note(row_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Hands over the latest note, or "", and forgets it. */
+void note_take(char text[NOTE_BYTES]);
+
 /* Returns from the caller with any status but ROW_OK. What is left over is freed by the
  * adapter's `release`, or ends with the process. */
 #define TRY(call)                                                                                  \

@@ -6,7 +6,6 @@
 #include "trial.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,17 +16,6 @@ typedef struct worker {
     bool is_open;
     bool needs_release;
 } worker;
-
-static reply answer;
-
-row_status note(row_status status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(answer.note, sizeof answer.note, format, arguments);
-    va_end(arguments);
-    return status;
-}
 
 /* NULL, or what the job needs and the adapter lacks. */
 static const char *missing_service(const adapter *library, const job *work)
@@ -154,11 +142,11 @@ void worker_main(int channel, const void *argument)
 
     request asked;
     while (channel_receive(channel, &asked, sizeof asked)) {
-        memset(&answer, 0, sizeof answer);
-        answer.value = NAN;
+        reply answer = {.value = NAN};
         answer.status = take_step(&self, &asked, &answer.value);
         answer.wants_search = self.test.state.wants_search;
         memcpy(answer.version, self.test.state.version, sizeof answer.version);
+        note_take(answer.note);
         fflush(stdout);
         channel_send(channel, &answer, sizeof answer);
     }
