@@ -47,15 +47,15 @@ extern const memory_kind host_memory;
 extern const memory_kind opencl_memory;
 
 /* Every buffer's size is a multiple of this. */
-enum { BUFFER_GRAIN_BYTES = 64 };
+enum { BUFFER_ALIGNMENT_BYTES = 64 };
 
-static inline size_t whole_grains(size_t bytes)
+static inline size_t aligned_bytes(size_t bytes)
 {
-    return (bytes + BUFFER_GRAIN_BYTES - 1) / BUFFER_GRAIN_BYTES * BUFFER_GRAIN_BYTES;
+    return (bytes + BUFFER_ALIGNMENT_BYTES - 1) / BUFFER_ALIGNMENT_BYTES * BUFFER_ALIGNMENT_BYTES;
 }
 
 /* All that an adapter is told. */
-typedef struct session {
+typedef struct adapter_state {
     const settings *options;
     const machine *host;
     job work;
@@ -65,7 +65,7 @@ typedef struct session {
     bool cold;         /* Whether the plan is to make no use of earlier ones. */
     bool wants_search; /* Set by `plan` to have `search` called, and then to start afresh. */
     char version[VERSION_BYTES]; /* Set by `open`. */
-} session;
+} adapter_state;
 
 typedef struct adapter {
     const char *name;
@@ -82,11 +82,13 @@ typedef struct adapter {
     bool serves_convolution;
     bool serves_power;
 
-    row_status (*open)(session *state);    /* Once in each process. */
-    row_status (*prepare)(session *state); /* Optional: fresh library state before each plan. */
-    row_status (*plan)(session *state);
-    row_status (*search)(session *state); /* Optional. Follows `prepare`, in place of `plan`. */
-    row_status (*launch)(session *state);
+    row_status (*open)(adapter_state *state); /* Once in each process. */
+    row_status (*prepare)(
+        adapter_state *state); /* Optional: fresh library state before each plan. */
+    row_status (*plan)(adapter_state *state);
+    row_status (*search)(
+        adapter_state *state); /* Optional. Follows `prepare`, in place of `plan`. */
+    row_status (*launch)(adapter_state *state);
     void (*release)(void); /* Undoes `prepare` and `plan`, also where they failed. */
 } adapter;
 

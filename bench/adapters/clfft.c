@@ -18,7 +18,7 @@ static row_status translate(clfftStatus status)
     return opencl_status(status, "clFFT");
 }
 
-static row_status open_real(session *state)
+static row_status open_real(adapter_state *state)
 {
     cl_uint parts[3] = {0};
     TRY(clfft_load_real(&clfft));
@@ -27,13 +27,13 @@ static row_status open_real(session *state)
     return ROW_OK;
 }
 
-static row_status open_dropin(session *state)
+static row_status open_dropin(adapter_state *state)
 {
     snprintf(state->version, sizeof state->version, "%s", tunefft_version());
     return clfft_load_dropin(&clfft);
 }
 
-static row_status prepare(session *state)
+static row_status prepare(adapter_state *state)
 {
     (void)state;
     const clfftSetupData setup = {clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, 0};
@@ -62,7 +62,7 @@ static row_status set_layout(const job *work)
         clfft.SetPlanDistance(plan, job_input_stride(work, -1), job_output_stride(work, -1)));
 }
 
-static row_status create_plan(session *state)
+static row_status create_plan(adapter_state *state)
 {
     const job *work = &state->work;
     const uint32_t rank = work->problem.rank;
@@ -81,7 +81,7 @@ static row_status create_plan(session *state)
     return translate(clfft.BakePlan(plan, 1, &opencl.queue, NULL, NULL));
 }
 
-static row_status launch(session *state)
+static row_status launch(adapter_state *state)
 {
     cl_mem input = state->input;
     cl_mem output = state->output;

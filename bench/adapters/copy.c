@@ -31,7 +31,7 @@ static cl_kernel kernel;
 static size_t global_size;
 static size_t group_size;
 
-static row_status open_library(session *state)
+static row_status open_library(adapter_state *state)
 {
     (void)state;
     const char *source = tf_copy_source_text;
@@ -58,10 +58,10 @@ static size_t divide_up(size_t count, size_t divisor)
     return (count + divisor - 1) / divisor;
 }
 
-static row_status choose(const session *state, const variant *way)
+static row_status choose(const adapter_state *state, const variant *way)
 {
     /* The two sides of a real transform differ a little, and a floor takes the smaller. Rounding up
-     * to whole vectors stays within the buffers, because of BUFFER_GRAIN_BYTES. */
+     * to whole vectors stays within the buffers, because of BUFFER_ALIGNMENT_BYTES. */
     const job *work = &state->work;
     const size_t bytes =
         work->input.bytes < work->output.bytes ? work->input.bytes : work->output.bytes;
@@ -81,7 +81,7 @@ static row_status choose(const session *state, const variant *way)
     return ROW_OK;
 }
 
-static row_status launch(session *state)
+static row_status launch(adapter_state *state)
 {
     (void)state;
     return opencl_status(clEnqueueNDRangeKernel(opencl.queue, kernel, 1, NULL, &global_size,
@@ -89,7 +89,7 @@ static row_status launch(session *state)
                          "clEnqueueNDRangeKernel");
 }
 
-static row_status time_variant(session *state, const variant *way, double *seconds)
+static row_status time_variant(adapter_state *state, const variant *way, double *seconds)
 {
     TRY(choose(state, way));
     *seconds = INFINITY;
@@ -104,7 +104,7 @@ static row_status time_variant(session *state, const variant *way, double *secon
     return ROW_OK;
 }
 
-static row_status create_plan(session *state)
+static row_status create_plan(adapter_state *state)
 {
     const variant *best = NULL;
     double best_seconds = INFINITY;

@@ -9,7 +9,7 @@
 static const fftw_api *api;
 static void *plan;
 
-static row_status open_library(session *state)
+static row_status open_library(adapter_state *state)
 {
     if (real_fftw_refusal()) {
         return note(ROW_FAILED, "%s", real_fftw_refusal());
@@ -20,7 +20,7 @@ static row_status open_library(session *state)
     return ROW_OK;
 }
 
-static row_status prepare(session *state)
+static row_status prepare(adapter_state *state)
 {
     api = state->work.f64 ? &fftw_double_api : &fftw_float_api;
     if (state->cold) {
@@ -29,7 +29,7 @@ static row_status prepare(session *state)
     return ROW_OK;
 }
 
-static row_status create_plan(session *state)
+static row_status create_plan(adapter_state *state)
 {
     fftw_request request = {.work = &state->work,
                             .batch = state->work.problem.batch,
@@ -49,7 +49,7 @@ static row_status create_plan(session *state)
     return plan ? ROW_OK : note(ROW_UNSUPPORTED, "FFTW has no plan");
 }
 
-static row_status launch(session *state)
+static row_status launch(adapter_state *state)
 {
     (void)state;
     api->execute(plan);

@@ -22,13 +22,13 @@ static row_status translate(tunefft_status status)
                 tunefft_last_error());
 }
 
-static row_status open_library(session *state)
+static row_status open_library(adapter_state *state)
 {
     snprintf(state->version, sizeof state->version, "%s", tunefft_version());
     return ROW_OK;
 }
 
-static row_status prepare(session *state)
+static row_status prepare(adapter_state *state)
 {
     (void)state;
     const tunefft_context_options options = {
@@ -36,7 +36,7 @@ static row_status prepare(session *state)
     return translate(tunefft_context_create(&options, &context));
 }
 
-static row_status plan_convolution(const session *state, const tunefft_plan_options *options)
+static row_status plan_convolution(const adapter_state *state, const tunefft_plan_options *options)
 {
     const tunefft_problem *problem = &state->work.problem;
     if (problem->rank > TUNEFFT_MAX_CONVOLUTION_RANK) {
@@ -74,7 +74,7 @@ static row_status plan_power(const job *work, tunefft_plan_options options)
     return translate(tunefft_plan_create(context, &work->problem, &options, &plan));
 }
 
-static row_status plan_job(const session *state, const tunefft_plan_options *options)
+static row_status plan_job(const adapter_state *state, const tunefft_plan_options *options)
 {
     switch (state->work.pipeline) {
     case PIPELINE_CONVOLUTION:
@@ -86,8 +86,8 @@ static row_status plan_job(const session *state, const tunefft_plan_options *opt
     }
 }
 
-static row_status create_plan(const session *state, tunefft_effort effort, tunefft_family family,
-                              tunefft_origin *origin)
+static row_status create_plan(const adapter_state *state, tunefft_effort effort,
+                              tunefft_family family, tunefft_origin *origin)
 {
     static const char *const origins[] = {"model", "shipped", "store", "caller"};
     const tunefft_plan_options options = {.struct_size = sizeof options,
@@ -104,7 +104,7 @@ static row_status create_plan(const session *state, tunefft_effort effort, tunef
 }
 
 /* Tuning is not planning, and needs the device to itself, so it is a step of its own. */
-static row_status plan_tuned(session *state)
+static row_status plan_tuned(adapter_state *state)
 {
     tunefft_origin origin = TUNEFFT_ORIGIN_MODEL;
     TRY(create_plan(state, TUNEFFT_ESTIMATE, TUNEFFT_FAMILY_ANY, &origin));
@@ -113,22 +113,22 @@ static row_status plan_tuned(session *state)
     return ROW_OK;
 }
 
-static row_status search(session *state)
+static row_status search(adapter_state *state)
 {
     return create_plan(state, TUNEFFT_MEASURE, TUNEFFT_FAMILY_ANY, NULL);
 }
 
-static row_status plan_model(session *state)
+static row_status plan_model(adapter_state *state)
 {
     return create_plan(state, TUNEFFT_MODEL_ONLY, TUNEFFT_FAMILY_ANY, NULL);
 }
 
-static row_status plan_staged(session *state)
+static row_status plan_staged(adapter_state *state)
 {
     return create_plan(state, TUNEFFT_ESTIMATE, TUNEFFT_FAMILY_STAGED, NULL);
 }
 
-static row_status launch(session *state)
+static row_status launch(adapter_state *state)
 {
     if (state->work.pipeline == PIPELINE_CONVOLUTION) {
         return translate(tunefft_enqueue_convolution(

@@ -30,7 +30,7 @@ static row_status translate(VkFFTResult code)
     return note(refused ? ROW_UNSUPPORTED : ROW_FAILED, "VkFFT gave error %d", (int)code);
 }
 
-static row_status open_library(session *state)
+static row_status open_library(adapter_state *state)
 {
     const int version = VkFFTGetVersion();
     snprintf(state->version, sizeof state->version, "%d.%d.%d", version / 10000,
@@ -38,7 +38,7 @@ static row_status open_library(session *state)
     return ROW_OK;
 }
 
-static void set_buffers(const session *state, VkFFTConfiguration *configuration)
+static void set_buffers(const adapter_state *state, VkFFTConfiguration *configuration)
 {
     const job *work = &state->work;
     const bool starts_in_main = work->real && work->inverse;
@@ -122,7 +122,7 @@ static row_status append(bool inverse)
 }
 
 /* The spectrum has the order in which the convolution wants it. */
-static row_status transform_filter(const session *state, VkFFTConfiguration configuration)
+static row_status transform_filter(const adapter_state *state, VkFFTConfiguration configuration)
 {
     void *filter = NULL;
     buffers.filter_bytes = data_table_bytes(&state->work);
@@ -143,7 +143,7 @@ static row_status transform_filter(const session *state, VkFFTConfiguration conf
 }
 
 /* It relies on vkfft_convolution.cmake. */
-static row_status plan_convolution(const session *state, VkFFTConfiguration configuration)
+static row_status plan_convolution(const adapter_state *state, VkFFTConfiguration configuration)
 {
     if (state->work.real) {
         return note(ROW_UNSUPPORTED, "it is not set up here for real convolution");
@@ -161,7 +161,7 @@ static row_status plan_convolution(const session *state, VkFFTConfiguration conf
     return note(ROW_OK, "performConvolution, with two lines added to its generator");
 }
 
-static row_status create_plan(session *state)
+static row_status create_plan(adapter_state *state)
 {
     VkFFTConfiguration configuration;
     TRY(describe(&state->work, &configuration));
@@ -174,7 +174,7 @@ static row_status create_plan(session *state)
     return initialise(&configuration);
 }
 
-static row_status launch(session *state)
+static row_status launch(adapter_state *state)
 {
     return append(state->work.inverse);
 }

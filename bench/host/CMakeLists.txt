@@ -4,7 +4,7 @@ if(NOT TARGET tunefft_fftw)
   return()
 endif()
 
-add_executable(tunefft-host-bench main.c crossover.c output.c rows.c streaming.c timing.c
+add_executable(tunefft-host-bench main.c crossover.c output.c stream_data.c streaming.c timing.c
                                   transfers.c)
 target_compile_definitions(tunefft-host-bench
                            PRIVATE "OUR_FFTW=\"$<TARGET_SONAME_FILE_NAME:tunefft_fftw>\"")

@@ -4,7 +4,7 @@
 #include "common/real_fftw.h"
 #include "output.h"
 #include "report.h"
-#include "rows.h"
+#include "stream_data.h"
 
 #include <dlfcn.h>
 #include <fftw3.h>
@@ -95,9 +95,9 @@ static void fill(void *array, bool is_double, size_t reals)
 {
     for (size_t i = 0; i < reals; i++) {
         if (is_double) {
-            ((double *)array)[i] = sample_at(i);
+            ((double *)array)[i] = noise_at(i);
         } else {
-            ((float *)array)[i] = sample_at(i);
+            ((float *)array)[i] = noise_at(i);
         }
     }
 }

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
-static side make_side(const job *work, size_t row_reals, size_t row_pitch)
+static layout make_layout(const job *work, size_t row_reals, size_t row_pitch)
 {
-    side made = {.row_reals = row_reals, .row_pitch = row_pitch};
+    layout made = {.row_reals = row_reals, .row_pitch = row_pitch};
     if (__builtin_mul_overflow(work->rows, row_pitch, &made.transform_reals) ||
         __builtin_mul_overflow(made.transform_reals, work->problem.batch, &made.bytes) ||
         __builtin_mul_overflow(made.bytes, work->real_bytes, &made.bytes)) {
@@ -27,15 +27,15 @@ static void lay_out(job *work)
     const size_t complex_reals = 2 * (work->real ? length / 2 + 1 : length);
     const size_t spectrum_reals = work->real_to_real ? length : complex_reals;
     const size_t signal_reals = work->real || work->real_to_real ? length : 2 * length;
-    const side spectrum = make_side(work, spectrum_reals, spectrum_reals);
-    const side signal =
-        make_side(work, signal_reals, work->in_place ? spectrum_reals : signal_reals);
+    const layout spectrum = make_layout(work, spectrum_reals, spectrum_reals);
+    const layout signal =
+        make_layout(work, signal_reals, work->in_place ? spectrum_reals : signal_reals);
     work->input = work->inverse ? spectrum : signal;
     work->output = work->inverse ? signal : spectrum;
     if (work->pipeline == PIPELINE_CONVOLUTION) {
         work->output = signal;
     } else if (work->pipeline == PIPELINE_POWER) {
-        work->output = make_side(work, length, length);
+        work->output = make_layout(work, length, length);
     }
 }
 
@@ -102,7 +102,7 @@ tunefft_kind job_forward_kind(const job *work, uint32_t axis)
     return kind;
 }
 
-static size_t stride_of(const job *work, const side *data, bool holds_reals, int axis)
+static size_t stride_of(const job *work, const layout *data, bool holds_reals, int axis)
 {
     const int last = (int)work->problem.rank - 1;
     if (axis == last) {

@@ -5,12 +5,12 @@
 #include "suite.h"
 
 /* A transform's data is a stack of rows along its last axis. All counts are of real numbers. */
-typedef struct side {
+typedef struct layout {
     size_t row_reals;
     size_t row_pitch; /* More than `row_reals` only for a real signal in place. */
     size_t transform_reals;
     size_t bytes; /* Of the whole batch, or SIZE_MAX if that overflows. */
-} side;
+} layout;
 
 typedef struct job {
     char name[SUITE_TEXT_BYTES + sizeof "-inplace"];
@@ -25,8 +25,8 @@ typedef struct job {
     size_t real_bytes; /* In the buffers. */
     size_t points;     /* Of one transform. */
     size_t rows;       /* Likewise. */
-    side input;
-    side output;
+    layout input;
+    layout output;
 } job;
 
 /* `inverse` and `in_place` override what the entry says. */
@@ -43,7 +43,7 @@ tunefft_direction job_direction(const job *work);
 /* The kind whose forward transform a job computes along an axis: an inverse DCT-II is a DCT-III. */
 tunefft_kind job_forward_kind(const job *work, uint32_t axis);
 
-/* The stride of an axis, in the side's own elements: reals or complex numbers. Axis -1 is the
+/* The stride of an axis, in the layout's own elements: reals or complex numbers. Axis -1 is the
  * batch. */
 size_t job_input_stride(const job *work, int axis);
 size_t job_output_stride(const job *work, int axis);

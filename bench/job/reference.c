@@ -7,21 +7,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RUN_POINTS = 1 << 16, SAMPLE_POINTS = RUN_POINTS * MAX_SAMPLE_RUNS };
+enum { BLOCK_POINTS = 1 << 16, SAMPLE_POINTS = BLOCK_POINTS * MAX_SAMPLE_BLOCKS };
 
 sample reference_sample(const job *work)
 {
     const size_t batch = work->problem.batch;
-    sample chosen = {.run_transforms = work->points < RUN_POINTS ? RUN_POINTS / work->points : 1};
-    chosen.run_count = work->points < RUN_POINTS ? MAX_SAMPLE_RUNS : SAMPLE_POINTS / work->points;
-    if (chosen.run_count < 2) {
-        chosen.run_count = 2;
+    sample chosen = {.block_transforms =
+                         work->points < BLOCK_POINTS ? BLOCK_POINTS / work->points : 1};
+    chosen.block_count =
+        work->points < BLOCK_POINTS ? MAX_SAMPLE_BLOCKS : SAMPLE_POINTS / work->points;
+    if (chosen.block_count < 2) {
+        chosen.block_count = 2;
     }
-    if (batch <= chosen.run_count * chosen.run_transforms) {
-        return (sample){.run_count = 1, .run_transforms = batch};
+    if (batch <= chosen.block_count * chosen.block_transforms) {
+        return (sample){.block_count = 1, .block_transforms = batch};
     }
-    for (size_t run = 0; run < chosen.run_count; run++) {
-        chosen.first[run] = (batch - chosen.run_transforms) * run / (chosen.run_count - 1);
+    for (size_t block = 0; block < chosen.block_count; block++) {
+        chosen.first[block] = (batch - chosen.block_transforms) * block / (chosen.block_count - 1);
     }
     return chosen;
 }
@@ -48,7 +50,7 @@ static void set_wide(const job *work, void *wide, size_t index, long double valu
 static size_t sample_transforms(const job *work)
 {
     const sample chosen = reference_sample(work);
-    return chosen.run_count * chosen.run_transforms;
+    return chosen.block_count * chosen.block_transforms;
 }
 
 size_t reference_bytes(const job *work)
@@ -59,11 +61,11 @@ size_t reference_bytes(const job *work)
 static void widen_sample(const job *work, const void *input, void *wide)
 {
     const sample chosen = reference_sample(work);
-    const size_t run_reals = chosen.run_transforms * work->input.transform_reals;
-    for (size_t run = 0; run < chosen.run_count; run++) {
-        const size_t from = chosen.first[run] * work->input.transform_reals;
-        for (size_t i = 0; i < run_reals; i++) {
-            set_wide(work, wide, run * run_reals + i, real_at(work, input, from + i));
+    const size_t block_reals = chosen.block_transforms * work->input.transform_reals;
+    for (size_t block = 0; block < chosen.block_count; block++) {
+        const size_t from = chosen.first[block] * work->input.transform_reals;
+        for (size_t i = 0; i < block_reals; i++) {
+            set_wide(work, wide, block * block_reals + i, real_at(work, input, from + i));
         }
     }
 }
@@ -89,7 +91,7 @@ static bool transform(const job *work, size_t batch, void *input, void *output, 
 }
 
 /* The wide arrays of a pipeline. Signals and spectra have room for one more than the sample. */
-typedef struct stages {
+typedef struct pipeline_arrays {
     job forward;
     size_t batch;
     int threads;
@@ -97,9 +99,9 @@ typedef struct stages {
     void *signals;
     void *spectra;
     void *output;
-} stages;
+} pipeline_arrays;
 
-static bool convolve(const stages *arrays)
+static bool convolve(const pipeline_arrays *arrays)
 {
     const job *work = &arrays->forward;
     const size_t signal_reals = work->input.transform_reals;
@@ -125,7 +127,7 @@ static bool convolve(const stages *arrays)
     return transform(&inverse, arrays->batch, arrays->spectra, arrays->output, arrays->threads);
 }
 
-static bool take_power(const stages *arrays)
+static bool take_power(const pipeline_arrays *arrays)
 {
     const job *work = &arrays->forward;
     const size_t count = arrays->batch * work->points;
@@ -149,7 +151,7 @@ static bool compute_pipeline(const job *work, const shared_data *data, int threa
     const job forward = job_transform(work, false);
     const size_t batch = sample_transforms(work);
     void *table = data_make_table(work);
-    const stages arrays = {
+    const pipeline_arrays arrays = {
         .forward = forward,
         .batch = batch,
         .threads = threads,

@@ -6,13 +6,13 @@
 
 #include "data.h"
 
-enum { MAX_SAMPLE_RUNS = 8 };
+enum { MAX_SAMPLE_BLOCKS = 8 };
 
-/* Runs of consecutive transforms, spread evenly from the first of the batch to the last. */
+/* Blocks of consecutive transforms, spread evenly from the first of the batch to the last. */
 typedef struct sample {
-    size_t run_count;
-    size_t run_transforms;
-    size_t first[MAX_SAMPLE_RUNS];
+    size_t block_count;
+    size_t block_transforms;
+    size_t first[MAX_SAMPLE_BLOCKS];
 } sample;
 
 sample reference_sample(const job *work);

@@ -1,7 +1,7 @@
 # tunefft-mpi-bench. Its check needs only serial FFTW, and its comparison FFTW-MPI.
 
-add_executable(tunefft-mpi-bench main.c known_pair.c measure.c output.c settings.c fftw_entrant.c
-                                 tunefft_entrant.c)
+add_executable(tunefft-mpi-bench main.c known_pair.c measure.c output.c settings.c fftw_adapter.c
+                                 tunefft_adapter.c)
 find_path(FFTW_MPI_INCLUDE_DIR fftw3-mpi.h)
 find_library(fftw3_mpi_LIBRARY fftw3_mpi)
 find_library(fftw3f_mpi_LIBRARY fftw3f_mpi)

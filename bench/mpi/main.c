@@ -33,12 +33,12 @@ static bool run_problems(output *results, tunefft_context *context)
     bool passed = true;
     for (int i = 0; i < options->problem_count; i++) {
         const char *problem = options->problems[i];
-        const row ours = measure(&tunefft_entrant, problem, options, context, device);
+        const row ours = measure(&tunefft_adapter, problem, options, context, device);
         passed &= ours.status == ROW_OK;
         passed &= !is_first_rank() || output_add(results, &ours, &ours);
         /* A problem that is too large for the devices would also take FFTW all day. */
         if (!options->without_fftw && ours.status != ROW_FAILED) {
-            const row theirs = measure(&fftw_entrant, problem, options, context, device);
+            const row theirs = measure(&fftw_adapter, problem, options, context, device);
             passed &= !is_first_rank() || output_add(results, &theirs, &ours);
         }
     }

@@ -21,7 +21,7 @@ static double median(double *seconds, uint64_t count)
     return (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
 }
 
-static bool time_rounds(const entrant *library, trial *work, const void *input, row *line)
+static bool time_rounds(const adapter *library, trial *work, const void *input, row *line)
 {
     const uint64_t rounds = work->options->rounds;
     double seconds[MAX_ROUNDS] = {0};
@@ -43,7 +43,7 @@ static bool time_rounds(const entrant *library, trial *work, const void *input, 
     return true;
 }
 
-static bool time_phases(const entrant *library, trial *work, const void *input, row *line)
+static bool time_phases(const adapter *library, trial *work, const void *input, row *line)
 {
     const uint64_t rounds = work->options->rounds;
     double seconds[4][MAX_ROUNDS];
@@ -79,7 +79,7 @@ static row_status judge(const tunefft_problem *problem, row *line)
     return on_all_ranks(line->error <= bound) ? ROW_OK : ROW_WRONG;
 }
 
-static row_status run_trial(const entrant *library, trial *work, row *line)
+static row_status run_trial(const adapter *library, trial *work, row *line)
 {
     const uint64_t bytes =
         work->signal.bytes > work->spectrum.bytes ? work->signal.bytes : work->spectrum.bytes;
@@ -103,7 +103,7 @@ static row_status run_trial(const entrant *library, trial *work, row *line)
     return status;
 }
 
-row measure(const entrant *library, const char *problem, const settings *options,
+row measure(const adapter *library, const char *problem, const settings *options,
             tunefft_context *context, const tunefft_device_info *device)
 {
     trial work = {.options = options,

@@ -2,7 +2,7 @@
 #ifndef TF_BENCH_MPI_OUTPUT_H
 #define TF_BENCH_MPI_OUTPUT_H
 
-#include "entrant.h"
+#include "adapter.h"
 #include "results/results_file.h"
 
 typedef struct output {

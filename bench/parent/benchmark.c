@@ -103,7 +103,7 @@ static bool run_on(const settings *options, const machine *host)
     char cache_root[PATH_BYTES] = "";
     bench run = {.options = options, .host = host, .data = &data};
     for (size_t i = 0; i < options->library_count; i++) {
-        run.members[i].setup =
+        run.workers[i].setup =
             (worker_setup){options->libraries[i], options, host, &data, cache_root};
     }
     size_t count = 0;
@@ -113,7 +113,7 @@ static bool run_on(const settings *options, const machine *host)
               output_open(&file, options, host) && measure_all(&run, results, count, &file, &done);
 
     for (size_t i = 0; i < options->library_count; i++) {
-        child_stop(&run.members[i].process);
+        child_stop(&run.workers[i].process);
     }
     caches_remove(cache_root);
     data_release(&data);

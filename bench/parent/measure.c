@@ -13,8 +13,8 @@
 /* A library has the source, the input, the output and, as a rule, scratch of the same size. */
 enum { BUFFERS_PER_LIBRARY = 4 };
 
-/* A set of libraries: bit i stands for member i and row i. */
-typedef uint32_t team;
+/* A set of libraries: bit i stands for worker i and row i. */
+typedef uint32_t library_set;
 
 /* The reference is computed once, while the first libraries load. */
 typedef struct reference_task {
@@ -23,7 +23,7 @@ typedef struct reference_task {
     child process;
 } reference_task;
 
-static team only(size_t index)
+static library_set only(size_t index)
 {
     return 1U << index;
 }
@@ -62,54 +62,54 @@ static void record(row *line, step what, const reply *answer)
     }
 }
 
-/* Has those of the team whose row is still `ok` take a step. Any that live can release. */
-static void ask(bench *run, result *outcome, team libraries, step what, bool together)
+/* Has those of the set whose row is still `ok` take a step. Any that live can release. */
+static void ask(bench *run, result *outcome, library_set libraries, step what, bool together)
 {
-    member *asked[MAX_LIBRARIES] = {0};
+    worker *asked[MAX_LIBRARIES] = {0};
     size_t count = 0;
     for (size_t i = 0; i < run->options->library_count && !interrupted(); i++) {
-        const bool able = what == STEP_RELEASE ? run->members[i].process.pid > 0
+        const bool able = what == STEP_RELEASE ? run->workers[i].process.pid > 0
                                                : outcome->rows[i].status == ROW_OK;
         if ((libraries & only(i)) && able) {
-            asked[count++] = &run->members[i];
+            asked[count++] = &run->workers[i];
         }
     }
     const request message = {what, outcome->work, run->data->generation};
-    crew_ask(asked, count, &message, together ? (size_t)run->host->cores : 1);
+    pool_ask(asked, count, &message, together ? (size_t)run->host->cores : 1);
     for (size_t i = 0; i < count; i++) {
-        record(&outcome->rows[asked[i] - run->members], what, &asked[i]->answer);
+        record(&outcome->rows[asked[i] - run->workers], what, &asked[i]->answer);
     }
 }
 
 /* A search leaves compiled kernels in its process, so the cold plan after it needs a new one. */
 static void search_if_wanted(bench *run, result *outcome, size_t index)
 {
-    member *worker = &run->members[index];
+    worker *one = &run->workers[index];
     row *line = &outcome->rows[index];
-    if (line->status != ROW_OK || !worker->answer.wants_search) {
+    if (line->status != ROW_OK || !one->answer.wants_search) {
         return;
     }
     fprintf(stderr, "    %s is tuning for up to %g s\n", line->library->name,
             run->options->budget_seconds);
     ask(run, outcome, only(index), STEP_SEARCH, false);
-    child_stop(&worker->process);
+    child_stop(&one->process);
     ask(run, outcome, only(index), STEP_LOAD, false);
     ask(run, outcome, only(index), STEP_PLAN_COLD, false);
-    if (line->status == ROW_OK && worker->answer.wants_search) {
+    if (line->status == ROW_OK && one->answer.wants_search) {
         line->status = ROW_FAILED;
         snprintf(line->note, sizeof line->note,
                  "the tuning store did not keep the winner; TUNEFFT_LOG=1 says why");
     }
 }
 
-static void plan(bench *run, result *outcome, team libraries)
+static void plan(bench *run, result *outcome, library_set libraries)
 {
-    team loners = 0;
+    library_set alone = 0;
     for (size_t i = 0; i < run->options->library_count; i++) {
-        loners |= run->options->libraries[i]->plans_alone ? only(i) : 0;
+        alone |= run->options->libraries[i]->plans_alone ? only(i) : 0;
     }
-    ask(run, outcome, libraries & ~loners, STEP_PLAN_COLD, true);
-    ask(run, outcome, libraries & loners, STEP_PLAN_COLD, false);
+    ask(run, outcome, libraries & ~alone, STEP_PLAN_COLD, true);
+    ask(run, outcome, libraries & alone, STEP_PLAN_COLD, false);
     for (size_t i = 0; i < run->options->library_count; i++) {
         if (libraries & only(i)) {
             search_if_wanted(run, outcome, i);
@@ -125,7 +125,7 @@ static int compare_times(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void time_rounds(bench *run, result *outcome, team libraries)
+static void time_rounds(bench *run, result *outcome, library_set libraries)
 {
     const size_t count = run->options->library_count;
     const size_t rounds = run->options->rounds;
@@ -135,7 +135,7 @@ static void time_rounds(bench *run, result *outcome, team libraries)
             /* Every other round goes backwards, so that nobody always follows the same library. */
             const size_t i = round % 2 ? count - 1 - turn : turn;
             ask(run, outcome, libraries & only(i), STEP_ROUND, false);
-            times[i][round] = run->members[i].answer.value;
+            times[i][round] = run->workers[i].answer.value;
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -184,11 +184,11 @@ static size_t libraries_at_once(const bench *run, const job *work)
     return (size_t)fmax(1, fmin(0.9 * memory_bytes / library_bytes, MAX_LIBRARIES));
 }
 
-static void dismiss_others(bench *run, team libraries)
+static void stop_others(bench *run, library_set libraries)
 {
     for (size_t i = 0; i < run->options->library_count; i++) {
         if (!(libraries & only(i))) {
-            child_stop(&run->members[i].process);
+            child_stop(&run->workers[i].process);
         }
     }
 }
@@ -209,8 +209,8 @@ void measure(bench *run, result *outcome)
 
     const size_t at_once = libraries_at_once(run, &outcome->work);
     for (size_t first = 0; first < run->options->library_count; first += at_once) {
-        const team libraries = (only(at_once) - 1) << first;
-        dismiss_others(run, libraries);
+        const library_set libraries = (only(at_once) - 1) << first;
+        stop_others(run, libraries);
         ask(run, outcome, libraries, STEP_LOAD, true);
         if (first == 0 && !(started && await_reference(&task))) {
             set_all_rows(run, outcome, ROW_FAILED, "the reference could not be computed");
@@ -222,6 +222,6 @@ void measure(bench *run, result *outcome)
     }
     /* Buffers never shrink, and these could crowd out the next job. */
     if (at_once < run->options->library_count) {
-        dismiss_others(run, 0);
+        stop_others(run, 0);
     }
 }

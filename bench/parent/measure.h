@@ -2,14 +2,14 @@
 #ifndef TF_BENCH_MEASURE_H
 #define TF_BENCH_MEASURE_H
 
-#include "crew.h"
+#include "pool.h"
 #include "row.h"
 
 typedef struct bench {
     const settings *options;
     const machine *host;
     shared_data *data;
-    member members[MAX_LIBRARIES]; /* In the order of the settings' libraries. */
+    worker workers[MAX_LIBRARIES]; /* In the order of the settings' libraries. */
 } bench;
 
 /* Whether the device and the host have room for the job. If not, its rows are `unsupported`. */

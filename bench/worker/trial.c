@@ -31,7 +31,7 @@ static row_status reserve(const memory_kind *memory, buffer *space, size_t bytes
         memory->release(space->handle);
     }
     *space = (buffer){0};
-    bytes = whole_grains(bytes);
+    bytes = aligned_bytes(bytes);
     TRY(memory->allocate(bytes, &space->handle));
     space->bytes = bytes;
     /* Drivers and operating systems allocate at first use, which must not count as planning. */
@@ -129,26 +129,27 @@ row_status trial_round(trial *test, double *seconds)
     return ROW_OK;
 }
 
-/* The part of the output that holds one run of the sample. */
+/* The part of the output that holds one block of the sample. */
 typedef struct span {
     size_t offset_bytes;
     size_t bytes;
 } span;
 
-static span run_span(const job *work, const sample *chosen, size_t run)
+static span block_span(const job *work, const sample *chosen, size_t block)
 {
     const size_t transform_bytes = work->output.transform_reals * work->real_bytes;
-    return (span){chosen->first[run] * transform_bytes, chosen->run_transforms * transform_bytes};
+    return (span){chosen->first[block] * transform_bytes,
+                  chosen->block_transforms * transform_bytes};
 }
 
-static row_status compare_run(const trial *test, span part, size_t run, error_sums *sums)
+static row_status compare_block(const trial *test, span part, size_t block, error_sums *sums)
 {
     const job *work = &test->state.work;
     for (size_t done = 0; done < part.bytes; done += CHUNK_BYTES) {
         const size_t bytes = smaller(CHUNK_BYTES, part.bytes - done);
         TRY(test->library->memory->read(test->state.output, part.offset_bytes + done, &chunk,
                                         bytes));
-        reference_compare(work, test->data, (run * part.bytes + done) / work->real_bytes, &chunk,
+        reference_compare(work, test->data, (block * part.bytes + done) / work->real_bytes, &chunk,
                           bytes / work->real_bytes, sums);
     }
     return ROW_OK;
@@ -158,8 +159,8 @@ static row_status compare_transforms(const trial *test, const sample *chosen, do
 {
     const job *work = &test->state.work;
     error_sums sums = {0};
-    for (size_t run = 0; run < chosen->run_count; run++) {
-        TRY(compare_run(test, run_span(work, chosen, run), run, &sums));
+    for (size_t block = 0; block < chosen->block_count; block++) {
+        TRY(compare_block(test, block_span(work, chosen, block), block, &sums));
     }
     *error = (double)sqrtl(sums.difference / sums.reference);
     if (isnan(*error)) {
@@ -171,15 +172,15 @@ static row_status compare_transforms(const trial *test, const sample *chosen, do
     return ROW_OK;
 }
 
-/* Checks the start of each run, and the end of what is copied. */
+/* Checks the start of each block, and the end of what is copied. */
 static row_status compare_copy(const trial *test, const sample *chosen)
 {
     const job *work = &test->state.work;
     const size_t copied_bytes = smaller(work->input.bytes, work->output.bytes);
-    for (size_t run = 0; run < chosen->run_count; run++) {
-        const span part = run_span(work, chosen, run);
+    for (size_t block = 0; block < chosen->block_count; block++) {
+        const span part = block_span(work, chosen, block);
         const size_t bytes = smaller(CHUNK_BYTES, smaller(part.bytes, copied_bytes));
-        const size_t offset = run + 1 < chosen->run_count
+        const size_t offset = block + 1 < chosen->block_count
                                   ? smaller(part.offset_bytes, copied_bytes - bytes)
                                   : copied_bytes - bytes;
         TRY(test->library->memory->read(test->state.output, offset, &chunk, bytes));
@@ -195,7 +196,8 @@ row_status trial_check(trial *test, double *error)
     const job *work = &test->state.work;
     const sample chosen = reference_sample(work);
     if (!work->in_place) {
-        TRY(test->library->memory->poison(test->state.output, 0, whole_grains(work->output.bytes)));
+        TRY(test->library->memory->poison(test->state.output, 0,
+                                          aligned_bytes(work->output.bytes)));
     }
     TRY(restore_input(test));
     TRY(test->library->launch(&test->state));

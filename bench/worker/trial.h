@@ -14,7 +14,7 @@ typedef struct buffer {
 typedef struct trial {
     const adapter *library;
     const shared_data *data;
-    session state;
+    adapter_state state;
     buffer source; /* The shared input, which the library never sees. */
     buffer input;
     buffer output;

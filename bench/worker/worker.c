@@ -10,12 +10,12 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct worker {
+typedef struct worker_state {
     const char *cache_root;
     trial test;
     bool is_open;
     bool needs_release;
-} worker;
+} worker_state;
 
 /* NULL, or what the job needs and the adapter lacks. */
 static const char *missing_service(const adapter *library, const job *work)
@@ -35,10 +35,10 @@ static const char *missing_service(const adapter *library, const job *work)
     return work->pipeline == PIPELINE_POWER && !library->serves_power ? "callbacks" : NULL;
 }
 
-static row_status load(worker *self, const request *asked)
+static row_status load(worker_state *self, const request *asked)
 {
     const adapter *library = self->test.library;
-    session *state = &self->test.state;
+    adapter_state *state = &self->test.state;
     if (library->needs_nvidia && !state->host->is_nvidia) {
         return note(ROW_UNSUPPORTED, "it needs an NVIDIA GPU");
     }
@@ -60,7 +60,7 @@ static row_status load(worker *self, const request *asked)
     return trial_load(&self->test, &asked->work, asked->data_generation);
 }
 
-static row_status release(worker *self)
+static row_status release(worker_state *self)
 {
     if (self->needs_release) {
         self->test.library->release();
@@ -69,7 +69,7 @@ static row_status release(worker *self)
     return ROW_OK;
 }
 
-static row_status start_afresh(worker *self, bool cold)
+static row_status start_afresh(worker_state *self, bool cold)
 {
     const adapter *library = self->test.library;
     release(self);
@@ -94,7 +94,7 @@ static row_status add_first_launch(trial *test, double *seconds)
     return ROW_OK;
 }
 
-static row_status plan(worker *self, bool cold, double *seconds)
+static row_status plan(worker_state *self, bool cold, double *seconds)
 {
     const adapter *library = self->test.library;
     if (library->is_copy && !cold) {
@@ -110,7 +110,7 @@ static row_status plan(worker *self, bool cold, double *seconds)
     return library->memory == &host_memory ? ROW_OK : add_first_launch(&self->test, seconds);
 }
 
-static row_status take_step(worker *self, const request *asked, double *value)
+static row_status take_step(worker_state *self, const request *asked, double *value)
 {
     switch (asked->what) {
     case STEP_LOAD:
@@ -133,10 +133,10 @@ static row_status take_step(worker *self, const request *asked, double *value)
 void worker_main(int channel, const void *argument)
 {
     const worker_setup *setup = argument;
-    worker self = {.cache_root = setup->cache_root,
-                   .test = {.library = setup->library,
-                            .data = setup->data,
-                            .state = {.options = setup->options, .host = setup->host}}};
+    worker_state self = {.cache_root = setup->cache_root,
+                         .test = {.library = setup->library,
+                                  .data = setup->data,
+                                  .state = {.options = setup->options, .host = setup->host}}};
     /* Some libraries print build logs, which must stay out of the table. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
 

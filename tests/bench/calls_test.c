@@ -182,7 +182,7 @@ START_TEST(the_sample_has_the_first_and_the_last_transform)
     const job work = job_create(&entry, CL_DEVICE_TYPE_GPU, false, false);
     const sample chosen = reference_sample(&work);
     ck_assert_uint_eq(chosen.first[0], 0);
-    ck_assert_uint_eq(chosen.first[chosen.run_count - 1] + chosen.run_transforms,
+    ck_assert_uint_eq(chosen.first[chosen.block_count - 1] + chosen.block_transforms,
                       entry.problem.batch);
 }
 END_TEST

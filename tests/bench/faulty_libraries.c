@@ -9,12 +9,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static bool strikes(const session *state)
+static bool strikes(const adapter_state *state)
 {
     return state->work.points == FAULTY_LENGTH;
 }
 
-static row_status plan_and_crash(session *state)
+static row_status plan_and_crash(adapter_state *state)
 {
     if (strikes(state)) {
         raise(SIGKILL);
@@ -22,25 +22,25 @@ static row_status plan_and_crash(session *state)
     return fftw_adapter.plan(state);
 }
 
-static row_status refuse(session *state)
+static row_status refuse(adapter_state *state)
 {
     return strikes(state) ? note(ROW_UNSUPPORTED, "not this length") : fftw_adapter.plan(state);
 }
 
 /* Leaves the right answer in the output, so that only poison can expose launch_nothing(). */
-static row_status plan_and_launch(session *state)
+static row_status plan_and_launch(adapter_state *state)
 {
     TRY(fftw_adapter.plan(state));
     return fftw_adapter.launch(state);
 }
 
-static row_status launch_nothing(session *state)
+static row_status launch_nothing(adapter_state *state)
 {
     return strikes(state) ? ROW_OK : fftw_adapter.launch(state);
 }
 
 /* The first launch is the check, so this hangs in a timed round. */
-static row_status launch_and_hang(session *state)
+static row_status launch_and_hang(adapter_state *state)
 {
     static int launches;
     if (strikes(state) && ++launches > 1) {
@@ -49,7 +49,7 @@ static row_status launch_and_hang(session *state)
     return fftw_adapter.launch(state);
 }
 
-static row_status launch_and_interrupt(session *state)
+static row_status launch_and_interrupt(adapter_state *state)
 {
     if (strikes(state)) {
         kill(getppid(), SIGINT);
@@ -58,7 +58,7 @@ static row_status launch_and_interrupt(session *state)
     return fftw_adapter.launch(state);
 }
 
-static row_status spoil_last_value(session *state)
+static row_status spoil_last_value(adapter_state *state)
 {
     TRY(fftw_adapter.launch(state));
     if (strikes(state)) {
@@ -67,7 +67,7 @@ static row_status spoil_last_value(session *state)
     return ROW_OK;
 }
 
-static row_status watch_for_overflow(session *state)
+static row_status watch_for_overflow(adapter_state *state)
 {
     TRY(fftw_adapter.launch(state));
     for (size_t i = 0; i < state->work.output.row_reals; i++) {
@@ -78,7 +78,7 @@ static row_status watch_for_overflow(session *state)
     return ROW_OK;
 }
 
-static row_status open_noisily(session *state)
+static row_status open_noisily(adapter_state *state)
 {
     puts("chatter of a library");
     snprintf(state->version, sizeof state->version, "=1+1");

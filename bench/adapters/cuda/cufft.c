@@ -57,7 +57,7 @@ static row_status load_library(void)
     return cuda_find(library, "cufftDestroy", &cufft.destroy);
 }
 
-static row_status open_library(session *state)
+static row_status open_library(adapter_state *state)
 {
     int parts[3] = {0};
     TRY(load_library());
@@ -83,7 +83,7 @@ static void destroy_handle(transform *made)
     made->exists = false;
 }
 
-static row_status prepare(session *state)
+static row_status prepare(adapter_state *state)
 {
     (void)state;
     return create_handle(&first);
@@ -119,7 +119,7 @@ static row_status make_plan(cufftHandle plan, const job *work)
         complex_type));
 }
 
-static row_status transform_filter(const session *state)
+static row_status transform_filter(const adapter_state *state)
 {
     job single = job_transform(&state->work, false);
     single.problem.batch = 1;
@@ -132,7 +132,7 @@ static row_status transform_filter(const session *state)
     return ROW_OK;
 }
 
-static row_status plan_convolution(const session *state)
+static row_status plan_convolution(const adapter_state *state)
 {
     const job *work = &state->work;
     if (work->f64) {
@@ -148,7 +148,7 @@ static row_status plan_convolution(const session *state)
     TRY(make_plan(first.handle, &forward));
     if (work->real) {
         const job inverse = job_transform(work, true);
-        TRY(cuda_memory.allocate(whole_grains(forward.output.bytes), &half_spectra));
+        TRY(cuda_memory.allocate(aligned_bytes(forward.output.bytes), &half_spectra));
         product.spectra = half_spectra;
         TRY(create_handle(&second));
         TRY(make_plan(second.handle, &inverse));
@@ -157,13 +157,13 @@ static row_status plan_convolution(const session *state)
     return note(ROW_OK, "forward, a multiply kernel, inverse");
 }
 
-static row_status create_plan(session *state)
+static row_status create_plan(adapter_state *state)
 {
     return state->work.pipeline == PIPELINE_CONVOLUTION ? plan_convolution(state)
                                                         : make_plan(first.handle, &state->work);
 }
 
-static row_status launch_convolution(const session *state)
+static row_status launch_convolution(const adapter_state *state)
 {
     const cufftHandle inverse = state->work.real ? second.handle : first.handle;
     TRY(translate(cufft.execute(first.handle, state->input, product.spectra, CUFFT_FORWARD)));
@@ -171,7 +171,7 @@ static row_status launch_convolution(const session *state)
     return translate(cufft.execute(inverse, product.spectra, state->output, CUFFT_INVERSE));
 }
 
-static row_status launch(session *state)
+static row_status launch(adapter_state *state)
 {
     if (state->work.pipeline == PIPELINE_CONVOLUTION) {
         return launch_convolution(state);

@@ -1,6 +1,6 @@
 /* A library under test, and the row of results that it gets. */
-#ifndef TF_BENCH_MPI_ENTRANT_H
-#define TF_BENCH_MPI_ENTRANT_H
+#ifndef TF_BENCH_MPI_ADAPTER_H
+#define TF_BENCH_MPI_ADAPTER_H
 
 #include "settings.h"
 
@@ -31,14 +31,14 @@ typedef struct trial {
     tunefft_context *context;
     const tunefft_device_info *device;
     tunefft_problem problem;
-    /* The entrant's open() sets these. */
+    /* The adapter's open() sets these. */
     tunefft_mpi_box signal;
     tunefft_mpi_box spectrum;
     void *state;
 } trial;
 
 /* All functions are collective, give the same result on all ranks, and report their failures. */
-typedef struct entrant {
+typedef struct adapter {
     const char *name;
     bool has_phases;
     /* Plans, and describes the plan in the row. close() follows whatever the result. */
@@ -48,10 +48,10 @@ typedef struct entrant {
     bool (*run)(trial *work, tunefft_mpi_times *phases);
     bool (*fetch)(trial *work, void *output);
     void (*close)(trial *work);
-} entrant;
+} adapter;
 
-extern const entrant tunefft_entrant;
-extern const entrant fftw_entrant;
+extern const adapter tunefft_adapter;
+extern const adapter fftw_adapter;
 
 static inline const tunefft_mpi_box *input_box(const trial *work)
 {

@@ -1,5 +1,5 @@
 /* FFTW-MPI, with one thread per rank and FFTW_MEASURE. It has only slabs. */
-#include "entrant.h"
+#include "adapter.h"
 
 #ifdef HAVE_FFTW_MPI
 
@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct session {
+typedef struct resources {
     void *plan;
     void *input;
     void *output; /* The input, in place. */
-} session;
+} resources;
 
 /* Sets the boxes, and returns the bytes that FFTW wants for each array. */
 static size_t find_shares(trial *work, size_t complex_bytes)
@@ -77,10 +77,10 @@ static void *create_plan(const trial *work, void *input, void *output)
                   : (void *)fftwf_mpi_plan_dft_c2r(rank, n, input, output, all, flags);
 }
 
-static row_status open_session(trial *work, row *line)
+static row_status open_plan(trial *work, row *line)
 {
-    session *own = resize_array(NULL, 1, sizeof *own);
-    *own = (session){0};
+    resources *own = resize_array(NULL, 1, sizeof *own);
+    *own = (resources){0};
     work->state = own;
     if (!on_all_ranks(!real_fftw_refusal())) {
         if (is_first_rank()) {
@@ -108,7 +108,7 @@ static row_status open_session(trial *work, row *line)
 
 static bool load(trial *work, const void *input)
 {
-    const session *own = work->state;
+    const resources *own = work->state;
     memset(own->output, 0xff, output_box(work)->bytes);
     memcpy(own->input, input, input_box(work)->bytes);
     return true;
@@ -117,7 +117,7 @@ static bool load(trial *work, const void *input)
 static bool run(trial *work, tunefft_mpi_times *phases)
 {
     (void)phases;
-    const session *own = work->state;
+    const resources *own = work->state;
     if (work->problem.precision == TUNEFFT_F64) {
         fftw_execute(own->plan);
     } else {
@@ -128,14 +128,14 @@ static bool run(trial *work, tunefft_mpi_times *phases)
 
 static bool fetch(trial *work, void *output)
 {
-    const session *own = work->state;
+    const resources *own = work->state;
     memcpy(output, own->output, output_box(work)->bytes);
     return true;
 }
 
-static void close_session(trial *work)
+static void close_plan(trial *work)
 {
-    session *own = work->state;
+    resources *own = work->state;
     if (own->plan && work->problem.precision == TUNEFFT_F64) {
         fftw_destroy_plan(own->plan);
     } else if (own->plan) {
@@ -148,10 +148,10 @@ static void close_session(trial *work)
     free(own);
 }
 
-const entrant fftw_entrant = {"fftw-mpi", false, open_session, load, run, fetch, close_session};
+const adapter fftw_adapter = {"fftw-mpi", false, open_plan, load, run, fetch, close_plan};
 
 #else
 
-const entrant fftw_entrant = {.name = "fftw-mpi"};
+const adapter fftw_adapter = {.name = "fftw-mpi"};
 
 #endif

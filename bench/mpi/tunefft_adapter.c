@@ -1,14 +1,14 @@
 /* libtunefft_mpi, with its data on the device. */
-#include "entrant.h"
+#include "adapter.h"
 
 #include <stdlib.h>
 
-typedef struct session {
+typedef struct resources {
     tunefft_mpi_plan *plan;
     cl_command_queue queue;
     cl_mem input;
     cl_mem output; /* NULL in place. */
-} session;
+} resources;
 
 static bool opencl_succeeded(cl_int error, const char *what)
 {
@@ -43,10 +43,10 @@ static bool create_buffer(cl_context opencl, uint64_t bytes, cl_mem *buffer)
     return opencl_succeeded(error, "create a buffer");
 }
 
-static row_status open_session(trial *work, row *line)
+static row_status open_plan(trial *work, row *line)
 {
-    session *own = resize_array(NULL, 1, sizeof *own);
-    *own = (session){0};
+    resources *own = resize_array(NULL, 1, sizeof *own);
+    *own = (resources){0};
     work->state = own;
     line->version = tunefft_version();
     line->device = work->device->name;
@@ -76,7 +76,7 @@ static row_status open_session(trial *work, row *line)
 
 static bool load(trial *work, const void *input)
 {
-    const session *own = work->state;
+    const resources *own = work->state;
     const cl_uint nan_bits = UINT32_MAX;
     cl_int error = CL_SUCCESS;
     if (own->output) {
@@ -92,7 +92,7 @@ static bool load(trial *work, const void *input)
 
 static bool run(trial *work, tunefft_mpi_times *phases)
 {
-    const session *own = work->state;
+    const resources *own = work->state;
     const tunefft_mpi_transform_options options = {.struct_size = sizeof options, .times = phases};
     return all_succeeded(tunefft_mpi_transform(own->plan, work->problem.directions, own->queue,
                                                own->input, own->output, &options));
@@ -100,7 +100,7 @@ static bool run(trial *work, tunefft_mpi_times *phases)
 
 static bool fetch(trial *work, void *output)
 {
-    const session *own = work->state;
+    const resources *own = work->state;
     const uint64_t bytes = output_box(work)->bytes;
     cl_mem buffer = own->output ? own->output : own->input;
     return opencl_succeeded(
@@ -109,9 +109,9 @@ static bool fetch(trial *work, void *output)
         "read the output");
 }
 
-static void close_session(trial *work)
+static void close_plan(trial *work)
 {
-    session *own = work->state;
+    resources *own = work->state;
     tunefft_mpi_plan_destroy(own->plan);
     if (own->input) {
         clReleaseMemObject(own->input);
@@ -122,4 +122,4 @@ static void close_session(trial *work)
     free(own);
 }
 
-const entrant tunefft_entrant = {"tunefft", true, open_session, load, run, fetch, close_session};
+const adapter tunefft_adapter = {"tunefft", true, open_plan, load, run, fetch, close_plan};

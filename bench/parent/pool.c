@@ -1,5 +1,5 @@
 /* The parent's side of the workers. */
-#include "crew.h"
+#include "pool.h"
 
 #include "common/waiting.h"
 
@@ -20,25 +20,25 @@ static const char *const activities[] = {
 
 /* A step's own allowance comes on top of the timeout, twice, as planners check it only between
  * candidates. */
-static double time_limit(const member *worker, step what)
+static double time_limit(const worker *one, step what)
 {
-    const settings *options = worker->setup.options;
+    const settings *options = one->setup.options;
     if (what == STEP_SEARCH) {
         return options->timeout_seconds + 2 * options->budget_seconds;
     }
-    if (what == STEP_PLAN_COLD && worker->setup.library->plans_alone) {
+    if (what == STEP_PLAN_COLD && one->setup.library->plans_alone) {
         return options->timeout_seconds + 2 * options->fftw_limit_seconds;
     }
     return options->timeout_seconds;
 }
 
-static void bury(member *worker, step what, bool timed_out)
+static void stop_as_failed(worker *one, step what, bool timed_out)
 {
-    const int status = child_stop(&worker->process);
-    char *text = worker->answer.note;
-    worker->answer = (reply){.status = ROW_FAILED, .value = NAN};
+    const int status = child_stop(&one->process);
+    char *text = one->answer.note;
+    one->answer = (reply){.status = ROW_FAILED, .value = NAN};
     if (timed_out) {
-        snprintf(text, NOTE_BYTES, "no answer within %g s while %s", time_limit(worker, what),
+        snprintf(text, NOTE_BYTES, "no answer within %g s while %s", time_limit(one, what),
                  activities[what]);
     } else if (WIFSIGNALED(status)) {
         snprintf(text, NOTE_BYTES, "crashed while %s (%s)", activities[what],
@@ -48,40 +48,39 @@ static void bury(member *worker, step what, bool timed_out)
     }
 }
 
-static bool send_request(member *worker, const request *asked)
+static bool send_request(worker *one, const request *asked)
 {
-    const bool sent =
-        (worker->process.pid > 0 ||
-         child_start(&worker->process, worker->setup.library->name, worker_main, &worker->setup)) &&
-        channel_send(worker->process.channel, asked, sizeof *asked);
+    const bool sent = (one->process.pid > 0 || child_start(&one->process, one->setup.library->name,
+                                                           worker_main, &one->setup)) &&
+                      channel_send(one->process.channel, asked, sizeof *asked);
     if (!sent) {
-        bury(worker, asked->what, false);
+        stop_as_failed(one, asked->what, false);
     }
     return sent;
 }
 
-static void receive_answer(member *worker, step what)
+static void receive_answer(worker *one, step what)
 {
-    if (!channel_receive(worker->process.channel, &worker->answer, sizeof worker->answer)) {
-        bury(worker, what, false);
-    } else if (worker->answer.status == ROW_WRONG || worker->answer.status == ROW_FAILED) {
-        child_stop(&worker->process);
+    if (!channel_receive(one->process.channel, &one->answer, sizeof one->answer)) {
+        stop_as_failed(one, what, false);
+    } else if (one->answer.status == ROW_WRONG || one->answer.status == ROW_FAILED) {
+        child_stop(&one->process);
     }
 }
 
-void crew_ask(member *const *members, size_t count, const request *asked, size_t at_once)
+void pool_ask(worker *const *workers, size_t count, const request *asked, size_t at_once)
 {
-    /* poll() skips a negative descriptor, which here marks a member that is not at work. */
+    /* poll() skips a negative descriptor, which here marks a worker that is not at work. */
     struct pollfd channels[MAX_LIBRARIES];
     double deadlines[MAX_LIBRARIES];
     size_t started = 0;
     size_t busy = 0;
     while (started < count || busy > 0) {
         if (started < count && busy < at_once) {
-            member *worker = members[started];
-            const bool sent = send_request(worker, asked);
-            channels[started].fd = sent ? worker->process.channel : -1;
-            deadlines[started++] = clock_seconds() + time_limit(worker, asked->what);
+            worker *one = workers[started];
+            const bool sent = send_request(one, asked);
+            channels[started].fd = sent ? one->process.channel : -1;
+            deadlines[started++] = clock_seconds() + time_limit(one, asked->what);
             busy += sent;
             continue;
         }
@@ -92,9 +91,9 @@ void crew_ask(member *const *members, size_t count, const request *asked, size_t
                 continue;
             }
             if (channels[i].revents) {
-                receive_answer(members[i], asked->what);
+                receive_answer(workers[i], asked->what);
             } else {
-                bury(members[i], asked->what, true);
+                stop_as_failed(workers[i], asked->what, true);
             }
             channels[i].fd = -1;
             busy--;

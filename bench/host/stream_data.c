@@ -1,5 +1,5 @@
 /* Fills and verifies the streamed batch on all cores. */
-#include "rows.h"
+#include "stream_data.h"
 
 #include "common/real_fftw.h"
 #include "report.h"
@@ -10,11 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Rows repeat only after 8 GiB. */
+/* Inputs repeat only after 8 GiB. */
 enum { SIGNALS = 257, FACTORS = 4096 };
 
 typedef struct share {
-    const rows *batch;
+    const stream_data *batch;
     const double *table; /* The signals or their spectra. */
     size_t first;
     size_t end;
@@ -23,21 +23,21 @@ typedef struct share {
     bool has_thread;
 } share;
 
-static double factor_of(size_t row)
+static double factor_of(size_t index)
 {
-    return (double)(1 + row / SIGNALS % FACTORS);
+    return (double)(1 + index / SIGNALS % FACTORS);
 }
 
 static void *fill_share(void *argument)
 {
     const share *part = argument;
-    for (size_t row = part->first; row < part->end; row++) {
-        const double *signal = part->table + row % SIGNALS * ROW_REALS;
-        const double factor = factor_of(row);
-        for (size_t i = 0; i < ROW_REALS; i++) {
-            part->batch->input[row * ROW_REALS + i] = (float)(factor * signal[i]);
+    for (size_t index = part->first; index < part->end; index++) {
+        const double *signal = part->table + index % SIGNALS * STREAM_REALS;
+        const double factor = factor_of(index);
+        for (size_t i = 0; i < STREAM_REALS; i++) {
+            part->batch->input[index * STREAM_REALS + i] = (float)(factor * signal[i]);
         }
-        memset(part->batch->output + row * ROW_REALS, 0, ROW_REALS * sizeof(float));
+        memset(part->batch->output + index * STREAM_REALS, 0, STREAM_REALS * sizeof(float));
     }
     return NULL;
 }
@@ -46,14 +46,14 @@ static void *verify_share(void *argument)
 {
     share *part = argument;
     double worst = 0;
-    for (size_t row = part->first; row < part->end; row++) {
-        const double *spectrum = part->table + row % SIGNALS * ROW_REALS;
-        const double factor = factor_of(row);
+    for (size_t index = part->first; index < part->end; index++) {
+        const double *spectrum = part->table + index % SIGNALS * STREAM_REALS;
+        const double factor = factor_of(index);
         double difference = 0;
         double reference = 0;
-        for (size_t i = 0; i < ROW_REALS; i++) {
+        for (size_t i = 0; i < STREAM_REALS; i++) {
             const double wanted = factor * spectrum[i];
-            const double off = part->batch->output[row * ROW_REALS + i] - wanted;
+            const double off = part->batch->output[index * STREAM_REALS + i] - wanted;
             difference += off * off;
             reference += wanted * wanted;
         }
@@ -64,7 +64,7 @@ static void *verify_share(void *argument)
 }
 
 /* Gives the largest error of a share, and frees the table. */
-static double on_all_cores(const rows *batch, double *table, void *(*work)(void *))
+static double on_all_cores(const stream_data *batch, double *table, void *(*work)(void *))
 {
     const size_t count = (size_t)batch->threads;
     share *shares = resize_array(NULL, count, sizeof *shares);
@@ -91,25 +91,25 @@ static double on_all_cores(const rows *batch, double *table, void *(*work)(void 
 
 static double *make_signals(void)
 {
-    double *signals = resize_array(NULL, SIGNALS * ROW_REALS, sizeof *signals);
-    for (size_t i = 0; i < SIGNALS * ROW_REALS; i++) {
-        signals[i] = sample_at(i);
+    double *signals = resize_array(NULL, SIGNALS * STREAM_REALS, sizeof *signals);
+    for (size_t i = 0; i < SIGNALS * STREAM_REALS; i++) {
+        signals[i] = noise_at(i);
     }
     return signals;
 }
 
-void rows_fill(const rows *batch)
+void stream_fill(const stream_data *batch)
 {
     on_all_cores(batch, make_signals(), fill_share);
 }
 
-double rows_error(const rows *batch)
+double stream_error(const stream_data *batch)
 {
     double *table = make_signals();
     fftw_complex *data = (fftw_complex *)table;
-    fftw_plan plan =
-        REAL_FFTW(fftw_plan_many_dft)(1, (int[]){ROW_POINTS}, SIGNALS, data, NULL, 1, ROW_POINTS,
-                                      data, NULL, 1, ROW_POINTS, FFTW_FORWARD, FFTW_ESTIMATE);
+    fftw_plan plan = REAL_FFTW(fftw_plan_many_dft)(1, (int[]){STREAM_POINTS}, SIGNALS, data, NULL,
+                                                   1, STREAM_POINTS, data, NULL, 1, STREAM_POINTS,
+                                                   FFTW_FORWARD, FFTW_ESTIMATE);
     REAL_FFTW(fftw_execute)(plan);
     REAL_FFTW(fftw_destroy_plan)(plan);
     return on_all_cores(batch, table, verify_share);
