@@ -1,8 +1,8 @@
 /* Reads and writes the table: a version line, a header, and one row to a line. */
 #include "tuner/table.h"
 
+#include "base/cells.h"
 #include "base/numbers.h"
-#include "tuner/cells.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,7 @@
 /* Text fields of CSV files. */
 #include "csv.h"
 
-#include <stdbool.h>
-#include <string.h>
+#include "../base/cells.h"
 
 /* An apostrophe gets one too, since readers take the first away. */
 static bool needs_apostrophe(const char *text)
@@ -11,16 +10,12 @@ static bool needs_apostrophe(const char *text)
     return first != '\0' && strchr("=+-@'\t\r\n", first);
 }
 
+static void put_in_file(void *file, const char *bytes, size_t count)
+{
+    fwrite(bytes, 1, count, file);
+}
+
 void csv_write_text(FILE *file, const char *text)
 {
-    /* Semicolons and tabs separate fields in some spreadsheets. */
-    const char *quote = strpbrk(text, ",;\t\"\r\n") ? "\"" : "";
-    fprintf(file, "%s%s", quote, needs_apostrophe(text) ? "'" : "");
-    for (const char *next = text; *next; next++) {
-        if (*next == '"') {
-            fputc('"', file);
-        }
-        fputc(*next, file);
-    }
-    fputs(quote, file);
+    tf_cell_escape(text, needs_apostrophe(text), put_in_file, file);
 }

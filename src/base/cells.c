@@ -1,24 +1,23 @@
 /* Two layers protect a cell. Double quotes keep delimiters inside it, as in CSV. Within them, a
  * leading apostrophe stops a spreadsheet from running "=1+1" or turning driver 535.10 into 535.1.
  */
-#include "tuner/cells.h"
+#include "base/cells.h"
 
-#include <string.h>
+#include "base/text.h"
 
 static bool is_letter(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+static void put_in_text(void *text, const char *bytes, size_t count)
+{
+    tf_text_add(text, "%.*s", (int)count, bytes);
+}
+
 void tf_cell_write(tf_text *text, const char *cell)
 {
-    const char *quote = strpbrk(cell, "\",;") ? "\"" : "";
-    tf_text_add(text, "%s%s", quote, is_letter(*cell) ? "" : "'");
-    for (const char *inner = strchr(cell, '"'); inner; inner = strchr(cell, '"')) {
-        tf_text_add(text, "%.*s\"\"", (int)(inner - cell), cell);
-        cell = inner + 1;
-    }
-    tf_text_add(text, "%s%s", cell, quote);
+    tf_cell_escape(cell, !is_letter(*cell), put_in_text, text);
 }
 
 /* Moves the text of the quoted cell at `start` to `start`, and sets `*end` to the end of that text.
