@@ -2,19 +2,11 @@
 #include "timing.h"
 
 #include "child.h"
-
-#include <stdlib.h>
+#include "common/median.h"
 
 enum { MIN_CALLS = 3, MAX_CALLS = 1001 };
 
 static const double enough_seconds = 0.15;
-
-static int ascending(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
 
 timing time_calls(bool (*call)(void *), void *argument)
 {
@@ -31,6 +23,6 @@ timing time_calls(bool (*call)(void *), void *argument)
     if (!ok) {
         return (timing){0};
     }
-    qsort(seconds, count, sizeof *seconds, ascending);
+    qsort(seconds, count, sizeof *seconds, compare_seconds);
     return (timing){seconds[count / 2], seconds[0], seconds[count - 1]};
 }

@@ -2,24 +2,11 @@
  * rank is done. The first transform is not timed, and the output of the last is checked. */
 #include "measure.h"
 
+#include "common/median.h"
 #include "known_pair.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static int compare_seconds(const void *a, const void *b)
-{
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-/* Sorts the times. */
-static double median(double *seconds, uint64_t count)
-{
-    qsort(seconds, count, sizeof *seconds, compare_seconds);
-    return (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
-}
 
 static bool time_rounds(const adapter *library, trial *work, const void *input, row *line)
 {

@@ -2,12 +2,12 @@
  * Whatever times the device or the cores runs alone. */
 #include "measure.h"
 
+#include "common/median.h"
 #include "common/waiting.h"
 #include "job/reference.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A library has the source, the input, the output and, as a rule, scratch of the same size. */
@@ -118,13 +118,6 @@ static void plan(bench *run, result *outcome, library_set libraries)
     ask(run, outcome, libraries, STEP_PLAN_WARM, false);
 }
 
-static int compare_times(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static void time_rounds(bench *run, result *outcome, library_set libraries)
 {
     const size_t count = run->options->library_count;
@@ -141,8 +134,7 @@ static void time_rounds(bench *run, result *outcome, library_set libraries)
     for (size_t i = 0; i < count; i++) {
         row *line = &outcome->rows[i];
         if ((libraries & only(i)) && line->status == ROW_OK) {
-            qsort(times[i], rounds, sizeof(double), compare_times);
-            line->median_seconds = (times[i][(rounds - 1) / 2] + times[i][rounds / 2]) / 2;
+            line->median_seconds = median(times[i], rounds);
             line->min_seconds = times[i][0];
             line->max_seconds = times[i][rounds - 1];
         }
