@@ -49,7 +49,7 @@ extern const memory_kind opencl_memory;
 /* Every buffer's size is a multiple of this. */
 enum { BUFFER_ALIGNMENT_BYTES = 64 };
 
-static inline size_t aligned_bytes(size_t bytes)
+static inline size_t align_bytes(size_t bytes)
 {
     return (bytes + BUFFER_ALIGNMENT_BYTES - 1) / BUFFER_ALIGNMENT_BYTES * BUFFER_ALIGNMENT_BYTES;
 }
@@ -82,12 +82,10 @@ typedef struct adapter {
     bool serves_convolution;
     bool serves_power;
 
-    row_status (*open)(adapter_state *state); /* Once in each process. */
-    row_status (*prepare)(
-        adapter_state *state); /* Optional: fresh library state before each plan. */
+    row_status (*open)(adapter_state *state);    /* Once in each process. */
+    row_status (*prepare)(adapter_state *state); /* Optional: fresh state before each plan. */
     row_status (*plan)(adapter_state *state);
-    row_status (*search)(
-        adapter_state *state); /* Optional. Follows `prepare`, in place of `plan`. */
+    row_status (*search)(adapter_state *state); /* Optional: after `prepare`, replaces `plan`. */
     row_status (*launch)(adapter_state *state);
     void (*release)(void); /* Undoes `prepare` and `plan`, also where they failed. */
 } adapter;

@@ -12,10 +12,9 @@ enum { BLOCK_POINTS = 1 << 16, SAMPLE_POINTS = BLOCK_POINTS * MAX_SAMPLE_BLOCKS 
 sample reference_sample(const job *work)
 {
     const size_t batch = work->problem.batch;
-    sample chosen = {.block_transforms =
-                         work->points < BLOCK_POINTS ? BLOCK_POINTS / work->points : 1};
-    chosen.block_count =
-        work->points < BLOCK_POINTS ? MAX_SAMPLE_BLOCKS : SAMPLE_POINTS / work->points;
+    const bool is_short = work->points < BLOCK_POINTS;
+    sample chosen = {.block_count = is_short ? MAX_SAMPLE_BLOCKS : SAMPLE_POINTS / work->points,
+                     .block_transforms = is_short ? BLOCK_POINTS / work->points : 1};
     if (chosen.block_count < 2) {
         chosen.block_count = 2;
     }

@@ -100,7 +100,7 @@ static bool run_on(const settings *options, const machine *host)
 {
     shared_data data = {0};
     results_file file = {0};
-    char cache_root[PATH_BYTES] = "";
+    char cache_root[PATH_MAX] = "";
     bench run = {.options = options, .host = host, .data = &data};
     for (size_t i = 0; i < options->library_count; i++) {
         run.workers[i].setup =

@@ -17,17 +17,17 @@ static const char *const variables[] = {
     "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR",  "cl_cache_dir",
 };
 
-static bool join(char path[PATH_BYTES], const char *folder, const char *name)
+static bool join(char path[PATH_MAX], const char *folder, const char *name)
 {
-    return snprintf(path, PATH_BYTES, "%s/%s", folder, name) < PATH_BYTES;
+    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
 }
 
-static bool make_folder(char path[PATH_BYTES], const char *folder, const char *name)
+static bool make_folder(char path[PATH_MAX], const char *folder, const char *name)
 {
     return join(path, folder, name) && (mkdir(path, 0700) == 0 || errno == EEXIST);
 }
 
-bool caches_create(char root[PATH_BYTES])
+bool caches_create(char root[PATH_MAX])
 {
     const char *folder = getenv("TMPDIR");
     folder = folder && *folder ? folder : "/tmp";
@@ -56,12 +56,12 @@ void caches_remove(const char *root)
 
 bool caches_redirect(const char *root, const char *library)
 {
-    char own[PATH_BYTES];
+    char own[PATH_MAX];
     /* With it, clFFT and the drop-in would both find kernels of earlier runs. */
     unsetenv("CLFFT_CACHE_PATH");
     bool ok = make_folder(own, root, library);
     for (size_t i = 0; ok && i < sizeof variables / sizeof *variables; i++) {
-        char path[PATH_BYTES];
+        char path[PATH_MAX];
         ok = make_folder(path, own, variables[i]) && setenv(variables[i], path, 1) == 0;
     }
     return ok;
@@ -79,7 +79,7 @@ static int remove_kernel(const char *path, const struct stat *facts, int type, s
 
 void caches_empty(const char *root, const char *library)
 {
-    char own[PATH_BYTES];
+    char own[PATH_MAX];
     if (join(own, root, library)) {
         nftw(own, remove_kernel, OPEN_FOLDERS, FTW_PHYS);
     }

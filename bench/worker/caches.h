@@ -3,12 +3,11 @@
 #ifndef TF_BENCH_CACHES_H
 #define TF_BENCH_CACHES_H
 
+#include <limits.h>
 #include <stdbool.h>
 
-enum { PATH_BYTES = 4096 };
-
 /* Makes the folder that holds all others, under TMPDIR. Reports a failure. */
-bool caches_create(char root[PATH_BYTES]);
+bool caches_create(char root[PATH_MAX]);
 void caches_remove(const char *root);
 
 /* Points this process's caches at the library's folder. Drivers read the variables once, so it

@@ -31,7 +31,7 @@ static row_status reserve(const memory_kind *memory, buffer *space, size_t bytes
         memory->release(space->handle);
     }
     *space = (buffer){0};
-    bytes = aligned_bytes(bytes);
+    bytes = align_bytes(bytes);
     TRY(memory->allocate(bytes, &space->handle));
     space->bytes = bytes;
     /* Drivers and operating systems allocate at first use, which must not count as planning. */
@@ -137,9 +137,8 @@ typedef struct span {
 
 static span block_span(const job *work, const sample *chosen, size_t block)
 {
-    const size_t transform_bytes = work->output.transform_reals * work->real_bytes;
-    return (span){chosen->first[block] * transform_bytes,
-                  chosen->block_transforms * transform_bytes};
+    const size_t each_bytes = work->output.transform_reals * work->real_bytes;
+    return (span){chosen->first[block] * each_bytes, chosen->block_transforms * each_bytes};
 }
 
 static row_status compare_block(const trial *test, span part, size_t block, error_sums *sums)
@@ -196,8 +195,7 @@ row_status trial_check(trial *test, double *error)
     const job *work = &test->state.work;
     const sample chosen = reference_sample(work);
     if (!work->in_place) {
-        TRY(test->library->memory->poison(test->state.output, 0,
-                                          aligned_bytes(work->output.bytes)));
+        TRY(test->library->memory->poison(test->state.output, 0, align_bytes(work->output.bytes)));
     }
     TRY(restore_input(test));
     TRY(test->library->launch(&test->state));

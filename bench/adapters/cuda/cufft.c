@@ -148,7 +148,7 @@ static row_status plan_convolution(const adapter_state *state)
     TRY(make_plan(first.handle, &forward));
     if (work->real) {
         const job inverse = job_transform(work, true);
-        TRY(cuda_memory.allocate(aligned_bytes(forward.output.bytes), &half_spectra));
+        TRY(cuda_memory.allocate(align_bytes(forward.output.bytes), &half_spectra));
         product.spectra = half_spectra;
         TRY(create_handle(&second));
         TRY(make_plan(second.handle, &inverse));
