@@ -53,6 +53,10 @@ typedef struct adapter {
 extern const adapter tunefft_adapter;
 extern const adapter fftw_adapter;
 
+/* Checks and times one library on one problem. Collective: all ranks get the same status. */
+row measure(const adapter *library, const char *problem, const settings *options,
+            tunefft_context *context, const tunefft_device_info *device);
+
 static inline const tunefft_mpi_box *input_box(const trial *work)
 {
     return work->problem.directions == TUNEFFT_FORWARD ? &work->signal : &work->spectrum;

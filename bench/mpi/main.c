@@ -1,6 +1,6 @@
 /* tunefft-mpi-bench: checks and times distributed transforms. All ranks end with the same status.
  */
-#include "measure.h"
+#include "adapter.h"
 #include "output.h"
 
 /* The first rank goes first, so that a mistake is reported once. */

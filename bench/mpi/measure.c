@@ -1,7 +1,6 @@
 /* A round loads the input, off the clock, and times one transform from a barrier until the slowest
  * rank is done. The first transform is not timed, and the output of the last is checked. */
-#include "measure.h"
-
+#include "adapter.h"
 #include "common/median.h"
 #include "known_pair.h"
 
