@@ -1,6 +1,6 @@
 /* VkFFT with its OpenCL back end and its own choices for the device. It lists axes from the
  * fastest. */
-#include "data.h"
+#include "job/data.h"
 #include "opencl_memory.h"
 
 #define VKFFT_BACKEND 3
@@ -30,7 +30,7 @@ static row_status translate(VkFFTResult code)
     return note(refused ? ROW_UNSUPPORTED : ROW_FAILED, "VkFFT gave error %d", (int)code);
 }
 
-static row_status open_library(session *state)
+static row_status open_library(adapter_state *state)
 {
     const int version = VkFFTGetVersion();
     snprintf(state->version, sizeof state->version, "%d.%d.%d", version / 10000,
@@ -38,7 +38,7 @@ static row_status open_library(session *state)
     return ROW_OK;
 }
 
-static void set_buffers(const session *state, VkFFTConfiguration *configuration)
+static void set_buffers(const adapter_state *state, VkFFTConfiguration *configuration)
 {
     const job *work = &state->work;
     const bool starts_in_main = work->real && work->inverse;
@@ -91,6 +91,9 @@ static row_status describe(const job *work, VkFFTConfiguration *configuration)
         return note(ROW_UNSUPPORTED, "more than %zu axes", max_rank);
     }
     for (uint32_t i = 0; i < work->problem.rank; i++) {
+        if (job_forward_kind(work, i) != job_forward_kind(work, 0)) {
+            return note(ROW_UNSUPPORTED, "it has one kind for all axes");
+        }
         configuration->size[i] = work->problem.shape[work->problem.rank - 1 - i];
     }
     return set_kind(work, configuration);
@@ -119,7 +122,7 @@ static row_status append(bool inverse)
 }
 
 /* The spectrum has the order in which the convolution wants it. */
-static row_status transform_filter(const session *state, VkFFTConfiguration configuration)
+static row_status transform_filter(const adapter_state *state, VkFFTConfiguration configuration)
 {
     void *filter = NULL;
     buffers.filter_bytes = data_table_bytes(&state->work);
@@ -139,8 +142,8 @@ static row_status transform_filter(const session *state, VkFFTConfiguration conf
     return ROW_OK;
 }
 
-/* It relies on ../vkfft_convolution.cmake. */
-static row_status plan_convolution(const session *state, VkFFTConfiguration configuration)
+/* It relies on vkfft_convolution.cmake. */
+static row_status plan_convolution(const adapter_state *state, VkFFTConfiguration configuration)
 {
     if (state->work.real) {
         return note(ROW_UNSUPPORTED, "it is not set up here for real convolution");
@@ -158,7 +161,7 @@ static row_status plan_convolution(const session *state, VkFFTConfiguration conf
     return note(ROW_OK, "performConvolution, with two lines added to its generator");
 }
 
-static row_status create_plan(session *state)
+static row_status create_plan(adapter_state *state)
 {
     VkFFTConfiguration configuration;
     TRY(describe(&state->work, &configuration));
@@ -171,7 +174,7 @@ static row_status create_plan(session *state)
     return initialise(&configuration);
 }
 
-static row_status launch(session *state)
+static row_status launch(adapter_state *state)
 {
     return append(state->work.inverse);
 }

@@ -1,27 +1,13 @@
 /* A round loads the input, off the clock, and times one transform from a barrier until the slowest
  * rank is done. The first transform is not timed, and the output of the last is checked. */
-#include "measure.h"
-
+#include "adapter.h"
+#include "common/median.h"
 #include "known_pair.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static int compare_seconds(const void *a, const void *b)
-{
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-/* Sorts the times. */
-static double median(double *seconds, uint64_t count)
-{
-    qsort(seconds, count, sizeof *seconds, compare_seconds);
-    return (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
-}
-
-static bool time_rounds(const entrant *library, trial *work, const void *input, row *line)
+static bool time_rounds(const adapter *library, trial *work, const void *input, row *line)
 {
     const uint64_t rounds = work->options->rounds;
     double seconds[MAX_ROUNDS] = {0};
@@ -43,7 +29,7 @@ static bool time_rounds(const entrant *library, trial *work, const void *input, 
     return true;
 }
 
-static bool time_phases(const entrant *library, trial *work, const void *input, row *line)
+static bool time_phases(const adapter *library, trial *work, const void *input, row *line)
 {
     const uint64_t rounds = work->options->rounds;
     double seconds[4][MAX_ROUNDS];
@@ -79,7 +65,7 @@ static row_status judge(const tunefft_problem *problem, row *line)
     return on_all_ranks(line->error <= bound) ? ROW_OK : ROW_WRONG;
 }
 
-static row_status run_trial(const entrant *library, trial *work, row *line)
+static row_status run_trial(const adapter *library, trial *work, row *line)
 {
     const uint64_t bytes =
         work->signal.bytes > work->spectrum.bytes ? work->signal.bytes : work->spectrum.bytes;
@@ -103,7 +89,7 @@ static row_status run_trial(const entrant *library, trial *work, row *line)
     return status;
 }
 
-row measure(const entrant *library, const char *problem, const settings *options,
+row measure(const adapter *library, const char *problem, const settings *options,
             tunefft_context *context, const tunefft_device_info *device)
 {
     trial work = {.options = options,

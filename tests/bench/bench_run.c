@@ -1,9 +1,9 @@
 /* Runs the benchmark in a folder of its own, and reads what it wrote. */
 #include "bench_run.h"
 
-#include "benchmark.h"
-#include "caches.h"
 #include "faulty_libraries.h"
+#include "parent/benchmark.h"
+#include "worker/caches.h"
 
 #include <check.h>
 #include <glob.h>
@@ -16,7 +16,7 @@
 
 enum { MAX_WORDS = 32, TEXT_BYTES = 1 << 16 };
 
-static char folder[PATH_BYTES];
+static char folder[PATH_MAX];
 
 void enter_test_folder(void)
 {
