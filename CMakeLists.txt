@@ -53,7 +53,8 @@ add_link_options(-fno-fast-math -fno-unsafe-math-optimizations)
 
 add_compile_definitions(_XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-                    -Wmissing-prototypes -Wvla $<$<BOOL:${TUNEFFT_WERROR}>:-Werror>)
+                    -Wmissing-prototypes -Wvla -Wno-missing-field-initializers
+                    $<$<BOOL:${TUNEFFT_WERROR}>:-Werror>)
 
 find_package(OpenCL 1.2 REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -61,12 +62,12 @@ find_package(Threads REQUIRED)
 include(cmake/embed.cmake)
 include(cmake/install.cmake)
 
-file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.cl)
 file(GLOB shipped_tables CONFIGURE_DEPENDS tuner/tables/*.tsv)
-tunefft_embed(tf_kernel_files ${kernel_files})
+tunefft_embed(tf_kernel_files "${PROJECT_SOURCE_DIR}/kernels/shared.h" ${kernel_files})
 tunefft_embed(tf_shipped_tables ${shipped_tables})
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/problem/*.c src/plan/*.c
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/base/*.c src/problem/*.c src/plan/*.c
      src/codegen/*.c src/runtime/*.c tuner/*.c src/host/*.c src/api/*.c)
 add_library(tunefft_objects OBJECT ${library_sources} tf_kernel_files.c tf_shipped_tables.c)
 set_target_properties(tunefft_objects PROPERTIES POSITION_INDEPENDENT_CODE ON

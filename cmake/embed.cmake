@@ -3,14 +3,18 @@
 #   tunefft_embed(SYMBOL FILE...) generates SYMBOL.c in the current binary folder. The text of a
 #   single file is also SYMBOL_text, which needs no header.
 #
+# Each file is named by its path from the folder of the first.
+#
 # At build time this file runs again as a script, and writes that source.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(tunefft_embed symbol)
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c")
+    get_filename_component(base "${ARGV1}" DIRECTORY)
     add_custom_command(
       OUTPUT "${output}"
       COMMAND "${CMAKE_COMMAND}" "-DSYMBOL=${symbol}" "-DFILES=${ARGN}" "-DOUTPUT=${output}"
+              "-DBASE=${base}"
               -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
       DEPENDS ${ARGN} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
       COMMENT "Embedding ${symbol}"
@@ -22,7 +26,7 @@ endif()
 set(arrays "")
 set(entries "")
 foreach(path IN LISTS FILES)
-  get_filename_component(name "${path}" NAME)
+  file(RELATIVE_PATH name "${BASE}" "${path}")
   string(MAKE_C_IDENTIFIER "file_${name}" array)
   file(READ "${path}" bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

@@ -1,7 +1,7 @@
 /* tunefft: fast Fourier transforms on OpenCL devices.
  *
- * A context stands for one device. A problem says what to transform. A plan is a problem made
- * ready for a context, and is enqueued like an OpenCL kernel.
+ * A context stands for one device. A problem (tunefft_problem.h) says what to transform. A plan is
+ * a problem made ready for a context, and is enqueued like an OpenCL kernel.
  *
  * Errors:  Functions return a status. After a failure tunefft_last_error() names the argument and
  *          the cause, and a handle that the call was to create is NULL.
@@ -17,8 +17,7 @@
 #ifndef TUNEFFT_H
 #define TUNEFFT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "tunefft_problem.h"
 
 /* cl.h is read only once, and a later header such as opencl.hpp may need any version of it. So
  * unless you chose one, it declares them all, with no warnings for the calls of OpenCL 1.2. */
@@ -45,8 +44,6 @@
 #undef CL_TARGET_OPENCL_VERSION /* A later definition of yours then clashes with nothing. */
 #endif
 
-#define TUNEFFT_API __attribute__((visibility("default")))
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -55,24 +52,7 @@ extern "C" {
 #define TUNEFFT_VERSION_MINOR 0
 #define TUNEFFT_VERSION_PATCH 0
 
-/* The most axes that a problem's shape can have. */
-#define TUNEFFT_MAX_RANK 8
-
 /* ---- Status ---------------------------------------------------------------------------------- */
-
-typedef enum tunefft_status {
-    TUNEFFT_OK = 0,
-    TUNEFFT_ERROR_ARGUMENT = 1,    /* The request cannot be right on any device. */
-    TUNEFFT_ERROR_UNSUPPORTED = 2, /* This device, family, recipe or scratch limit rules it out. */
-    TUNEFFT_ERROR_NO_DEVICE = 3,   /* There is no OpenCL device, or none that matches. */
-    TUNEFFT_ERROR_MEMORY = 4,      /* The host or the device has too little memory. */
-    TUNEFFT_ERROR_BUILD = 5,       /* A kernel did not compile. The message holds the log. */
-    TUNEFFT_ERROR_OPENCL = 6,      /* Another OpenCL call failed. */
-    TUNEFFT_ERROR_STORE = 7        /* A call that manages the tuning store could not use it. */
-} tunefft_status;
-
-/* The message of the calling thread's latest failure, valid until that thread's next call. */
-TUNEFFT_API const char *tunefft_last_error(void);
 
 /* The driver's code, if the calling thread's latest failure was that of an OpenCL call, else 0. */
 TUNEFFT_API cl_int tunefft_last_opencl_error(void);
@@ -139,6 +119,11 @@ typedef struct tunefft_context tunefft_context;
 TUNEFFT_API tunefft_status tunefft_context_create(const tunefft_context_options *options,
                                                   tunefft_context **context);
 
+/* Creates a context for a device that need not be there: "h100", "mi210" or "intel-max". Its plans
+ * are made and described as usual, but they are not compiled, and can be neither tuned nor run. */
+TUNEFFT_API tunefft_status tunefft_context_create_for_profile(const char *name,
+                                                              tunefft_context **context);
+
 /* Gives up the handle. Plans made from it stay usable, and the last one frees the context. NULL is
  * accepted. */
 TUNEFFT_API tunefft_status tunefft_context_destroy(tunefft_context *context);
@@ -159,112 +144,6 @@ TUNEFFT_API tunefft_status tunefft_context_get_device_info(const tunefft_context
 TUNEFFT_API tunefft_status tunefft_context_get_build_options(const tunefft_context *context,
                                                              const char **options);
 
-/* ---- Problems -------------------------------------------------------------------------------- */
-
-typedef enum tunefft_kind {
-    TUNEFFT_COMPLEX = 0,
-    /* A real signal. Its spectrum keeps n/2 + 1 values along the last transformed axis. */
-    TUNEFFT_REAL = 1,
-    /* The rest take n reals to n reals along each axis. Cosine and sine transforms are defined as
-     * in FFTW and SciPy, and their inverses are SciPy's idct and idst. */
-    TUNEFFT_DCT1 = 2,
-    TUNEFFT_DCT2 = 3,
-    TUNEFFT_DCT3 = 4,
-    TUNEFFT_DCT4 = 5,
-    TUNEFFT_DST1 = 6,
-    TUNEFFT_DST2 = 7,
-    TUNEFFT_DST3 = 8,
-    TUNEFFT_DST4 = 9,
-    TUNEFFT_HARTLEY = 10, /* Re X[k] - Im X[k], where X is the signal's spectrum. */
-    /* Re X[k] at k for k <= n/2, and Im X[k] at n - k for 0 < k < n/2. Then its inverse. */
-    TUNEFFT_TO_HALFCOMPLEX = 11,
-    TUNEFFT_FROM_HALFCOMPLEX = 12
-} tunefft_kind;
-
-typedef enum tunefft_precision { TUNEFFT_F32 = 0, TUNEFFT_F64 = 1 } tunefft_precision;
-
-typedef enum tunefft_direction {
-    TUNEFFT_BOTH_DIRECTIONS = 0, /* Only in a problem. */
-    TUNEFFT_FORWARD = 1,         /* Signal to spectrum, with exp(-2 pi i j k / n). */
-    TUNEFFT_INVERSE = 2          /* Spectrum to signal, with exp(+2 pi i j k / n). */
-} tunefft_direction;
-
-typedef enum tunefft_placement {
-    TUNEFFT_OUT_OF_PLACE = 0, /* The input is never changed. */
-    TUNEFFT_IN_PLACE = 1
-} tunefft_placement;
-
-/* How complex numbers lie in memory. */
-typedef enum tunefft_format {
-    TUNEFFT_INTERLEAVED = 0, /* The real part, then the imaginary part. */
-    TUNEFFT_PLANAR = 1       /* One array of real parts and one of imaginary parts. */
-} tunefft_format;
-
-/* What a real number is in a buffer. */
-typedef enum tunefft_storage {
-    TUNEFFT_STORAGE_FULL = 0, /* As the precision says. */
-    TUNEFFT_STORAGE_F16 = 1   /* IEEE half precision, for problems in TUNEFFT_F32. */
-} tunefft_storage;
-
-/* Which direction is scaled. N is the product of the transformed lengths, where a length n counts
- * as 2 (n - 1) in a DCT1, as 2 (n + 1) in a DST1, and as 2 n in the other DCTs and DSTs. */
-typedef enum tunefft_norm {
-    TUNEFFT_NORM_BACKWARD = 0, /* The inverse, by 1/N. */
-    TUNEFFT_NORM_FORWARD = 1,  /* The forward transform, by 1/N. */
-    TUNEFFT_NORM_ORTHO = 2,    /* Both, by 1/sqrt(N). It also makes DCTs and DSTs orthogonal. */
-    TUNEFFT_NORM_NONE = 3
-} tunefft_norm;
-
-/* `batch` arrays of one shape, each transformed along some of its axes. The forward transform reads
- * the signal's layout and writes the spectrum's; the inverse does the opposite. */
-typedef struct tunefft_problem {
-    size_t struct_size;
-    tunefft_kind kind;
-    tunefft_precision precision;
-    uint32_t rank; /* 1 to TUNEFFT_MAX_RANK. */
-    uint32_t axes; /* Bit i is set if axis i is transformed. Default: all axes. */
-    uint64_t shape[TUNEFFT_MAX_RANK]; /* The signal's lengths. */
-    uint64_t batch;                   /* Default: 1. */
-    tunefft_placement placement;
-    /* The default is both. Naming one saves compiling the other where they differ: for real data,
-     * and where the two layouts are not the same. */
-    tunefft_direction directions;
-
-    /* Strides count that side's elements (reals in a real signal, else complex numbers) and may be
-     * negative. If all of a side's strides are zero it is packed in row-major order; a real signal
-     * in place is then padded to 2 (n/2 + 1) along its halved axis. The distance is the stride of
-     * the batch, by default the longest of length times stride. */
-    int64_t signal_strides[TUNEFFT_MAX_RANK];
-    int64_t signal_distance;
-    int64_t spectrum_strides[TUNEFFT_MAX_RANK];
-    int64_t spectrum_distance;
-    /* A real signal is not planar. In place, the two formats are the same. */
-    tunefft_format signal_format;
-    tunefft_format spectrum_format;
-
-    tunefft_norm norm;
-    /* If not zero, these replace the factors that `norm` gives. The precision must hold them. */
-    double forward_scale;
-    double inverse_scale;
-
-    tunefft_storage signal_storage;
-    tunefft_storage spectrum_storage;
-    /* If `kind` takes reals to reals, an axis may have another such kind. Default: `kind`. */
-    tunefft_kind axis_kinds[TUNEFFT_MAX_RANK];
-} tunefft_problem;
-
-/* Reads KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as "c2c-f32-1024-b256" or "r2c-f64-96x96x96".
- * "r2c" and "c2r" are the two directions of a real problem. The other kinds are "dct1" to "dst4",
- * "dht", "r2hc" and "hc2r". "f16" is f32 stored in half precision. Without "-b", `batch` is 0.
- * Letters may be in either case, and "x" may be the multiplication sign in UTF-8. */
-TUNEFFT_API tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem);
-
-/* Checks the problem and gives the bytes that each side spans (in each plane, if it is planar). In
- * place, the buffer needs the larger of the two. Either result may be NULL. */
-TUNEFFT_API tunefft_status tunefft_problem_get_bytes(const tunefft_problem *problem,
-                                                     uint64_t *signal_bytes,
-                                                     uint64_t *spectrum_bytes);
-
 /* ---- Plans ----------------------------------------------------------------------------------- */
 
 typedef enum tunefft_effort {
@@ -277,14 +156,6 @@ typedef enum tunefft_effort {
     /* The cost model alone, whatever is stored or shipped. */
     TUNEFFT_MODEL_ONLY = 3
 } tunefft_effort;
-
-/* The kinds of kernel. Each runs on any device that can hold it. */
-typedef enum tunefft_family {
-    TUNEFFT_FAMILY_ANY = 0,
-    TUNEFFT_FAMILY_GPU = 1,   /* Fused; work-items share a transform through local memory. */
-    TUNEFFT_FAMILY_CPU = 2,   /* Fused; one work-item per group, with explicit vectors. */
-    TUNEFFT_FAMILY_STAGED = 3 /* One launch per radix-2 stage. Powers of two; needs no scratch. */
-} tunefft_family;
 
 /* The value of `max_scratch_bytes` that allows no scratch, since 0 means "default". */
 #define TUNEFFT_NO_SCRATCH 1

@@ -55,6 +55,9 @@ function(tunefft_add_suite name)
                    ENVIRONMENT ${arg_ENVIRONMENT} TIMEOUT ${arg_TIMEOUT})
 endfunction()
 
+# For the tests that reach into the library.
+set(core_headers "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
+
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
 foreach(part IN LISTS parts)
   cmake_path(GET part PARENT_PATH folder)

@@ -7,7 +7,8 @@
  * that leaves none, those that the driver once refused get another try: the fault may have been
  * the driver's, and a problem must not become impossible for good. */
 #include "base/numbers.h"
-#include "plan/candidates.h"
+#include "plan/families/family.h"
+#include "plan/model/candidates.h"
 #include "tuner/tuner.h"
 
 #include <stdlib.h>
@@ -38,8 +39,8 @@ typedef struct chooser {
 tunefft_status tf_tuner_open(tf_runtime *runtime, tf_tuner *tuner)
 {
     const tunefft_device_info *info = &runtime->device;
-    const tf_store_device device = {info->vendor, info->name, info->driver, runtime->quirks.family,
-                                    runtime->quirks.product};
+    const tf_store_device device = {info->vendor, info->name, info->driver,
+                                    runtime->quirks.architecture, runtime->quirks.product};
     tuner->runtime = runtime;
     atomic_init(&tuner->probed_local_bytes, 0);
     return tf_store_create(&device, &runtime->log, &tuner->store);
@@ -61,10 +62,10 @@ tunefft_status tf_tuner_key(const tf_problem *problem, char **key)
 
 tunefft_status tf_tuner_winner_key(const tf_request *request, char **key)
 {
-    static const char *const families[] = {"", "~gpu", "~cpu", "~staged"};
+    const tf_family *family = tf_families[request->family];
     tf_text text = {0};
     tf_problem_write_key(&request->problem, &text);
-    tf_text_add(&text, "%s%s", families[request->family],
+    tf_text_add(&text, "%s%s%s", family ? "~" : "", family ? family->name : "",
                 request->max_scratch_bytes == TF_TOO_LARGE ? "" : "~capped");
     return tf_text_finish(&text, key);
 }
@@ -105,7 +106,7 @@ static tunefft_status try_recipe(const chooser *state, const tf_recipe *recipe)
 {
     char *text = NULL;
     TF_TRY(tf_recipe_to_text(recipe, &text));
-    tf_runtime *runtime = state->tuner->runtime;
+    const tf_runtime *runtime = state->tuner->runtime;
     const tunefft_status status =
         may_use(state, text)
             ? tf_executable_create(runtime, state->request, recipe, state->executable)
@@ -122,21 +123,16 @@ static tunefft_status try_recipe(const chooser *state, const tf_recipe *recipe)
 typedef bool (*winner_finder)(tf_store *, const char *, int, tf_winner *);
 
 /* In place and packed, a problem has the passes that it has out of place, and may borrow its
- * winner. A lone real transform may not, as that could take more scratch than the size of its data.
- */
+ * winner. A lone real transform may not, as that could take more scratch than its data has. */
 static bool find_out_of_place(const chooser *state, winner_finder find, int batch_class,
                               tf_winner *winner)
 {
-    static const char ending[] = "-inplace";
     const tf_problem *problem = &state->request->problem;
-    const char *found = strstr(state->key, ending);
-    if (!found || strcmp(found, ending) != 0 ||
-        (problem->kind != TF_C2C && tf_problem_batch(problem) == 1)) {
-        return false;
-    }
-    char *key = strndup(state->key, (size_t)(found - state->key));
-    const bool has_winner = key && find(state->tuner->store, key, batch_class, winner);
-    free(key);
+    tf_text key = {0};
+    const bool has_winner = (problem->kind == TF_C2C || tf_problem_batch(problem) > 1) &&
+                            tf_problem_write_key_out_of_place(problem, &key) && !key.failed &&
+                            find(state->tuner->store, key.data, batch_class, winner);
+    free(key.data);
     return has_winner;
 }
 

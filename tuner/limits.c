@@ -1,11 +1,7 @@
 /* The real size of local memory. Some GPUs give a kernel several times what they report, which lets
  * much longer transforms run in one pass. Only building and running a kernel can tell. */
 #include "base/numbers.h"
-#include "codegen/emit.h"
-#include "runtime/opencl.h"
 #include "tuner/tuner.h"
-
-#include <stdlib.h>
 
 static const char limit_name[] = "local_bytes";
 
@@ -44,47 +40,30 @@ tf_facts tf_tuner_facts(tf_tuner *tuner)
 }
 
 /* Each work-group that runs takes 1 off the count, so a launch that did nothing does not pass. */
-static tunefft_status run_probe(const tf_runtime *runtime, cl_command_queue queue, cl_kernel kernel,
-                                cl_mem count, cl_uint *result)
+static tunefft_status run_probe(tf_queue *queue, void *kernel, tf_memory *count, uint32_t *result)
 {
-    const cl_uint seed = 2654435761U;
-    const tf_argument arguments[] = {{sizeof(cl_mem), &count}, {sizeof seed, &seed}};
-    const size_t work_items = tf_min(PROBE_WORK_ITEMS, runtime->facts.max_work_items);
-    const size_t size = PROBE_GROUPS * work_items;
-    TF_TRY(tf_set_arguments(kernel, arguments, TF_COUNT(arguments)));
-    TF_TRY(
-        TF_CL(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &size, &work_items, 0, NULL, NULL));
-    return TF_CL(clEnqueueReadBuffer, queue, count, CL_TRUE, 0, sizeof *result, result, 0, NULL,
-                 NULL);
+    const tf_launcher *launcher = queue->runtime->launcher;
+    const tf_argument arguments[] = {{count}, {&(uint32_t){2654435761U}, sizeof(uint32_t)}};
+    const size_t work_items = tf_min(PROBE_WORK_ITEMS, queue->runtime->facts.max_work_items);
+    TF_TRY(launcher->allocate(queue->runtime, sizeof *result, result, count));
+    TF_TRY(launcher->launch(queue, kernel, PROBE_GROUPS, work_items, arguments, 2));
+    return launcher->copy(queue, count, 0, sizeof *result, result, true);
 }
 
-static tunefft_status try_local_bytes(const tf_runtime *runtime, uint32_t bytes)
+tunefft_status tf_try_local_bytes(const tf_runtime *runtime, uint32_t bytes)
 {
-    const tf_constant words = {"WORDS", bytes / 4};
-    tf_text text = {0};
-    tf_emit_defines(&text, &words, 1);
-    tf_emit_file(&text, "probe.cl");
-
-    char *source = NULL;
-    cl_kernel kernel = NULL;
-    cl_mem count = NULL;
-    cl_command_queue queue = NULL;
-    cl_uint result = PROBE_GROUPS;
-    TF_TRY(tf_text_finish(&text, &source));
-    tunefft_status status = tf_programs_get_kernel(runtime->programs, source, "probe", &kernel);
+    void *kernel = NULL;
+    tf_memory count = {0};
+    tf_queue queue;
+    uint32_t result = PROBE_GROUPS;
+    TF_TRY(tf_load_tool(runtime, "tuner/probe.cl", "probe", TUNEFFT_F32, bytes / 4, &kernel));
+    tunefft_status status = runtime->launcher->open_queue(runtime, &queue);
     if (status == TUNEFFT_OK) {
-        status = tf_create_buffer(runtime->context, sizeof result, &result, &count);
+        status = tf_settle(&queue, run_probe(&queue, kernel, &count, &result));
     }
-    if (status == TUNEFFT_OK) {
-        status = tf_runtime_create_queue(runtime, &queue);
-    }
-    if (status == TUNEFFT_OK) {
-        status = run_probe(runtime, queue, kernel, count, &result);
-    }
-    tf_release_queue(&queue);
-    tf_release_buffer(&count);
-    tf_release_kernel(&kernel);
-    free(source);
+    runtime->launcher->close_queue(&queue);
+    runtime->launcher->release(runtime, &count);
+    runtime->launcher->unload(runtime, &kernel);
     return status == TUNEFFT_OK && result != 0
                ? TF_FAIL(TUNEFFT_ERROR_OPENCL, "the probe of local memory gave a wrong result")
                : status;
@@ -99,7 +78,7 @@ static tunefft_status find_local_bytes(const tf_runtime *runtime, uint64_t *byte
         *bytes = tf_max(i < TF_COUNT(plausible_kib) ? plausible_kib[i] << 10U : 0, reported);
         /* Kernels get this much less than the limit, and drivers do keep a little. */
         const tunefft_status status =
-            try_local_bytes(runtime, (uint32_t)*bytes - TF_LOCAL_HEADROOM_BYTES);
+            tf_try_local_bytes(runtime, (uint32_t)*bytes - TF_LOCAL_HEADROOM_BYTES);
         if (status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY || *bytes == reported) {
             return status;
         }

@@ -1,10 +1,9 @@
-/* The tuner decides which recipe a plan gets: by looking it up, by the cost model, or by a search.
- */
+/* The tuner decides which recipe a plan gets: by look-up, by the cost model, or by a search. */
 #ifndef TF_TUNER_TUNER_H
 #define TF_TUNER_TUNER_H
 
 #include "runtime/executable.h"
-#include "tuner/store.h"
+#include "tuner/store/store.h"
 
 #include <stdatomic.h>
 
@@ -22,6 +21,7 @@ tf_facts tf_tuner_facts(tf_tuner *tuner);
 
 /* Finds those limits, unless that has been done on this machine. */
 void tf_tuner_probe(tf_tuner *tuner);
+tunefft_status tf_try_local_bytes(const tf_runtime *runtime, uint32_t bytes);
 
 /* Builds the best recipe that is known without timing anything, or a safer one if that fails. */
 tunefft_status tf_tuner_choose(tf_tuner *tuner, const tf_request *request, bool model_only,

@@ -25,7 +25,7 @@ PLANS = (
 )
 
 # A snippet ends with this file where a pass has its kernel. It is linted behind the first plan.
-SNIPPET = "kernels/snippet.cl"
+SNIPPET = "kernels/launch/snippet.cl"
 SNIPPET_ENDING = f"""#define POINTS_PER_ITEM 4
 #define table_words ((global const uint *)0)
 #include "{SNIPPET}"
@@ -41,14 +41,14 @@ STANDALONE = {
         *("-Dfft_LOCAL_POINTS=1000", "-Dfft_forward(v,m)=(void)m", "-Dfft_inverse(v,m)=(void)m"),
     ),
     "examples/spectrogram.cl": ("-DFRAME=512", "-DHOP=128"),
-    "kernels/filter.cl": (
+    "kernels/callbacks/filter.cl": (
         *("-Dpair_t=float2", "-Dtap_t=float", "-Delement_t=float2", "-DAXES(AXIS)=AXIS(16,9,4,1)"),
         *("-DIS_COMPLEX=0", "-DIS_CIRCULAR=0", "-DCORRELATES=1", "-DELEMENTS=16", "-DROWS=4"),
         *("-DROW_LENGTH=4", "-DBIN_STEP=1"),
     ),
-    "kernels/probe.cl": ("-DWORDS=1024",),
-    "kernels/store_check.cl": ("-DTUNEFFT_STORE=store", "-DTUNEFFT_MEMORY(x)="),
-    "kernels/testbed.cl": ("-Dscalar_t=float", "-Dpair_t=float2", "-DMAX_AXES=9"),
+    "kernels/tuner/probe.cl": ("-DWORDS=1024",),
+    "kernels/callbacks/store_check.cl": ("-DTUNEFFT_STORE=store", "-DTUNEFFT_MEMORY(x)="),
+    "kernels/tuner/testbed.cl": ("-Dscalar_t=float", "-Dpair_t=float2", "-includekernels/shared.h"),
     "python/tunefft/copy.cl": ("-DSOURCE=half", "-DTARGET=float", "-DSOURCE_IS_HALF=1"),
     "src/mpi/copy_boxes.cl": ("-Delement_t=uint2",),
     "tests/sweep/fill.cl": (),

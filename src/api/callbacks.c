@@ -1,7 +1,6 @@
 /* The user's callbacks, from the options of a plan into its request. */
 #include "api/handles.h"
 #include "codegen/codegen.h"
-#include "runtime/opencl.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -38,16 +37,14 @@ static tunefft_status add_callback(const tunefft_callback *given, tf_end end, tf
     tunefft_callback user;
     TF_TRY(tf_read_struct(given, roles[end], &user, sizeof user));
     if (!user.source) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "%s: source is NULL", roles[end]);
+        return TF_REFUSE("%s: source is NULL", roles[end]);
     }
     if (user.name && !tf_is_identifier(user.name)) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                       "%s: name must be an identifier of at most 64 characters", roles[end]);
+        return TF_REFUSE("%s: name must be an identifier of at most 64 characters", roles[end]);
     }
     if (request->problem.storage[end] == TF_STORAGE_F16) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                       "%s: that side's storage is f16, but a callback does its own conversion",
-                       roles[end]);
+        return TF_REFUSE("%s: that side's storage is f16, but a callback does its own conversion",
+                         roles[end]);
     }
     if ((uint64_t)user.local_bytes + MIN_LOCAL_BYTES > request->facts.local_bytes) {
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
@@ -87,20 +84,20 @@ tf_request tf_without_callbacks(const tf_request *request)
 /* Compiled alone, a callback has its own line numbers even where a compiler ignores #line. */
 void tf_blame_callbacks(tunefft_context *context, const tf_request *request)
 {
+    const tf_runtime *runtime = &context->runtime;
     const char *names[] = {NULL, NULL};
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        char *source = NULL;
-        cl_kernel kernel = NULL;
+        tf_program program;
+        void *kernel = NULL;
         if (!request->callbacks[end].source ||
-            tf_generate_callback_check(&request->callbacks[end], &source) != TUNEFFT_OK) {
+            tf_generate_callback_check(&request->callbacks[end], &program) != TUNEFFT_OK) {
             continue;
         }
-        const tunefft_status status =
-            tf_programs_get_kernel(context->runtime.programs, source, TF_KERNEL_NAME, &kernel);
-        tf_release_kernel(&kernel);
-        free(source);
+        const tunefft_status status = runtime->launcher->load(runtime, &program, &kernel);
+        runtime->launcher->unload(runtime, &kernel);
+        free(program.source);
         if (status != TUNEFFT_OK) {
-            tf_set_message("%s: %s", roles[end], tunefft_last_error());
+            tf_prefix_message("%s", roles[end]);
             return;
         }
         names[end] = request->callbacks[end].name;

@@ -1,7 +1,6 @@
 /* The public functions on devices and contexts. */
 #include "api/handles.h"
-#include "runtime/devices.h"
-#include "runtime/opencl.h"
+#include "runtime/opencl/opencl.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,10 +13,20 @@ const char *tunefft_version(void)
     return VERSION_TEXT(TUNEFFT_VERSION_MAJOR, TUNEFFT_VERSION_MINOR, TUNEFFT_VERSION_PATCH);
 }
 
+const char *tunefft_last_error(void)
+{
+    return tf_last_failure.message;
+}
+
+cl_int tunefft_last_opencl_error(void)
+{
+    return tf_last_failure.opencl_error;
+}
+
 tunefft_status tunefft_device_count(uint32_t *count)
 {
     TF_REQUIRE(count);
-    TF_TRY(tf_enter_driver());
+    TF_TRY(tf_enter_driver(NULL));
     cl_device_id *devices = NULL;
     TF_TRY(tf_list_devices(&devices, count));
     free(devices);
@@ -27,7 +36,7 @@ tunefft_status tunefft_device_count(uint32_t *count)
 tunefft_status tunefft_device_get_info(uint32_t index, tunefft_device_info *info)
 {
     TF_REQUIRE(info);
-    TF_TRY(tf_enter_driver());
+    TF_TRY(tf_enter_driver(NULL));
     cl_device_id *devices = NULL;
     uint32_t count = 0;
     TF_TRY(tf_list_devices(&devices, &count));
@@ -37,52 +46,65 @@ tunefft_status tunefft_device_get_info(uint32_t index, tunefft_device_info *info
         return TF_FAIL(TUNEFFT_ERROR_NO_DEVICE,
                        "index is %" PRIu32 ", but the last device is %" PRIu32, index, count - 1);
     }
-    tunefft_device_info filled;
-    TF_TRY(tf_describe_device(device, &filled));
-    return tf_write_struct(info, "info", &filled, sizeof filled);
+    tf_report report;
+    TF_TRY(tf_describe_device(device, &report));
+    return tf_write_struct(info, "info", &report.info, sizeof report.info);
 }
 
-static tunefft_status open_context(const tunefft_context_options *options, tunefft_context *context)
+tunefft_status tf_context_begin(const tunefft_context_options *user,
+                                tunefft_context_options *options, tunefft_context **context)
 {
-    TF_TRY(tf_runtime_open(options, &context->runtime));
-    TF_TRY(tf_runtime_create_queue(&context->runtime, &context->queue));
-    return tf_tuner_open(&context->runtime, &context->tuner);
+    TF_REQUIRE(context);
+    *context = NULL;
+    TF_TRY(tf_read_struct(user, "options", options, sizeof *options));
+    if ((unsigned)options->preference > TUNEFFT_PREFER_LOW_POWER) {
+        return TF_REFUSE("preference is %u; its values are 0 and 1", options->preference);
+    }
+    TF_TRY(tf_enter_driver(NULL));
+    tunefft_context *made = *context = calloc(1, sizeof *made);
+    if (!made) {
+        return TF_OUT_OF_MEMORY();
+    }
+    atomic_init(&made->references, 1);
+    tf_cache_open(options->max_cached_plans, options->max_cached_bytes, &made->cache);
+    tf_allocator_open(&made->runtime, &made->allocator);
+    return TUNEFFT_OK;
+}
+
+tunefft_status tf_context_complete(tunefft_status status, tunefft_context **context)
+{
+    status =
+        status == TUNEFFT_OK ? tf_tuner_open(&(*context)->runtime, &(*context)->tuner) : status;
+    if (status != TUNEFFT_OK) {
+        tunefft_context_destroy(*context);
+        *context = NULL;
+    }
+    return status;
 }
 
 tunefft_status tunefft_context_create(const tunefft_context_options *options,
                                       tunefft_context **context)
 {
-    TF_REQUIRE(context);
-    *context = NULL;
     tunefft_context_options settings;
-    TF_TRY(tf_read_struct(options, "options", &settings, sizeof settings));
-    if ((unsigned)settings.preference > TUNEFFT_PREFER_LOW_POWER) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "preference is %u; its values are 0 and 1",
-                       settings.preference);
-    }
-    TF_TRY(tf_enter_driver());
-    tunefft_context *made = calloc(1, sizeof *made);
-    if (!made) {
-        return TF_OUT_OF_MEMORY();
-    }
-    atomic_init(&made->references, 1);
-    tf_cache_open(settings.max_cached_plans, settings.max_cached_bytes, &made->cache);
-    tf_allocator_open(&made->runtime, &made->allocator);
-    const tunefft_status status = open_context(&settings, made);
-    if (status != TUNEFFT_OK) {
-        tunefft_context_destroy(made);
-        return status;
-    }
-    *context = made;
-    return TUNEFFT_OK;
+    TF_TRY(tf_context_begin(options, &settings, context));
+    return tf_context_complete(tf_opencl_open(&settings, &(*context)->runtime), context);
+}
+
+tunefft_status tunefft_context_create_for_profile(const char *name, tunefft_context **context)
+{
+    TF_TRY(tf_context_begin(NULL, &(tunefft_context_options){0}, context));
+    return tf_context_complete(name ? tf_runtime_open_profile(name, &(*context)->runtime)
+                                    : TF_REFUSE("name is NULL"),
+                               context);
 }
 
 void tf_context_release(tunefft_context *context)
 {
     if (atomic_fetch_sub(&context->references, 1) == 1) {
         tf_tuner_close(&context->tuner);
-        tf_release_queue(&context->queue);
-        tf_runtime_close(&context->runtime);
+        if (context->runtime.launcher) {
+            context->runtime.launcher->close(&context->runtime);
+        }
         free(context);
     }
 }
@@ -102,14 +124,17 @@ tunefft_status tunefft_context_get_opencl(const tunefft_context *context,
                                           cl_command_queue *queue)
 {
     TF_REQUIRE(context);
+    if (context->runtime.launcher != &tf_opencl_launcher) {
+        return TF_REFUSE("context is not one of OpenCL");
+    }
     if (opencl_context) {
-        *opencl_context = context->runtime.context;
+        *opencl_context = tf_opencl_of(&context->runtime)->context;
     }
     if (device) {
         *device = context->runtime.device.device;
     }
     if (queue) {
-        *queue = context->queue;
+        *queue = tf_opencl_of(&context->runtime)->queue.handle;
     }
     return TUNEFFT_OK;
 }

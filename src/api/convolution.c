@@ -1,10 +1,8 @@
 /* The public functions of convolutions. The filter's spectrum comes from an ordinary plan, whose
- * callbacks are those of kernels/filter.cl. */
+ * callbacks are those of kernels/callbacks/filter.cl. */
 #include "api/handles.h"
-#include "base/numbers.h"
 #include "codegen/codegen.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 tunefft_status tf_read_convolution(const tunefft_convolution *convolution, tf_problem *problem,
@@ -61,7 +59,7 @@ static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
     const tunefft_status status =
         tunefft_plan_create(plan->context, &transform, &options, &plan->filter);
     free(source);
-    return status == TUNEFFT_OK ? status : TF_FAIL(status, "filter: %s", tunefft_last_error());
+    return status == TUNEFFT_OK ? status : TF_FAIL_IN(status, "filter");
 }
 
 tunefft_status tf_build_convolution(tunefft_plan *plan, tf_request *request, const tf_taps *taps,
@@ -93,49 +91,4 @@ tunefft_status tunefft_plan_create_convolution(tunefft_context *context,
         *plan = NULL;
     }
     return status;
-}
-
-static tunefft_status require_convolution(const tunefft_plan *plan, cl_event *event)
-{
-    if (event) {
-        *event = NULL;
-    }
-    TF_REQUIRE(plan);
-    return plan->filter ? TUNEFFT_OK : TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "plan is not a convolution");
-}
-
-tunefft_status tunefft_enqueue_filter(const tunefft_plan *plan, cl_command_queue queue,
-                                      cl_mem filter, uint64_t filter_offset, cl_mem filter_spectrum,
-                                      cl_uint wait_count, const cl_event *wait_list,
-                                      cl_event *event)
-{
-    TF_TRY(require_convolution(plan, event));
-    const tf_problem *problem = &plan->forward.executable->problem;
-    TF_TRY(tf_check_filter(plan, filter, filter_offset, filter_spectrum));
-    /* See load() in kernels/filter.cl. */
-    const tunefft_enqueue_options options = {
-        .struct_size = sizeof options,
-        .input_offset =
-            tf_multiply(filter_offset, plan->filter->batch * tf_problem_points(problem))};
-    if (options.input_offset > INT64_MAX / 4) {
-        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
-                       "filter_offset is %" PRIu64
-                       ", too large for filters of this size; use a sub-buffer",
-                       filter_offset);
-    }
-    return tunefft_enqueue(plan->filter, TUNEFFT_FORWARD, queue, filter, filter_spectrum, &options,
-                           wait_count, wait_list, event);
-}
-
-tunefft_status tunefft_enqueue_convolution(const tunefft_plan *plan, cl_command_queue queue,
-                                           cl_mem input, cl_mem filter_spectrum, cl_mem output,
-                                           const tunefft_enqueue_options *options,
-                                           cl_uint wait_count, const cl_event *wait_list,
-                                           cl_event *event)
-{
-    TF_TRY(require_convolution(plan, event));
-    TF_REQUIRE(filter_spectrum);
-    const tf_call call = {queue,   input,      output,    filter_spectrum,
-                          options, wait_count, wait_list, event};
-    return tf_enqueue(plan, TUNEFFT_FORWARD, &call);
 }

@@ -2,15 +2,13 @@
 #ifndef TF_API_HANDLES_H
 #define TF_API_HANDLES_H
 
-#include "host/cache.h"
-#include "host/pinned.h"
+#include "host/call.h"
 #include "tuner/tuner.h"
 
 struct tunefft_context {
     atomic_int references; /* The user's handle, and one for each plan. */
     tf_runtime runtime;
     tf_tuner tuner;
-    cl_command_queue queue; /* The one that users may borrow. */
     /* For host arrays. These two end with the user's handle. */
     tf_cache cache;
     tf_allocator allocator;
@@ -34,22 +32,14 @@ struct tunefft_plan {
     uint64_t filter_spectrum_bytes; /* and so is this. */
 };
 
-#define TF_REQUIRE(pointer)                                                                        \
-    do {                                                                                           \
-        if (!(pointer)) {                                                                          \
-            return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, #pointer " is NULL");                           \
-        }                                                                                          \
-    } while (0)
-
-/* Copies a struct of the user's, or gives all defaults for NULL. A program built with a later
- * header has a longer struct, which is fine as long as it leaves the new fields zero. */
-tunefft_status tf_read_struct(const void *user, const char *name, void *copy, size_t bytes);
-
-/* The reverse. The user's `struct_size` stays, and fields that this release lacks become zero. */
-tunefft_status tf_write_struct(void *user, const char *name, const void *filled, size_t bytes);
-
 tunefft_status tf_get_direction(const tunefft_plan *plan, tunefft_direction direction,
                                 const tf_plan_direction **found);
+
+/* Makes a context that lacks its runtime. Once that is open, or has failed to, the second completes
+ * the context or destroys it. */
+tunefft_status tf_context_begin(const tunefft_context_options *user,
+                                tunefft_context_options *options, tunefft_context **context);
+tunefft_status tf_context_complete(tunefft_status status, tunefft_context **context);
 
 /* Gives up one reference. */
 void tf_context_release(tunefft_context *context);
@@ -71,6 +61,11 @@ tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_
 tunefft_status tf_plan_build(tunefft_context *context, const tf_request *request,
                              const tunefft_plan_options *options, tf_plan_direction *direction);
 
+static inline uint64_t tf_tap_bytes(const tf_problem *convolution)
+{
+    return tf_scalar_bytes(convolution->precision) * (convolution->kind == TF_C2C ? 2 : 1);
+}
+
 tunefft_status tf_read_convolution(const tunefft_convolution *convolution, tf_problem *problem,
                                    tf_taps *taps, uint64_t *output_shape);
 
@@ -89,25 +84,23 @@ void tf_blame_callbacks(tunefft_context *context, const tf_request *request);
 
 bool tf_is_identifier(const char *text);
 
-/* What all enqueueing functions are given. */
-typedef struct tf_call {
-    cl_command_queue queue;
-    cl_mem input;
-    cl_mem output;
-    cl_mem spectrum; /* Of a convolution's filter. */
-    const tunefft_enqueue_options *options;
-    cl_uint wait_count;
-    const cl_event *wait_list;
-    cl_event *event;
-} tf_call;
+/* Checks a call on the caller's memory against the plan, and enqueues it. A `batch` of 0 is all. */
+tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction, tf_call call,
+                          tf_queue *queue);
 
-/* Checks the call against the plan, and enqueues it. */
-tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
-                          const tf_call *call);
+/* The same for the filter of a convolution, whose offset counts taps. */
+tunefft_status tf_enqueue_filter(const tunefft_plan *plan, tf_memory filter, tf_memory spectrum,
+                                 tf_queue *queue);
 
-/* Checks the buffers of tunefft_enqueue_filter(). */
-tunefft_status tf_check_filter(const tunefft_plan *plan, cl_mem filter, uint64_t offset,
-                               cl_mem spectrum);
+/* Refuses memory that a launch could reach out of, or in which it could write where another reads.
+ * `problem` has the call's batch. In place, this fills in the output. */
+tunefft_status tf_check_call(const tunefft_plan *plan, const tf_executable *executable,
+                             const tf_problem *problem, tf_call *call);
+tunefft_status tf_check_filter(const tunefft_plan *plan, tf_memory filter, tf_memory spectrum);
+
+/* Does a call on host arrays whose arguments have been checked. */
+tunefft_status tf_do_host_call(tunefft_context *context, const tf_host_call *call,
+                               const tunefft_host_options *settings);
 
 /* Checks the options of a search and fills in their defaults. */
 tunefft_status tf_complete_tune_options(tunefft_tune_options *options);

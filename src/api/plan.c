@@ -1,25 +1,10 @@
 /* The public functions that make, describe and destroy plans. */
 #include "api/handles.h"
 #include "base/numbers.h"
-#include "runtime/opencl.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-
-tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_options *options,
-                                   tf_request *request)
-{
-    TF_TRY(tf_enter_driver());
-    tf_store_refresh(context->tuner.store);
-    request->facts = tf_tuner_facts(&context->tuner);
-    request->family = options->family;
-    request->max_scratch_bytes = options->max_scratch_bytes
-                                     ? options->max_scratch_bytes & ~(uint64_t)TUNEFFT_NO_SCRATCH
-                                     : TF_TOO_LARGE;
-    TF_TRY(tf_add_callbacks(options, request));
-    return tf_check_request(request);
-}
 
 double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
                    tunefft_direction direction)
@@ -58,6 +43,7 @@ static tunefft_status build_searched(tunefft_context *context, tf_request *reque
     tunefft_tune_result result;
     const tf_request plain = tf_without_callbacks(request);
     const uint32_t known_bytes = tf_tuner_facts(&context->tuner).local_bytes;
+    TF_TRY(tf_enter_driver(&context->runtime));
     TF_TRY(tf_complete_tune_options(&search));
     TF_TRY(tf_tuner_search(&context->tuner, &plain, &search, &result));
     request->facts.local_bytes += tf_tuner_facts(&context->tuner).local_bytes - known_bytes;
@@ -82,8 +68,7 @@ static tunefft_status build_direction(tunefft_context *context, tf_request reque
         options->effort == TUNEFFT_MEASURE ? TF_SEARCH_MEASURED : TF_SEARCH_EXHAUSTED;
     if (searches && tf_tuner_depth(&context->tuner, &request) < wanted) {
         const tunefft_status status = build_searched(context, &request, options, direction);
-        /* The search needs buffers of its own. Without room for them, the transform can still run.
-         */
+        /* Without room for the buffers of a search, the transform can still run. */
         if (status != TUNEFFT_ERROR_MEMORY) {
             return status;
         }
@@ -114,9 +99,8 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
                            problem->directions != TUNEFFT_FORWARD};
     if (problem->kind == TUNEFFT_REAL && problem->directions == TUNEFFT_BOTH_DIRECTIONS &&
         (options->load || options->store)) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                       "directions must name one in a real problem with a callback, since the "
-                       "callback's type depends on it");
+        return TF_REFUSE("directions must name one in a real problem with a callback, since the "
+                         "callback's type depends on it");
     }
     tf_request requests[2] = {0};
     /* Both directions are checked before either is compiled. */
@@ -139,23 +123,12 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
                      : TUNEFFT_OK;
 }
 
-tunefft_status tf_check_plan_options(const tunefft_plan_options *options)
-{
-    if ((unsigned)options->effort > TUNEFFT_MODEL_ONLY) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "effort is %u; its values are 0 to 3",
-                       options->effort);
-    }
-    tunefft_tune_options search = {.family = options->family,
-                                   .budget_seconds = options->budget_seconds};
-    return tf_complete_tune_options(&search);
-}
-
 tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_options *user,
                              uint64_t batch, tunefft_plan_options *options, tunefft_plan **plan)
 {
     TF_TRY(tf_read_struct(user, "options", options, sizeof *options));
     TF_TRY(tf_check_plan_options(options));
-    TF_TRY(tf_enter_driver());
+    TF_TRY(tf_enter_driver(NULL));
     *plan = calloc(1, sizeof **plan);
     if (!*plan) {
         return TF_OUT_OF_MEMORY();
@@ -206,14 +179,12 @@ tunefft_status tf_get_direction(const tunefft_plan *plan, tunefft_direction dire
 {
     TF_REQUIRE(plan);
     if (direction != TUNEFFT_FORWARD && direction != TUNEFFT_INVERSE) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                       "direction must be TUNEFFT_FORWARD or TUNEFFT_INVERSE");
+        return TF_REFUSE("direction must be TUNEFFT_FORWARD or TUNEFFT_INVERSE");
     }
     *found = direction == TUNEFFT_FORWARD ? &plan->forward : &plan->inverse;
     if (!(*found)->executable) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                       "direction is %s, which the problem's directions left out",
-                       direction == TUNEFFT_FORWARD ? "forward" : "inverse");
+        return TF_REFUSE("direction is %s, which the problem's directions left out",
+                         direction == TUNEFFT_FORWARD ? "forward" : "inverse");
     }
     return TUNEFFT_OK;
 }
@@ -242,14 +213,15 @@ tunefft_status tunefft_plan_get_pass_info(const tunefft_plan *plan, tunefft_dire
     TF_TRY(tf_get_direction(plan, direction, &found));
     const int count = found->executable->schedule.pass_count;
     if (index >= (uint32_t)count) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "index is %" PRIu32 ", but the last pass is %d",
-                       index, count - 1);
+        return TF_REFUSE("index is %" PRIu32 ", but the last pass is %d", index, count - 1);
     }
-    const tf_compiled_pass *pass = &found->executable->passes[index];
-    const tf_compiled_pass *first_of_launch = pass;
-    while (!first_of_launch->source) {
-        first_of_launch--;
+    const tf_executable *executable = found->executable;
+    const tf_schedule *schedule = &executable->schedule;
+    int launch = schedule->launch_count - 1;
+    while (schedule->launches[launch].passes > &schedule->passes[index]) {
+        launch--;
     }
-    const tunefft_pass_info filled = {.summary = pass->summary, .source = first_of_launch->source};
+    const tunefft_pass_info filled = {.summary = executable->summaries[index],
+                                      .source = executable->programs[launch].source};
     return tf_write_struct(info, "info", &filled, sizeof filled);
 }

@@ -9,8 +9,7 @@ tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem)
     tf_problem canonical;
     TF_TRY(tf_problem_parse(text, &parsed));
     if (tf_problem_from_user(&parsed, parsed.directions, &canonical) != TUNEFFT_OK) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "problem \"%.200s\": %s", text,
-                       tunefft_last_error());
+        return TF_REFUSE("problem \"%.200s\": %s", text, tunefft_last_error());
     }
     return tf_write_struct(problem, "problem", &parsed, sizeof parsed);
 }

@@ -5,7 +5,7 @@
 #include "api/handles.h"
 #include "base/numbers.h"
 #include "codegen/codegen.h"
-#include "plan/candidates.h"
+#include "plan/model/candidates.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,12 +21,11 @@ static tunefft_status make_request(tunefft_context *context, uint64_t length,
                                    const tunefft_snippet_options *options, tf_request *request)
 {
     if (length == 0) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "length is 0; it must be at least 1");
+        return TF_REFUSE("length is 0; it must be at least 1");
     }
     /* Names that start with an underscore are the compiler's. */
     if (!tf_is_identifier(options->name) || options->name[0] == '_') {
-        return TF_FAIL(
-            TUNEFFT_ERROR_ARGUMENT,
+        return TF_REFUSE(
             "name must be an identifier of at most 64 characters that starts with a letter");
     }
     const tunefft_problem problem = {.precision = options->precision,
@@ -52,9 +51,10 @@ static tunefft_status make_request(tunefft_context *context, uint64_t length,
     return TUNEFFT_OK;
 }
 
-static tunefft_status write_snippet(const tf_pass *pass, const char *name, tunefft_snippet *snippet)
+static tunefft_status write_snippet(const tf_pass *pass, const tf_facts *facts, const char *name,
+                                    tunefft_snippet *snippet)
 {
-    TF_TRY(tf_generate_snippet(pass, name, &snippet->source));
+    TF_TRY(tf_generate_snippet(pass, facts, name, &snippet->source));
     const uint32_t work_items = pass->kernel.work_items;
     snippet->info = (tunefft_snippet_info){
         .source = snippet->source,
@@ -79,7 +79,7 @@ static tunefft_status build(const tf_request *request, uint64_t length,
         TF_TRY(tf_plan(request, &ranked[i].recipe, &schedule));
         const tunefft_status status =
             tf_table_bytes(schedule.passes) <= request->facts.constant_bytes
-                ? write_snippet(schedule.passes, options->name, snippet)
+                ? write_snippet(schedule.passes, &request->facts, options->name, snippet)
                 : TUNEFFT_OK;
         tf_schedule_free(&schedule);
         TF_TRY(status);

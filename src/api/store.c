@@ -2,15 +2,13 @@
 #include "tunefft_tuning.h"
 
 #include "base/paths.h"
-#include "tuner/transfer.h"
+#include "tuner/store/transfer.h"
 
 #include <stdlib.h>
 
 tunefft_status tunefft_store_export(char **table)
 {
-    if (!table) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "table is NULL");
-    }
+    TF_REQUIRE(table);
     *table = NULL;
     char *path = NULL;
     TF_TRY(tf_tuning_path(&path));
@@ -24,12 +22,10 @@ tunefft_status tunefft_store_import(const char *table, size_t table_bytes, uint6
     uint64_t unwanted_count = 0;
     row_count = row_count ? row_count : &unwanted_count;
     *row_count = 0;
-    if (!table) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "table is NULL");
-    }
+    TF_REQUIRE(table);
     if (table_bytes > TUNEFFT_MAX_IMPORT_BYTES) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "the table is larger than the limit of %u MiB",
-                       TUNEFFT_MAX_IMPORT_BYTES >> 20U);
+        return TF_REFUSE("the table is larger than the limit of %u MiB",
+                         TUNEFFT_MAX_IMPORT_BYTES >> 20U);
     }
     char *path = NULL;
     TF_TRY(tf_tuning_path(&path));

@@ -1,6 +1,5 @@
 /* Two layers protect a cell. Double quotes keep delimiters inside it, as in CSV. Within them, a
- * leading apostrophe stops a spreadsheet from running "=1+1" or turning driver 535.10 into 535.1.
- */
+ * leading apostrophe stops a spreadsheet from running "=1+1" or turning 535.10 into 535.1. */
 #include "base/cells.h"
 
 #include "base/text.h"
@@ -43,11 +42,11 @@ tunefft_status tf_cell_take(char **cursor, char delimiter, const char **cell)
     if (*start == '"') {
         next = unquote(start, &end);
         if (!next) {
-            return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "a quote is not closed");
+            return TF_REFUSE("a quote is not closed");
         }
         next += strspn(next, " ");
         if (*next != delimiter && *next != '\0') {
-            return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "a closing quote is not at the end of its cell");
+            return TF_REFUSE("a closing quote is not at the end of its cell");
         }
     }
     *cursor = *next ? next + 1 : next;
@@ -56,7 +55,7 @@ tunefft_status tf_cell_take(char **cursor, char delimiter, const char **cell)
     }
     *end = '\0';
     if (strchr(start, '\t')) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "a cell holds a tab");
+        return TF_REFUSE("a cell holds a tab");
     }
     *cell = *start == '\'' ? start + 1 : start;
     return TUNEFFT_OK;

@@ -31,8 +31,7 @@ typedef struct tf_database_format {
 typedef enum tf_database_access {
     TF_DATABASE_READ,  /* A missing file is no failure: every query then gives no rows. */
     TF_DATABASE_WRITE, /* A missing file is created. */
-    TF_DATABASE_MANAGE /* A write that the user has asked for, and that is worth all of `wait_ms`.
-                        */
+    TF_DATABASE_MANAGE /* A write that the user has asked for: it is worth all of `wait_ms`. */
 } tf_database_access;
 
 typedef struct tf_database {

@@ -4,7 +4,7 @@
 
 /* A list of these ends with a NULL name. */
 typedef struct tf_embedded_file {
-    const char *name; /* Without its folder. */
+    const char *name;
     const char *text;
 } tf_embedded_file;
 

@@ -10,8 +10,7 @@ typedef struct tf_complex {
     double im;
 } tf_complex;
 
-/* Transforms the middle axis of data[outer][length][inner] forward, in place. Any length will do.
- */
+/* Transforms the middle axis of data[outer][length][inner] forward, in place. Any length does. */
 tunefft_status tf_host_fft(tf_complex *data, uint64_t outer, uint64_t length, uint64_t inner);
 
 /* The spectrum of Bluestein's filter for a length, padded and divided by the padded length. */

@@ -3,6 +3,7 @@
 #define TF_BASE_LOG_H
 
 #include "base/status.h"
+#include "tunefft.h"
 
 typedef struct tf_log {
     tunefft_log_function write; /* NULL if logging is off. */

@@ -12,8 +12,7 @@ enum { TF_MAX_CHEAP_PRIME = 13 };
 bool tf_is_smooth(uint64_t n, uint32_t limit);
 
 /* The cheapest length 2^a 3^b 5^c 7^d from `least` to `most` that costs more than `*beyond`, or 0.
- * `*beyond` starts as 0 and becomes its cost, so each call gives the next. `least` is at least 2.
- */
+ * `*beyond` starts as 0 and becomes its cost, so each call gives the next. `least` is >= 2. */
 uint64_t tf_next_padded_length(uint64_t least, uint64_t most, double *beyond);
 
 #endif

@@ -3,37 +3,27 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
-/* Long enough for the first errors of a compiler's log. */
-enum { MESSAGE_BYTES = 4096 };
-
-static _Thread_local char message[MESSAGE_BYTES];
-static _Thread_local cl_int opencl_error;
+_Thread_local tf_failure tf_last_failure;
 
 void tf_set_message(const char *format, ...)
 {
-    char draft[MESSAGE_BYTES];
+    tf_failure draft = {.opencl_error = 0};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(draft, sizeof draft, format, arguments);
+    vsnprintf(draft.message, sizeof draft.message, format, arguments);
     va_end(arguments);
-    /* A message that quotes the present one is about the same failure. */
-    opencl_error = strstr(draft, message) ? opencl_error : CL_SUCCESS;
-    memcpy(message, draft, strlen(draft) + 1);
+    tf_last_failure = draft;
 }
 
-void tf_set_opencl_error(cl_int error)
+void tf_prefix_message(const char *format, ...)
 {
-    opencl_error = error;
-}
-
-cl_int tunefft_last_opencl_error(void)
-{
-    return opencl_error;
-}
-
-const char *tunefft_last_error(void)
-{
-    return message;
+    char words[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    const int32_t opencl_error = tf_last_failure.opencl_error;
+    tf_set_message("%s: %s", words, tf_last_failure.message);
+    tf_last_failure.opencl_error = opencl_error;
 }

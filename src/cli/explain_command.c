@@ -12,6 +12,7 @@ typedef struct explain_settings {
     bool source;
     tunefft_family family;
     const char *recipe;
+    const char *profile;
 } explain_settings;
 
 static const char *const origin_names[] = {[TUNEFFT_ORIGIN_MODEL] = "model",
@@ -68,10 +69,13 @@ static bool explain_problem(const suite_entry *entry, const char *selector,
                             const explain_settings *settings)
 {
     tunefft_context *context = NULL;
-    tunefft_device_info device;
-    if (!succeeded(device_open(selector, &context, &device))) {
+    tunefft_device_info device = {.struct_size = sizeof device};
+    if (!succeeded(settings->profile
+                       ? tunefft_context_create_for_profile(settings->profile, &context)
+                       : device_open(selector, &context, &device))) {
         return false;
     }
+    tunefft_context_get_device_info(context, &device);
     tunefft_problem problem = suite_fill_working_set(&entry->problem, device.type);
     problem.directions = suite_direction(&problem);
     const tunefft_plan_options options = {
@@ -89,6 +93,9 @@ static exit_status explain(const command_line *line, const void *settings)
     if (line->argument_count != 1) {
         return WRONG_CALL("explain needs one problem, such as c2c-f32-1024");
     }
+    if (line->device && ((const explain_settings *)settings)->profile) {
+        return WRONG_CALL("--device and --device-profile exclude each other");
+    }
     suite problems;
     exit_status status = suite_load(NULL, line->arguments, 1, &problems);
     if (status == STATUS_OK && !explain_problem(problems.entries, line->device, settings)) {
@@ -104,6 +111,9 @@ static bool take_option(int option, const char *value, void *data)
     switch (option) {
     case 'f':
         return option_family("--family", value, &settings->family);
+    case 'p':
+        settings->profile = value;
+        return true;
     case 'r':
         settings->recipe = value;
         return true;
@@ -114,6 +124,7 @@ static bool take_option(int option, const char *value, void *data)
 }
 
 static const struct option options[] = {COMMON_OPTIONS,
+                                        {"device-profile", required_argument, NULL, 'p'},
                                         {"family", required_argument, NULL, 'f'},
                                         {"recipe", required_argument, NULL, 'r'},
                                         {"source", no_argument, NULL, 's'},
@@ -127,7 +138,10 @@ const command explain_command = {
             "\n" PROBLEM_HELP "Without a batch, it has the one that 'tunefft tune' gives it.\n\n"
             "  --source          also print the OpenCL C of each pass\n"
             "  --family FAMILY   use only gpu, cpu or staged kernels\n"
-            "  --recipe TEXT     use exactly this recipe\n",
+            "  --recipe TEXT     use exactly this recipe\n"
+            "  --device-profile NAME\n"
+            "                    plan for an h100, an mi210 or an intel-max that need not be\n"
+            "                    there, and compile nothing\n",
     .options = options,
     .take_option = take_option,
     .settings_bytes = sizeof(explain_settings),

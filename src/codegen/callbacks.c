@@ -1,13 +1,12 @@
 /* Puts the user's callbacks into a kernel's source. Theirs comes first and as it is; ours follows
  * with a prefix on every name, so that neither can disturb the other. */
 #include "base/numbers.h"
-#include "codegen/codegen.h"
 #include "codegen/emit.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { MEMORY_UNIT_BYTES = 128 };
+#define RESERVED_PREFIX "tunefft_"
 
 static const char *const roles[] = {"LOAD", "STORE"};
 
@@ -29,44 +28,42 @@ static void emit_source(tf_text *source, const char *code, bool has_local_memory
     }
 }
 
-/* The side of the launch that has this callback, or NULL. */
-static const tf_side *side_with_callback(const tf_pass *passes, tf_end end)
+const tf_side *tf_side_with_callback(const tf_launch *launch, tf_end end)
 {
-    const tf_pass *pass = end == TF_INPUT ? passes : passes + passes->link.pass_count - 1;
+    const tf_pass *pass = launch->passes + (end == TF_INPUT ? 0 : launch->pass_count - 1);
     const tf_side *side = &pass->shape.sides[end];
     return side->storage == TF_STORAGE_CALLBACK ? side : NULL;
 }
 
 static bool is_real(const tf_side *side)
 {
-    return side->format == TF_REAL || side->is_paired || side->view.kind > TF_VIEW_PADDED;
+    return side->format == TF_FORMAT_REAL || side->is_paired || side->view.kind > TF_VIEW_PADDED;
 }
 
-static void emit_call(tf_text *source, const tf_side *side, const tf_callback *callback, tf_end end)
+static void write_call(tf_text *text, const tf_scope *scope, tf_end end)
 {
+    const tf_side *side = tf_side_with_callback(scope->launch, end);
+    const char *cast = end == TF_INPUT ? "(pair_t)" : "(void)";
+    if (!side) {
+        tf_text_add(text, "%s0", cast);
+        return;
+    }
     const char *value = end == TF_INPUT ? "" : is_real(side) ? ", (z).x" : ", z";
     /* A load of the wrong type must fail to compile, and a cast alone would spread a scalar. */
     const char *ending = end == TF_OUTPUT ? "" : is_real(side) ? ", 0" : ".xy";
-    tf_text_add(source, "%s(%s_FUNCTION((port).re, %sindex, (port).data%s%s)%s)\n",
-                end == TF_INPUT ? "(pair_t)" : "(void)", roles[end],
-                side->planar ? "(port).im, " : "", value,
-                callback->local_bytes ? ", (port).memory" : "", ending);
+    tf_text_add(text, "%s(%s_FUNCTION((side).re, %sindex, (side).data%s%s)%s)", cast, roles[end],
+                side->planar ? "(side).im, " : "", value,
+                scope->callbacks[end].local_bytes ? ", (side).memory" : "", ending);
 }
 
-void tf_emit_callback_calls(tf_text *source, const tf_pass *passes, const tf_callback *callbacks)
+void tf_write_load(tf_text *text, const tf_scope *scope)
 {
-    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        const tf_side *side = side_with_callback(passes, end);
-        const uint64_t bytes = side ? callbacks[end].local_bytes : 0;
-        tf_text_add(source, "#define %s_MEMORY %" PRIu64 "\n#define %s_CALLBACK(port, index%s) ",
-                    roles[end], tf_max(tf_divide_up(bytes, MEMORY_UNIT_BYTES), 1), roles[end],
-                    end == TF_INPUT ? "" : ", z");
-        if (side) {
-            emit_call(source, side, &callbacks[end], end);
-        } else {
-            tf_text_add(source, "%s\n", end == TF_INPUT ? "((pair_t)0)" : "(void)0");
-        }
-    }
+    write_call(text, scope, TF_INPUT);
+}
+
+void tf_write_store(tf_text *text, const tf_scope *scope)
+{
+    write_call(text, scope, TF_OUTPUT);
 }
 
 static void emit_edition(tf_text *source, const tf_callback *callback)
@@ -76,44 +73,45 @@ static void emit_edition(tf_text *source, const tf_callback *callback)
     }
 }
 
-void tf_emit_callback_sources(tf_text *source, const tf_pass *passes, const tf_callback *callbacks)
+tunefft_status tf_join_callbacks(tf_source *ours, const tf_scope *scope, char **text)
 {
+    const tf_callback *store = &scope->callbacks[TF_OUTPUT];
     const char *included = "";
+    tf_source all = {0};
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        if (!side_with_callback(passes, end)) {
+        const tf_callback *callback = &scope->callbacks[end];
+        if (!tf_side_with_callback(scope->launch, end)) {
             continue;
         }
-        if (strcmp(callbacks[end].source, included) != 0) {
-            included = callbacks[end].source;
-            const tf_callback *store = &callbacks[TF_OUTPUT];
-            emit_source(source, included,
-                        callbacks[end].local_bytes ||
+        if (strcmp(callback->source, included) != 0) {
+            included = callback->source;
+            emit_source(&all.text, included,
+                        callback->local_bytes ||
                             (store->local_bytes && strcmp(store->source, included) == 0));
         }
-        tf_text_add(source, "#define " TF_RESERVED_PREFIX "%s_FUNCTION %s\n", roles[end],
-                    callbacks[end].name);
-        emit_edition(source, &callbacks[end]);
+        tf_text_add(tf_define(&all, RESERVED_PREFIX "%s_FUNCTION", roles[end]), "%s\n",
+                    callback->name);
+        emit_edition(&all.text, callback);
     }
-}
-
-void tf_emit_store_check(tf_text *source, const tf_pass *passes, const tf_callback *store)
-{
-    const tf_side *side = side_with_callback(passes, TF_OUTPUT);
+    tf_emit_with_prefix(&all.text, ours, RESERVED_PREFIX);
+    const tf_side *side = tf_side_with_callback(scope->launch, TF_OUTPUT);
     if (side && is_real(side)) {
-        tf_text_add(source, "#ifndef %s\n#define TUNEFFT_STORE %s\n#define TUNEFFT_MEMORY(x) %s\n",
+        tf_text_add(&all.text, "#ifndef %s\n#define TUNEFFT_STORE %s\n#define TUNEFFT_MEMORY(x) %s",
                     store->name, store->name, store->local_bytes ? ", x" : "");
-        tf_emit_file(source, "store_check.cl");
-        tf_text_add(source, "#endif\n");
+        tf_emit_file(&all, "callbacks/store_check.cl");
+        tf_text_add(&all.text, "#endif");
     }
+    return tf_source_finish(&all, text);
 }
 
-tunefft_status tf_generate_callback_check(const tf_callback *callback, char **source)
+tunefft_status tf_generate_callback_check(const tf_callback *callback, tf_program *program)
 {
+    *program = (tf_program){.name = "tunefft_pass", .work_items = 1};
     tf_text text = {0};
     emit_source(&text, callback->source, callback->local_bytes > 0);
-    tf_text_add(&text, "kernel void " TF_KERNEL_NAME "(void) {}\n");
+    tf_text_add(&text, "kernel void %s(void) {}\n", program->name);
     emit_edition(&text, callback);
-    return tf_text_finish(&text, source);
+    return tf_text_finish(&text, &program->source);
 }
 
 tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_taps *taps,
@@ -121,24 +119,25 @@ tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_
 {
     const bool is_complex = problem->kind == TF_C2C;
     const uint64_t filters = problem->filtering == TF_ONE_FILTER ? 1 : tf_problem_batch(problem);
-    const tf_constant constants[] = {{"IS_COMPLEX", is_complex},
-                                     {"IS_CIRCULAR", taps->is_circular},
-                                     {"CORRELATES", taps->operation == TUNEFFT_CORRELATE},
-                                     {"ELEMENTS", (int64_t)(filters * tf_problem_points(problem))},
-                                     {"ROWS", (int64_t)order->rows},
-                                     {"ROW_LENGTH", (int64_t)order->row_length},
-                                     {"BIN_STEP", (int64_t)order->step}};
-    tf_text text = {0};
-    tf_emit_scalar_types(&text, problem->precision);
-    tf_text_add(&text, "typedef %s tap_t;\ntypedef %s element_t;\n#define AXES(AXIS)",
+    const tf_constant constants[] = {
+        {"IS_COMPLEX", is_complex, "the taps are"},
+        {"IS_CIRCULAR", taps->is_circular, "the convolution is"},
+        {"CORRELATES", taps->operation == TUNEFFT_CORRELATE, "the taps are reversed conjugates"},
+        {"ELEMENTS", (int64_t)(filters * tf_problem_points(problem)), "of all padded filters"},
+        {"ROWS", (int64_t)order->rows, "see tf_filter_order"},
+        {"ROW_LENGTH", (int64_t)order->row_length, "likewise"},
+        {"BIN_STEP", (int64_t)order->step, "likewise"}};
+    tf_source all = {0};
+    tf_emit_scalar_types(&all, problem->precision);
+    tf_text_add(&all.text, "\ntypedef %s tap_t;\ntypedef %s element_t;",
                 is_complex ? "pair_t" : "scalar_t", order->is_halved ? "scalar_t" : "pair_t");
+    tf_text *axes = tf_define(&all, "AXES(AXIS)");
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
-        tf_text_add(&text, " AXIS(%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
+        tf_text_add(axes, " AXIS(%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
                     problem->axes[axis].length, problem->data_lengths[axis][TF_INPUT],
                     taps->lengths[axis], taps->shifts[axis]);
     }
-    tf_text_add(&text, "\n");
-    tf_emit_defines(&text, constants, TF_COUNT(constants));
-    tf_emit_file(&text, "filter.cl");
-    return tf_text_finish(&text, source);
+    tf_emit_constants(&all, "", constants, TF_COUNT(constants), NULL);
+    tf_emit_file(&all, "callbacks/filter.cl");
+    return tf_source_finish(&all, source);
 }

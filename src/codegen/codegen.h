@@ -1,27 +1,45 @@
-/* What a pass needs on the device: the source of its kernel, and its tables. */
+/* What a launch needs on the device: its program, and the tables of its passes. */
 #ifndef TF_CODEGEN_CODEGEN_H
 #define TF_CODEGEN_CODEGEN_H
 
 #include "plan/planner.h"
 
-#define TF_KERNEL_NAME "tunefft_pass"
+/* What each pass may be given, in this order. */
+typedef enum tf_parameter {
+    TF_INPUT_RE,
+    TF_INPUT_IM,
+    TF_OUTPUT_RE,
+    TF_OUTPUT_IM,
+    TF_INPUT_DATA, /* Of a callback. */
+    TF_OUTPUT_DATA,
+    TF_FILTER,
+    TF_SCRATCH, /* For a chain's counters. */
+    TF_TABLES,
+    TF_NUMBERS,
+    TF_SCALING,
+    TF_PARAMETER_COUNT
+} tf_parameter;
 
-/* What our names start with in a program that has callbacks. */
-#define TF_RESERVED_PREFIX "tunefft_"
+typedef struct tf_program {
+    char *source; /* Its owner frees it. All else follows from it, so it alone keys the caches. */
+    const char *name; /* Of the kernel. */
+    uint32_t work_items;
+    uint32_t max_registers; /* 0 leaves them to the compiler. */
+    bool takes[TF_MAX_CHAIN][TF_PARAMETER_COUNT];
+} tf_program;
 
-/* The program of the launch that starts with this pass, which the others of its chain follow in
- * memory: numbers in #defines, and files of kernels/ between them. `callbacks` go by tf_end. The
- * caller frees `*source`, here and below. */
-tunefft_status tf_generate_source(const tf_pass *passes, const tf_callback *callbacks,
-                                  char **source);
+/* Numbers in #defines, and files of kernels/ between them. */
+tunefft_status tf_generate_program(const tf_launch *launch, const tf_request *request,
+                                   tf_program *program);
 
 /* A program of nothing but one callback, from its first line on, and an empty kernel. */
-tunefft_status tf_generate_callback_check(const tf_callback *callback, char **source);
+tunefft_status tf_generate_callback_check(const tf_callback *callback, tf_program *program);
 
-/* The source of a snippet, for a pass between registers. */
-tunefft_status tf_generate_snippet(const tf_pass *pass, const char *name, char **source);
+/* The source of a snippet, for a pass between registers. The caller frees it, here and below. */
+tunefft_status tf_generate_snippet(const tf_pass *pass, const tf_facts *facts, const char *name,
+                                   char **source);
 
-/* kernels/filter.cl with the constants of a convolution. */
+/* kernels/callbacks/filter.cl with the constants of a convolution. */
 tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_taps *taps,
                                             const tf_filter_order *order, char **source);
 

@@ -5,57 +5,83 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const tf_embedded_file tf_kernel_files[];
 
-void tf_emit_file(tf_text *source, const char *name)
+const char *tf_kernel_file(const char *name)
 {
     const tf_embedded_file *file = tf_kernel_files;
     while (strcmp(file->name, name) != 0) {
         file++;
     }
-    tf_text_add(source, "#line 1 \"kernels/%s\"\n%s\n", name, file->text);
+    return file->text;
 }
 
-void tf_emit_defines(tf_text *source, const tf_constant *constants, int count)
+void tf_emit_file(tf_source *source, const char *name)
 {
-    for (int i = 0; i < count; i++) {
-        tf_text_add(source,
-                    constants[i].value < 0 ? "#define %s (%" PRId64 ")\n"
-                                           : "#define %s %" PRId64 "\n",
-                    constants[i].name, constants[i].value);
-    }
+    tf_text_add(&source->text, "\n#line 1 \"kernels/%s\"\n%s", name, tf_kernel_file(name));
 }
 
-void tf_emit_undefines(tf_text *source, size_t start, size_t end)
+tf_text *tf_define(tf_source *source, const char *format, ...)
 {
-    for (size_t at = start; at < end && !source->failed;
-         at += strcspn(source->data + at, "\n") + 1) {
-        const char *line = source->data + at;
-        if (tf_skip(&line, "#define ")) {
-            char name[64]; /* A copy, since adding to the text may move it. */
-            snprintf(name, sizeof name, "%.*s", (int)strcspn(line, " (\n"), line);
-            tf_text_add(source, "#undef %s\n", name);
+    char name[96];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    tf_text_add(&source->undo, "\n#undef %.*s", (int)strcspn(name, "("), name);
+    tf_text_add(&source->text, "\n#define %s ", name);
+    return &source->text;
+}
+
+void tf_emit_constants(tf_source *source, const char *prefix, const tf_constant *constants,
+                       int count, const tf_scope *scope)
+{
+    for (const tf_constant *constant = constants; constant < constants + count; constant++) {
+        tf_text *text = tf_define(source, "%s%s", prefix, constant->name);
+        if (constant->write) {
+            constant->write(text, scope);
+        } else {
+            tf_text_add(text, constant->value < 0 ? "(%" PRId64 ")" : "%" PRId64, constant->value);
         }
+        tf_text_add(text, " /* %s */", constant->meaning);
     }
 }
 
-void tf_emit_scalar_types(tf_text *source, tunefft_precision precision)
+void tf_undefine(tf_source *source, size_t mark)
 {
-    tf_text_add(source, precision == TUNEFFT_F64
-                            ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-                              "typedef double scalar_t;\ntypedef double2 pair_t;\n"
-                            : "typedef float scalar_t;\ntypedef float2 pair_t;\n");
+    if (!source->undo.failed && source->undo.length > mark) {
+        tf_text_add(&source->text, "%s", source->undo.data + mark);
+        source->undo.data[source->undo.length = mark] = '\0';
+    }
 }
 
-void tf_emit_scalar(tf_text *source, long double value, tunefft_precision precision)
+tunefft_status tf_source_finish(tf_source *source, char **text)
+{
+    tf_text_add(&source->text, "\n");
+    source->text.failed = source->text.failed || source->undo.failed;
+    free(source->undo.data);
+    return tf_text_finish(&source->text, text);
+}
+
+void tf_emit_scalar_types(tf_source *source, tunefft_precision precision)
+{
+    tf_text_add(&source->text, precision == TUNEFFT_F64
+                                   ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+                                     "typedef double scalar_t;\ntypedef double2 pair_t;"
+                                   : "typedef float scalar_t;\ntypedef float2 pair_t;");
+}
+
+void tf_write_scalar(tf_text *text, long double value, tunefft_precision precision)
 {
     const bool is_f64 = precision == TUNEFFT_F64;
     const int digits = is_f64 ? 53 : 24;
     int exponent = 0;
     const double fraction = frexp(is_f64 ? (double)value : (double)(float)value, &exponent);
-    tf_text_add(source, "%s0x%" PRIx64 "p%d%s", fraction < 0 ? "-" : "",
+    tf_text_add(text, "%s0x%" PRIx64 "p%d%s", fraction < 0 ? "-" : "",
                 (uint64_t)ldexp(fabs(fraction), digits), exponent - digits, is_f64 ? "" : "F");
 }

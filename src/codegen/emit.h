@@ -2,49 +2,91 @@
 #ifndef TF_CODEGEN_EMIT_H
 #define TF_CODEGEN_EMIT_H
 
-#include "plan/planner.h"
+#include "codegen/codegen.h"
+
+/* Its text lacks the last newline, so that a definition can be continued. */
+typedef struct tf_source {
+    tf_text text;
+    tf_text undo; /* An #undef for each definition that still stands. */
+} tf_source;
+
+/* What a constant belongs to, as far as that applies. */
+typedef struct tf_scope {
+    const tf_launch *launch;
+    const tf_facts *facts;
+    const tf_callback *callbacks; /* By tf_end. */
+    const tf_pass *pass;
+    int first_stage; /* The stages of a launch are numbered through. */
+    tf_end end;
+} tf_scope;
 
 typedef struct tf_constant {
     const char *name;
     int64_t value;
+    const char *meaning;
+    void (*write)(tf_text *text, const tf_scope *scope); /* In place of a value. */
 } tf_constant;
 
-void tf_emit_file(tf_text *source, const char *name);
+const char *tf_kernel_file(const char *name);
+void tf_emit_file(tf_source *source, const char *name);
 
-void tf_emit_defines(tf_text *source, const tf_constant *constants, int count);
+/* Starts a definition, whose name may end in parameters. */
+tf_text *tf_define(tf_source *source, const char *format, ...) TF_PRINTF(2);
+void tf_emit_constants(tf_source *source, const char *prefix, const tf_constant *constants,
+                       int count, const tf_scope *scope);
 
-/* Undefines all that was defined between these two lengths of the text. */
-void tf_emit_undefines(tf_text *source, size_t start, size_t end);
+/* Undefines all that was defined since `source->undo` had this length. */
+void tf_undefine(tf_source *source, size_t mark);
 
 /* Defines scalar_t and pair_t. */
-void tf_emit_scalar_types(tf_text *source, tunefft_precision precision);
+void tf_emit_scalar_types(tf_source *source, tunefft_precision precision);
 
 /* A floating-point literal that is exact, and the same in every locale. */
-void tf_emit_scalar(tf_text *source, long double value, tunefft_precision precision);
+void tf_write_scalar(tf_text *text, long double value, tunefft_precision precision);
 
-/* The types and constants that hold for the whole launch that starts with this pass. */
-void tf_emit_launch_header(tf_text *source, const tf_pass *passes);
+/* Uses the source up. The caller frees `*text`. */
+tunefft_status tf_source_finish(tf_source *source, char **text);
 
-/* The constants of one pass. */
-void tf_emit_pass_header(tf_text *source, const tf_pass *pass, int number);
+/* ---- constants.c, and the values that it takes from sides.c and callbacks.c ---- */
 
-/* Those of its two sides, which are a part of that. */
-void tf_emit_sides(tf_text *source, const tf_pass *pass);
+void tf_emit_launch_constants(tf_source *source, const tf_scope *scope);
+void tf_emit_pass_constants(tf_source *source, tf_scope scope);
+void tf_emit_stage_constants(tf_source *source, const tf_scope *scope, int index);
+void tf_emit_radix_constants(tf_source *source, uint32_t radix, tunefft_precision precision);
 
-/* All of a launch's source but its kernel function. `callbacks` go by tf_end. */
-void tf_emit_launch(tf_text *source, const tf_pass *passes, const tf_callback *callbacks);
+typedef struct tf_side_steps {
+    tf_format format; /* Of the elements in memory, which a view or a join may make others from. */
+    bool joins;
+    bool are_even;
+    int64_t lane, fold, join;
+} tf_side_steps;
 
-/* The macros through which kernels/storage.cl calls the launch's callbacks, if it has any. */
-void tf_emit_callback_calls(tf_text *source, const tf_pass *passes, const tf_callback *callbacks);
+tf_side_steps tf_side_steps_of(const tf_pass *pass, tf_end end);
+void tf_write_loops(tf_text *text, const tf_scope *scope);
+void tf_write_mirror_axes(tf_text *text, const tf_scope *scope);
+void tf_write_axes(tf_text *text, const tf_scope *scope);
+void tf_write_load(tf_text *text, const tf_scope *scope);
+void tf_write_store(tf_text *text, const tf_scope *scope);
 
-/* The user's source, and the names that those macros expect. */
-void tf_emit_callback_sources(tf_text *source, const tf_pass *passes, const tf_callback *callbacks);
+/* ---- The parts of a program ---- */
 
-/* The end of a program with callbacks: see kernels/store_check.cl. */
-void tf_emit_store_check(tf_text *source, const tf_pass *passes, const tf_callback *store);
+/* The side of the launch that has this callback, or NULL. */
+const tf_side *tf_side_with_callback(const tf_launch *launch, tf_end end);
 
-/* Appends `text` with `prefix` before each of its own names, and without comments or line markers,
- * so that it can share a program with the user's code. `text` is used up. */
-void tf_emit_with_prefix(tf_text *source, tf_text *text, const char *prefix);
+/* Lists the program's parameters, and defines PARAMETERS and a stand-in for each that it lacks. */
+void tf_emit_parameters(tf_source *source, const tf_launch *launch, tf_program *program);
+
+/* All of a launch's source but its kernel function. */
+void tf_emit_launch(tf_source *source, tf_scope scope);
+
+/* Puts the user's callbacks before `ours`, and uses that up. */
+tunefft_status tf_join_callbacks(tf_source *ours, const tf_scope *scope, char **text);
+
+/* Gives each function of a file a name that ends in this number, until that is undefined. */
+void tf_number_functions(tf_source *source, const char *file, int number);
+
+/* Appends `ours` with `prefix` before each of its own names, and without comments or line markers,
+ * so that it can share a program with the user's code. It is used up. */
+void tf_emit_with_prefix(tf_text *text, tf_source *ours, const char *prefix);
 
 #endif

@@ -1,7 +1,6 @@
 /* A snippet is the source of a pass with its tables written out, functions in place of a kernel,
  * and the snippet's name before all its names. */
 #include "base/numbers.h"
-#include "codegen/codegen.h"
 #include "codegen/emit.h"
 
 #include <inttypes.h>
@@ -14,28 +13,29 @@ static tunefft_status emit_tables(tf_text *source, const tf_pass *pass)
     void *tables = NULL;
     size_t bytes = 0;
     TF_TRY(tf_generate_tables(pass, &tables, &bytes));
-    tf_text_add(source, "constant uint table_words[] __attribute__((aligned(16))) = {");
+    tf_text_add(source, "\nconstant uint table_words[] __attribute__((aligned(16))) = {");
     for (size_t i = 0; i < bytes / sizeof(uint32_t); i++) {
         tf_text_add(source, "%s0x%" PRIx32 ",", i % 8 ? " " : "\n", ((const uint32_t *)tables)[i]);
     }
-    tf_text_add(source, "};\n");
+    tf_text_add(source, "};");
     free(tables);
     return TUNEFFT_OK;
 }
 
-tunefft_status tf_generate_snippet(const tf_pass *pass, const char *name, char **source)
+tunefft_status tf_generate_snippet(const tf_pass *pass, const tf_facts *facts, const char *name,
+                                   char **source)
 {
     const uint32_t work_items = pass->kernel.work_items;
     const tf_constant constants[] = {
-        {"WORK_GROUP_SIZE", work_items},
-        {"POINTS_PER_ITEM", (int64_t)tf_divide_up(pass->shape.axes[0].length, work_items)},
-        {"LOCAL_POINTS", pass->tile_cells}};
-    const tf_callback none[2] = {0};
-    tf_text ours = {0};
-    tf_emit_defines(&ours, constants, TF_COUNT(constants));
-    tf_emit_launch(&ours, pass, none);
-    ours.failed = emit_tables(&ours, pass) != TUNEFFT_OK || ours.failed;
-    tf_emit_file(&ours, "snippet.cl");
+        {"WORK_GROUP_SIZE", work_items, "see include/tunefft_snippet.h"},
+        {"POINTS_PER_ITEM", (int64_t)tf_divide_up(pass->shape.axes[0].length, work_items), ""},
+        {"LOCAL_POINTS", pass->tile_cells, ""}};
+    const tf_launch launch = tf_launch_of(pass);
+    tf_source ours = {0};
+    tf_emit_launch(&ours, (tf_scope){&launch, facts});
+    tf_emit_constants(&ours, "", constants, TF_COUNT(constants), NULL);
+    ours.text.failed = emit_tables(&ours.text, pass) != TUNEFFT_OK || ours.text.failed;
+    tf_emit_file(&ours, "launch/snippet.cl");
 
     char prefix[80];
     snprintf(prefix, sizeof prefix, "%s_", name);

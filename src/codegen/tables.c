@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "base/roots.h"
 #include "codegen/codegen.h"
-#include "plan/factors.h"
 #include "plan/views.h"
 
 #include <stdlib.h>
@@ -34,11 +33,11 @@ static void fill_twiddles(const block *tables, const tf_stage *stage)
     const tf_kernel *kernel = &tables->pass->kernel;
     const uint64_t rows = tf_stage_twiddle_rows(stage, kernel);
     const uint64_t span = tf_stage_used_span(stage);
+    const tf_twiddle_steps steps = tf_stage_twiddle_steps(stage, kernel);
     for (uint64_t row = 0; row < rows; row++) {
         const uint64_t q = kernel->flags & TF_POWERS ? (uint64_t)1 << row : row + 1;
         for (uint64_t k = 0; k < span; k++) {
-            const uint64_t index = stage->runner == TF_RUN_GPU ? row * span + k : k * rows + row;
-            set(tables, stage->twiddles_table + index,
+            set(tables, stage->twiddles_table + row * steps.row + k * steps.k,
                 tf_root_of_unity(q * k, (uint64_t)stage->span * stage->radix));
         }
     }
@@ -98,25 +97,7 @@ static uint32_t *index_table(const block *tables, tf_table table)
     return (uint32_t *)tables->data + pass->tables[table].start * words_per_entry;
 }
 
-/* Input p of the convolution is element g^p, and output q is element g^-q. So the filter is
- * exp(-2 pi i g^-q / N). */
-static tunefft_status make_rader_filter(const block *tables, tf_complex *filter)
-{
-    const uint64_t prime = tables->pass->shape.axes[0].length;
-    const uint64_t length = prime - 1;
-    const uint64_t generator = tf_generator(prime);
-    for (uint64_t p = 0, power = 1; p < length; p++, power = power * generator % prime) {
-        const uint64_t q = (length - p) % length;
-        const tf_root root = tf_root_of_unity(power, prime);
-        index_table(tables, TF_TABLE_POWERS)[p] = (uint32_t)power;
-        index_table(tables, TF_TABLE_LOGARITHMS)[power] = (uint32_t)q;
-        filter[q] = (tf_complex){(double)(root.re / (long double)length),
-                                 (double)(root.im / (long double)length)};
-    }
-    return tf_host_fft(filter, 1, length, 1);
-}
-
-/* In the order of src/plan/convolve.c. */
+/* In the order of src/plan/algorithms/convolve.c. */
 static tunefft_status fill_filter(const block *tables)
 {
     const tf_shape *shape = &tables->pass->shape;
@@ -126,9 +107,8 @@ static tunefft_status fill_filter(const block *tables)
         return TF_OUT_OF_MEMORY();
     }
     const tunefft_status status =
-        shape->method == TF_METHOD_RADER
-            ? make_rader_filter(tables, filter)
-            : tf_chirp_spectrum(shape->chirp_length, place->length, filter);
+        shape->method->make_filter(shape, filter, index_table(tables, TF_TABLE_POWERS),
+                                   index_table(tables, TF_TABLE_LOGARITHMS));
     const uint64_t row_length = tf_shape_fft_length(shape, 0);
     for (uint64_t i = 0; i < place->length; i++) {
         const tf_complex bin =

@@ -1,7 +1,5 @@
-/* Pins memory, and keeps the list of the user's blocks. */
+/* Keeps the list of the user's blocks. */
 #include "host/pinned.h"
-
-#include "runtime/opencl.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,41 +8,6 @@ typedef struct tf_block {
     tf_pinned pinned;
     struct tf_block *next;
 } tf_block;
-
-tunefft_status tf_pinned_create(const tf_runtime *runtime, size_t bytes, tf_pinned *pinned)
-{
-    cl_int error = CL_SUCCESS;
-    *pinned = (tf_pinned){0};
-    TF_TRY(tf_runtime_create_queue(runtime, &pinned->queue));
-    const cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
-    const cl_mem_flags extra = runtime->quirks.pinning_flags;
-    pinned->buffer = clCreateBuffer(runtime->context, flags | extra, bytes, NULL, &error);
-    if (extra && error == CL_INVALID_VALUE) { /* The driver is older than its maker's flag. */
-        pinned->buffer = clCreateBuffer(runtime->context, flags, bytes, NULL, &error);
-    }
-    const char *call = pinned->buffer ? "clEnqueueMapBuffer" : "clCreateBuffer";
-    if (pinned->buffer) {
-        pinned->data =
-            clEnqueueMapBuffer(pinned->queue, pinned->buffer, CL_TRUE,
-                               CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes, 0, NULL, NULL, &error);
-    }
-    pinned->bytes = bytes;
-    if (error != CL_SUCCESS) {
-        tf_pinned_destroy(pinned);
-    }
-    return tf_opencl_status(error, call);
-}
-
-void tf_pinned_destroy(tf_pinned *pinned)
-{
-    if (pinned->data) {
-        clEnqueueUnmapMemObject(pinned->queue, pinned->buffer, pinned->data, 0, NULL, NULL);
-        clFinish(pinned->queue);
-    }
-    tf_release_buffer(&pinned->buffer);
-    tf_release_queue(&pinned->queue);
-    *pinned = (tf_pinned){0};
-}
 
 void tf_allocator_open(const tf_runtime *runtime, tf_allocator *allocator)
 {
@@ -70,7 +33,8 @@ tunefft_status tf_allocator_take(tf_allocator *allocator, uint64_t bytes, void *
     }
     tf_block *block = malloc(sizeof *block);
     const tunefft_status status =
-        block ? tf_pinned_create(allocator->runtime, bytes, &block->pinned) : TF_OUT_OF_MEMORY();
+        block ? allocator->runtime->launcher->pin(allocator->runtime, bytes, &block->pinned)
+              : TF_OUT_OF_MEMORY();
     if (status != TUNEFFT_OK) {
         free(block);
         return status;
@@ -96,11 +60,10 @@ tunefft_status tf_allocator_give_back(tf_allocator *allocator, const void *memor
     }
     tf_unlock(&allocator->lock);
     if (!block) {
-        return TF_FAIL(
-            TUNEFFT_ERROR_ARGUMENT,
+        return TF_REFUSE(
             "memory is not from tunefft_host_alloc() on this context, or is freed already");
     }
-    tf_pinned_destroy(&block->pinned);
+    allocator->runtime->launcher->unpin(allocator->runtime, &block->pinned);
     free(block);
     return TUNEFFT_OK;
 }

@@ -1,24 +1,10 @@
-/* Host memory that the device can reach by itself. In OpenCL that is a buffer that the driver has
- * allocated on the host, and that stays mapped. */
+/* The blocks of pinned memory that the user has allocated. */
 #ifndef TF_HOST_PINNED_H
 #define TF_HOST_PINNED_H
 
 #include "base/os.h"
 #include "runtime/runtime.h"
 
-typedef struct tf_pinned {
-    cl_command_queue queue; /* On which it is mapped. */
-    cl_mem buffer;
-    char *data;
-    size_t bytes;
-} tf_pinned;
-
-tunefft_status tf_pinned_create(const tf_runtime *runtime, size_t bytes, tf_pinned *pinned);
-
-/* Accepts zeros, and leaves them behind. */
-void tf_pinned_destroy(tf_pinned *pinned);
-
-/* The blocks that the user has allocated. */
 typedef struct tf_allocator {
     const tf_runtime *runtime;
     tf_mutex lock;

@@ -1,9 +1,8 @@
-/* Cuts a job into slices, and copies between the user's layout and a slice's. A slice has no gaps,
+/* Cuts a call into slices, and copies between the user's layout and a slice's. A slice has no gaps,
  * so none are moved or written, but keeps the order of the axes in memory, so nothing is
- * transposed.
- */
+ * transposed. */
 #include "base/numbers.h"
-#include "host/job.h"
+#include "host/call.h"
 #include "plan/route.h"
 
 #include <string.h>
@@ -47,19 +46,19 @@ static uint64_t even_share(uint64_t count, uint64_t bytes_each, uint64_t slice_b
     return tf_divide_up(count, tf_divide_up(count, tf_max(slice_bytes / bytes_each, 1)));
 }
 
-tf_slicing tf_slice_job(const tf_host_job *job, uint64_t slice_bytes)
+tf_slicing tf_slice_call(const tf_host_call *call, uint64_t slice_bytes)
 {
-    const tf_problem *user = &job->problem;
+    const tf_problem *user = &call->problem;
     const uint64_t batch = tf_problem_batch(user);
     const uint64_t array_bytes =
         tf_max(tf_problem_data_bytes(user, TF_INPUT), tf_problem_data_bytes(user, TF_OUTPUT));
     /* Where one entry's output could reach another's input, all must be read first. */
-    const bool can_slice =
-        array_bytes <= slice_bytes || (tf_route_for(user).can_slice && !tf_job_sides_overlap(job));
+    const bool can_slice = array_bytes <= slice_bytes ||
+                           (tf_route_for(user).can_slice && !tf_host_sides_overlap(call));
     tf_slicing slicing = {
         .packed = *user,
         .entries = can_slice ? even_share(batch, array_bytes / batch, slice_bytes) : batch,
-        .arrays = even_share(tf_max(job->array_count, 1), array_bytes, slice_bytes)};
+        .arrays = even_share(tf_max(call->array_count, 1), array_bytes, slice_bytes)};
     tf_problem *packed = &slicing.packed;
     tf_axis *outer = &packed->axes[packed->axis_count - 1];
     packed->in_place = false;
@@ -79,9 +78,9 @@ tf_slicing tf_slice_job(const tf_host_job *job, uint64_t slice_bytes)
     return slicing;
 }
 
-bool tf_slicing_matches(const tf_host_job *job, const tf_slicing *slicing, tf_end end)
+bool tf_slicing_matches(const tf_host_call *call, const tf_slicing *slicing, tf_end end)
 {
-    const tf_problem *user = &job->problem;
+    const tf_problem *user = &call->problem;
     bool matches = true;
     for (int axis = 0; axis < user->axis_count; axis++) {
         matches =
@@ -142,10 +141,10 @@ static void copy_share(copying loops, int loop_count, tf_share share, char *to, 
               from + (int64_t)first * loops.from_steps[outer]);
 }
 
-void tf_slicing_copy(const tf_host_job *job, const tf_slicing *slicing, tf_end end,
+void tf_slicing_copy(const tf_host_call *call, const tf_slicing *slicing, tf_end end,
                      uint64_t entries, tf_share share, char *user, char *slice)
 {
-    const tf_problem *problem = &job->problem;
+    const tf_problem *problem = &call->problem;
     const int64_t element_bytes = (int64_t)tf_problem_element_bytes(problem, end);
     int order[TF_MAX_AXES] = {0};
     sort_axes(problem, end, order);

@@ -1,9 +1,8 @@
-/* Sends the slices of a job over the tracks of a station in turn. Before a track takes a new slice,
- * the host waits for its last one and unpacks that. Meanwhile the other tracks keep the device and
- * both directions of the bus busy. */
+/* Sends the slices of a call over the channels of a workspace in turn. Before a channel takes a new
+ * slice, the host waits for its last one and unpacks that. Meanwhile the other channels keep the
+ * device and both directions of the bus busy. */
 #include "base/numbers.h"
-#include "host/job.h"
-#include "runtime/opencl.h"
+#include "host/call.h"
 
 /* Staging a transform this large would pin too much of the host's memory. */
 enum { MAX_STAGED_BYTES = 256 << 20 };
@@ -21,7 +20,7 @@ typedef struct slice {
 
 /* The arrays go by tf_end. */
 typedef struct stream {
-    const tf_host_job *job;
+    const tf_host_call *call;
     const tf_slicing *slicing;
     tf_executable *executable;
     uint64_t parts; /* Of each array's batch. */
@@ -35,23 +34,23 @@ static slice slice_at(const stream *state, uint64_t index)
     const tf_slicing *slicing = state->slicing;
     slice part = {.first_array = index / state->parts * slicing->arrays,
                   .first_entry = index % state->parts * slicing->entries};
-    part.arrays = tf_min(slicing->arrays, state->job->array_count - part.first_array);
+    part.arrays = tf_min(slicing->arrays, state->call->array_count - part.first_array);
     part.entries =
-        tf_min(slicing->entries, tf_problem_batch(&state->job->problem) - part.first_entry);
+        tf_min(slicing->entries, tf_problem_batch(&state->call->problem) - part.first_entry);
     return part;
 }
 
 static int plane_count(const stream *state, tf_end end)
 {
-    return state->job->problem.planar[end] ? 2 : 1;
+    return state->call->problem.planar[end] ? 2 : 1;
 }
 
 /* One transfer straight from or to the user's memory beats staging if that memory is pinned, or if
  * there are neither other slices to overlap with nor enough bytes for several threads. */
 static bool needs_staging(const stream *state, tf_allocator *allocator, tf_end end)
 {
-    const tf_host_job *job = state->job;
-    if (state->slicing->arrays > 1 || !tf_slicing_matches(job, state->slicing, end)) {
+    const tf_host_call *call = state->call;
+    if (state->slicing->arrays > 1 || !tf_slicing_matches(call, state->slicing, end)) {
         return true;
     }
     const bool threads_pay = !state->executable->runtime->facts.is_cpu &&
@@ -59,10 +58,10 @@ static bool needs_staging(const stream *state, tf_allocator *allocator, tf_end e
     if ((state->slice_count == 1 && !threads_pay) || state->plane_bytes[end] > MAX_STAGED_BYTES) {
         return false;
     }
-    const size_t bytes = tf_problem_span_bytes(&job->problem, end);
-    for (uint64_t array = 0; array < job->array_count; array++) {
+    const size_t bytes = tf_problem_span_bytes(&call->problem, end);
+    for (uint64_t array = 0; array < call->array_count; array++) {
         for (int plane = 0; plane < plane_count(state, end); plane++) {
-            if (!tf_allocator_holds(allocator, tf_job_plane(job, array, end, plane), bytes)) {
+            if (!tf_allocator_holds(allocator, tf_host_plane(call, array, end, plane), bytes)) {
                 return true;
             }
         }
@@ -78,9 +77,9 @@ typedef struct staged_copy {
 } staged_copy;
 
 /* Of many arrays a thread takes some, and of a few it takes a part of each. */
-static void copy_share(const void *job, tf_share share)
+static void copy_share(const void *call, tf_share share)
 {
-    const staged_copy *copy = job;
+    const staged_copy *copy = call;
     const stream *state = copy->state;
     const slice part = copy->part;
     const tf_share whole = {0, 1};
@@ -90,68 +89,59 @@ static void copy_share(const void *job, tf_share share)
     for (int plane = 0; plane < plane_count(state, copy->end); plane++) {
         for (uint64_t i = tf_share_start(of_list, part.arrays, 0);
              i < tf_share_start(of_list, part.arrays, 1); i++) {
-            char *user =
-                tf_job_entry(state->job, part.first_array + i, part.first_entry, copy->end, plane);
+            char *user = tf_host_entry(state->call, part.first_array + i, part.first_entry,
+                                       copy->end, plane);
             char *staging = copy->staging + (size_t)plane * plane_bytes +
                             i * (plane_bytes / state->slicing->arrays);
-            tf_slicing_copy(state->job, state->slicing, copy->end, part.entries,
+            tf_slicing_copy(state->call, state->slicing, copy->end, part.entries,
                             are_many ? whole : share, user, staging);
         }
     }
 }
 
-static void copy_staged(const stream *state, const tf_track *track, slice part, tf_end end)
+static void copy_staged(const stream *state, const tf_channel *channel, slice part, tf_end end)
 {
-    const staged_copy copy = {state, track->staging[end].data, part, end};
+    const staged_copy copy = {state, channel->staging[end].data, part, end};
     if (state->is_staged[end]) {
         tf_work_in_shares(copy_share, &copy, state->plane_bytes[end] / BYTES_PER_THREAD);
     }
 }
 
 /* `used` is the packed problem with this slice's batch. */
-static tunefft_status enqueue_transfer(const stream *state, const tf_track *track, slice part,
+static tunefft_status enqueue_transfer(const stream *state, tf_channel *channel, slice part,
                                        const tf_problem *used, tf_end end)
 {
     const size_t bytes = tf_problem_span_bytes(used, end);
     for (int plane = 0; plane < plane_count(state, end); plane++) {
         const size_t offset = (size_t)plane * state->plane_bytes[end];
-        char *host = state->is_staged[end]
-                         ? track->staging[end].data + offset
-                         : tf_job_entry(state->job, part.first_array, part.first_entry, end, plane);
-        TF_TRY(end == TF_INPUT ? TF_CL(clEnqueueWriteBuffer, track->queue, track->buffers[end],
-                                       CL_FALSE, offset, bytes, host, 0, NULL, NULL)
-                               : TF_CL(clEnqueueReadBuffer, track->queue, track->buffers[end],
-                                       CL_FALSE, offset, bytes, host, 0, NULL, NULL));
+        char *host = state->is_staged[end] ? channel->staging[end].data + offset
+                                           : tf_host_entry(state->call, part.first_array,
+                                                           part.first_entry, end, plane);
+        TF_TRY(channel->queue.runtime->launcher->copy(&channel->queue, &channel->buffers[end],
+                                                      offset, bytes, host, end == TF_OUTPUT));
     }
     return TUNEFFT_OK;
 }
 
-static tunefft_status send(const stream *state, tf_track *track, slice part)
+static tunefft_status send(const stream *state, tf_channel *channel, slice part)
 {
     tf_problem used = state->slicing->packed;
     uint64_t *batch = &used.axes[used.axis_count - 1].length;
-    *batch =
-        used.axis_count > state->job->problem.axis_count ? part.arrays : part.arrays * part.entries;
-    tf_launch launch = {.queue = track->queue,
-                        .in_order = true,
-                        .filter = state->job->filter_spectrum,
-                        .batch = *batch,
-                        .inverse = state->job->inverse,
-                        .scale = state->job->scale};
+    *batch = used.axis_count > state->call->problem.axis_count ? part.arrays
+                                                               : part.arrays * part.entries;
+    tf_call run = tf_host_run(state->call, *batch);
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        const int64_t plane_elements =
-            (int64_t)(state->plane_bytes[end] / tf_problem_element_bytes(&used, end));
-        launch.sides[end] =
-            (tf_planes){{track->buffers[end], track->buffers[end]}, {0, plane_elements}};
+        run.sides[end][0] = run.sides[end][1] = channel->buffers[end];
+        run.sides[end][1].offset = state->plane_bytes[end] / tf_problem_element_bytes(&used, end);
     }
-    copy_staged(state, track, part, TF_INPUT);
-    TF_TRY(enqueue_transfer(state, track, part, &used, TF_INPUT));
-    TF_TRY(tf_launch_enqueue(state->executable, &launch, &track->transformed));
-    TF_TRY(enqueue_transfer(state, track, part, &used, TF_OUTPUT));
-    return TF_CL(clFlush, track->queue);
+    copy_staged(state, channel, part, TF_INPUT);
+    TF_TRY(enqueue_transfer(state, channel, part, &used, TF_INPUT));
+    TF_TRY(tf_run(state->executable, &run, &channel->queue));
+    TF_TRY(enqueue_transfer(state, channel, part, &used, TF_OUTPUT));
+    return channel->queue.runtime->launcher->flush(&channel->queue, NULL);
 }
 
-static tunefft_status run(const stream *state, tf_station *station, uint64_t tracks)
+static tunefft_status run(const stream *state, tf_workspace *workspace, uint64_t channels)
 {
     size_t buffer_bytes[2];
     size_t staging_bytes[2];
@@ -159,46 +149,44 @@ static tunefft_status run(const stream *state, tf_station *station, uint64_t tra
         buffer_bytes[end] = state->plane_bytes[end] * (size_t)plane_count(state, end);
         staging_bytes[end] = state->is_staged[end] ? buffer_bytes[end] : 0;
     }
-    for (uint64_t i = 0; i < tracks; i++) {
-        TF_TRY(tf_station_equip(station, (int)i, buffer_bytes, staging_bytes));
+    for (uint64_t i = 0; i < channels; i++) {
+        TF_TRY(tf_workspace_equip(workspace, (int)i, buffer_bytes, staging_bytes));
     }
-    for (uint64_t i = 0; i < state->slice_count + tracks; i++) {
-        tf_track *track = &station->tracks[i % tracks];
-        if (i >= tracks) {
-            TF_TRY(tf_finish(track->queue, &track->transformed));
-            copy_staged(state, track, slice_at(state, i - tracks), TF_OUTPUT);
+    for (uint64_t i = 0; i < state->slice_count + channels; i++) {
+        tf_channel *channel = &workspace->channels[i % channels];
+        if (i >= channels) {
+            TF_TRY(tf_settle(&channel->queue, TUNEFFT_OK));
+            copy_staged(state, channel, slice_at(state, i - channels), TF_OUTPUT);
         }
         if (i < state->slice_count) {
-            TF_TRY(send(state, track, slice_at(state, i)));
+            TF_TRY(send(state, channel, slice_at(state, i)));
         }
     }
     return TUNEFFT_OK;
 }
 
-tunefft_status tf_stream_run(const tf_host_job *job, const tf_slicing *slicing,
+tunefft_status tf_stream_run(const tf_host_call *call, const tf_slicing *slicing,
                              tf_executable *executable, tf_allocator *allocator,
-                             tf_station *station)
+                             tf_workspace *workspace)
 {
-    stream state = {.job = job,
+    stream state = {.call = call,
                     .slicing = slicing,
                     .executable = executable,
-                    .parts = tf_divide_up(tf_problem_batch(&job->problem), slicing->entries)};
-    state.slice_count = state.parts * tf_divide_up(job->array_count, slicing->arrays);
-    uint64_t track_bytes = executable->schedule.scratch_bytes;
+                    .parts = tf_divide_up(tf_problem_batch(&call->problem), slicing->entries)};
+    state.slice_count = state.parts * tf_divide_up(call->array_count, slicing->arrays);
+    uint64_t channel_bytes = executable->schedule.scratch_bytes;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         state.plane_bytes[end] = tf_problem_span_bytes(&slicing->packed, end);
         state.is_staged[end] = needs_staging(&state, allocator, end);
-        track_bytes += tf_problem_data_bytes(&slicing->packed, end);
+        channel_bytes += tf_problem_data_bytes(&slicing->packed, end);
     }
-    /* Where single transforms are huge, fewer tracks leave half of the device's memory free. */
-    const uint64_t affordable = executable->runtime->facts.memory_bytes / 2 / track_bytes;
-    const uint64_t tracks =
-        tf_max(tf_min(tf_min(state.slice_count, TF_TRACK_COUNT), affordable), 1);
-    const tunefft_status status = run(&state, station, tracks);
-    /* Even after a failure, nothing may still be running on the user's memory. */
-    for (uint64_t i = 0; status != TUNEFFT_OK && i < tracks && station->tracks[i].queue; i++) {
-        clFinish(station->tracks[i].queue);
-        tf_release_event(&station->tracks[i].transformed);
+    /* Where single transforms are huge, fewer channels leave half of the device's memory free. */
+    const uint64_t affordable = executable->runtime->facts.memory_bytes / 2 / channel_bytes;
+    const uint64_t channels =
+        tf_max(tf_min(tf_min(state.slice_count, TF_CHANNEL_COUNT), affordable), 1);
+    const tunefft_status status = run(&state, workspace, channels);
+    for (uint64_t i = 0; status != TUNEFFT_OK && i < channels; i++) {
+        tf_settle(&workspace->channels[i].queue, status);
     }
     return status;
 }

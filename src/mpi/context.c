@@ -1,6 +1,6 @@
 /* Deals a node's devices out to its ranks. The first rank lets libtunefft choose and tells the
  * others what kind it got, so that none of them opens a device that it will not use. */
-#include "structs.h"
+#include "status.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -51,7 +51,7 @@ static uint32_t find_alike(const tunefft_device_info *model, uint32_t position, 
 static tunefft_status lead(const tunefft_context_options *options, tunefft_context **context,
                            choice *made)
 {
-    TFM_TRY(tfm_core(tunefft_context_create(options, context)));
+    TF_TRY(tfm_core(tunefft_context_create(options, context)));
     if (names_one_device(options)) {
         return TUNEFFT_OK;
     }
@@ -99,12 +99,12 @@ tunefft_status tunefft_mpi_context_create(MPI_Comm communicator,
         *context = NULL;
     }
     MPI_Comm all = MPI_COMM_NULL;
-    TFM_TRY(tfm_duplicate(communicator, &all));
+    TF_TRY(tfm_duplicate(communicator, &all));
     tunefft_context_options settings = {0};
     tunefft_context *created = NULL;
     tunefft_status status =
-        tfm_agree(all, context ? tfm_read_struct(options, "options", &settings, sizeof settings)
-                               : TFM_REFUSE("context is NULL"));
+        tfm_agree(all, context ? tf_read_struct(options, "options", &settings, sizeof settings)
+                               : TF_REFUSE("context is NULL"));
     if (status == TUNEFFT_OK) {
         settings.struct_size = sizeof settings;
         status = tfm_agree(all, create_in_turn(all, &settings, &created));

@@ -25,7 +25,7 @@ static tunefft_status build_failure(cl_program program, cl_device_id device)
     if (log) {
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     }
-    tfm_set_message("the kernel that packs messages did not compile:\n%s", log ? log : "");
+    tf_set_message("the kernel that packs messages did not compile:\n%s", log ? log : "");
     free(log);
     return TUNEFFT_ERROR_BUILD;
 }
@@ -35,11 +35,11 @@ static tunefft_status build_kernel(cl_program program, cl_device_id device, uint
 {
     const char *needed = NULL;
     char options[256];
-    TFM_TRY(tfm_core(tunefft_context_get_build_options(context, &needed)));
+    TF_TRY(tfm_core(tunefft_context_get_build_options(context, &needed)));
     snprintf(options, sizeof options, "-Delement_t=uint%d %s", element_bytes == 8 ? 2 : 4, needed);
     cl_int error = clBuildProgram(program, 1, &device, options, NULL, NULL);
-    TFM_TRY(error == CL_BUILD_PROGRAM_FAILURE ? build_failure(program, device)
-                                              : tfm_opencl(error, "clBuildProgram"));
+    TF_TRY(error == CL_BUILD_PROGRAM_FAILURE ? build_failure(program, device)
+                                             : tfm_opencl(error, "clBuildProgram"));
     *kernel = clCreateKernel(program, "copy_boxes", &error);
     return tfm_opencl(error, "clCreateKernel");
 }
@@ -48,19 +48,19 @@ tunefft_status tfm_copier_create(const tunefft_context *context, const tunefft_d
                                  const tfm_request *request, tfm_copier *copier)
 {
     cl_context opencl = NULL;
-    TFM_TRY(tfm_core(tunefft_context_get_opencl(context, &opencl, NULL, NULL)));
+    TF_TRY(tfm_core(tunefft_context_get_opencl(context, &opencl, NULL, NULL)));
     cl_int error = CL_SUCCESS;
     const char *source = tfm_kernel_files[0].text;
     cl_program program = clCreateProgramWithSource(opencl, 1, &source, NULL, &error);
-    TFM_TRY(tfm_opencl(error, "clCreateProgramWithSource"));
+    TF_TRY(tfm_opencl(error, "clCreateProgramWithSource"));
     const tunefft_status status =
         build_kernel(program, device->device, request->complex_bytes, context, &copier->kernel);
     clReleaseProgram(program);
-    TFM_TRY(status);
+    TF_TRY(status);
 
     size_t limit = 1;
-    TFM_TRY(TFM_CL(clGetKernelWorkGroupInfo, copier->kernel, device->device,
-                   CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL));
+    TF_TRY(TFM_CL(clGetKernelWorkGroupInfo, copier->kernel, device->device,
+                  CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL));
     const bool as_cpu =
         (device->type & CL_DEVICE_TYPE_CPU) && request->options.family != TUNEFFT_FAMILY_GPU;
     copier->work_group_size = as_cpu ? 1 : tfm_min(GPU_WORK_GROUP_SIZE, limit);
@@ -83,8 +83,8 @@ tunefft_status tfm_copier_enqueue(const tfm_copier *copier, cl_command_queue que
     const cl_mem buffers[] = {source.buffer, target.buffer, table};
     const cl_ulong offsets[] = {source.offset, target.offset, pieces->first};
     for (cl_uint i = 0; i < 3; i++) {
-        TFM_TRY(TFM_CL(clSetKernelArg, copier->kernel, 2 * i, sizeof(cl_mem), &buffers[i]));
-        TFM_TRY(TFM_CL(clSetKernelArg, copier->kernel, 2 * i + 1, sizeof(cl_ulong), &offsets[i]));
+        TF_TRY(TFM_CL(clSetKernelArg, copier->kernel, 2 * i, sizeof(cl_mem), &buffers[i]));
+        TF_TRY(TFM_CL(clSetKernelArg, copier->kernel, 2 * i + 1, sizeof(cl_ulong), &offsets[i]));
     }
     const uint64_t groups_per_piece = tfm_divide_up(copier->wanted_groups, pieces->count);
     const uint64_t row_ranges = tfm_min(groups_per_piece, pieces->most_rows);

@@ -78,8 +78,8 @@ static tunefft_status lead(const tunefft_mpi_plan *plan, tunefft_context *contex
                            advice *given)
 {
     tunefft_plan_info info = {.struct_size = sizeof info};
-    TFM_TRY(create(plan, context, task, plan->request.options.effort, NULL));
-    TFM_TRY(tfm_core(tunefft_plan_get_info(task->local_plan, task->direction, &info)));
+    TF_TRY(create(plan, context, task, plan->request.options.effort, NULL));
+    TF_TRY(tfm_core(tunefft_plan_get_info(task->local_plan, task->direction, &info)));
     if (info.origin != TUNEFFT_ORIGIN_MODEL && strlen(info.recipe) < sizeof given->recipe) {
         snprintf(given->recipe, sizeof given->recipe, "%s", info.recipe);
     }

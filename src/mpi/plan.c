@@ -1,7 +1,7 @@
 /* The public functions that make, describe and destroy distributed plans. */
 #include "plan.h"
 
-#include "structs.h"
+#include "status.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -45,8 +45,8 @@ static tunefft_status build_plan(tunefft_mpi_plan *plan, MPI_Comm all, tunefft_c
     create_groups(plan, all);
     add_tasks(plan, TUNEFFT_FORWARD);
     add_tasks(plan, TUNEFFT_INVERSE);
-    TFM_TRY(tfm_agree(all, tfm_workspace_create(&plan->request, plan->rank, plan->tasks,
-                                                plan->task_count, context, &plan->workspace)));
+    TF_TRY(tfm_agree(all, tfm_workspace_create(&plan->request, plan->rank, plan->tasks,
+                                               plan->task_count, context, &plan->workspace)));
     return tfm_agree(all, tfm_create_local_plans(plan, context));
 }
 
@@ -59,11 +59,11 @@ tunefft_status tunefft_mpi_plan_create(MPI_Comm communicator, tunefft_context *c
         *plan = NULL;
     }
     MPI_Comm all = MPI_COMM_NULL;
-    TFM_TRY(tfm_duplicate(communicator, &all));
+    TF_TRY(tfm_duplicate(communicator, &all));
     tunefft_mpi_plan *created = calloc(1, sizeof *created);
-    tunefft_status status = created ? TUNEFFT_OK : TFM_OUT_OF_MEMORY();
+    tunefft_status status = created ? TUNEFFT_OK : TF_OUT_OF_MEMORY();
     if (!plan || !context) {
-        status = TFM_REFUSE("%s is NULL", plan ? "context" : "plan");
+        status = TF_REFUSE("%s is NULL", plan ? "context" : "plan");
     }
     tfm_request request;
     status = tfm_request_read(all, status, problem, options, &request);
@@ -107,10 +107,10 @@ tunefft_status tfm_find_tasks(const tunefft_mpi_plan *plan, tunefft_direction di
                               const tfm_task **tasks, int *count)
 {
     if (!plan) {
-        return TFM_REFUSE("plan is NULL");
+        return TF_REFUSE("plan is NULL");
     }
     if (direction != TUNEFFT_FORWARD && direction != TUNEFFT_INVERSE) {
-        return TFM_REFUSE("direction must be TUNEFFT_FORWARD or TUNEFFT_INVERSE");
+        return TF_REFUSE("direction must be TUNEFFT_FORWARD or TUNEFFT_INVERSE");
     }
     *count = 0;
     for (int i = plan->task_count - 1; i >= 0; i--) {
@@ -120,8 +120,8 @@ tunefft_status tfm_find_tasks(const tunefft_mpi_plan *plan, tunefft_direction di
         }
     }
     if (*count == 0) {
-        return TFM_REFUSE("direction is %s, which the problem's directions left out",
-                          direction == TUNEFFT_FORWARD ? "forward" : "inverse");
+        return TF_REFUSE("direction is %s, which the problem's directions left out",
+                         direction == TUNEFFT_FORWARD ? "forward" : "inverse");
     }
     return TUNEFFT_OK;
 }
@@ -137,20 +137,20 @@ static tunefft_status write_box(const tfm_request *request, const tfm_layout *la
         box.shape[i] = share.length[axis];
         box.strides[i] = (int64_t)share.stride[axis];
     }
-    return tfm_write_struct(user, name, &box, sizeof box);
+    return tf_write_struct(user, name, &box, sizeof box);
 }
 
 tunefft_status tunefft_mpi_plan_get_boxes(const tunefft_mpi_plan *plan, int rank,
                                           tunefft_mpi_box *signal, tunefft_mpi_box *spectrum)
 {
     if (!plan) {
-        return TFM_REFUSE("plan is NULL");
+        return TF_REFUSE("plan is NULL");
     }
     const int ranks = tfm_group_size(&plan->request, TFM_ALL);
     if (rank < 0 || rank >= ranks) {
-        return TFM_REFUSE("rank is %d, but the plan has ranks 0 to %d", rank, ranks - 1);
+        return TF_REFUSE("rank is %d, but the plan has ranks 0 to %d", rank, ranks - 1);
     }
-    TFM_TRY(write_box(&plan->request, &plan->signal, rank, "signal", signal));
+    TF_TRY(write_box(&plan->request, &plan->signal, rank, "signal", signal));
     return write_box(&plan->request, &plan->spectrum, rank, "spectrum", spectrum);
 }
 
@@ -159,14 +159,13 @@ tunefft_status tunefft_mpi_plan_get_info(const tunefft_mpi_plan *plan, tunefft_d
 {
     const tfm_task *tasks = NULL;
     int count = 0;
-    TFM_TRY(tfm_find_tasks(plan, direction, &tasks, &count));
+    TF_TRY(tfm_find_tasks(plan, direction, &tasks, &count));
     const tunefft_mpi_plan_info filled = {
         .grid = {(uint32_t)plan->request.grid[0], (uint32_t)plan->request.grid[1]},
         .step_count = (uint32_t)count,
         .device_bytes = plan->workspace.device_bytes,
         .pinned_bytes = plan->workspace.pinned_bytes};
-    return info ? tfm_write_struct(info, "info", &filled, sizeof filled)
-                : TFM_REFUSE("info is NULL");
+    return info ? tf_write_struct(info, "info", &filled, sizeof filled) : TF_REFUSE("info is NULL");
 }
 
 tunefft_status tunefft_mpi_plan_get_step_info(const tunefft_mpi_plan *plan,
@@ -175,9 +174,9 @@ tunefft_status tunefft_mpi_plan_get_step_info(const tunefft_mpi_plan *plan,
 {
     const tfm_task *tasks = NULL;
     int count = 0;
-    TFM_TRY(tfm_find_tasks(plan, direction, &tasks, &count));
+    TF_TRY(tfm_find_tasks(plan, direction, &tasks, &count));
     if (index >= (uint32_t)count) {
-        return TFM_REFUSE("index is %" PRIu32 ", but the last step is %d", index, count - 1);
+        return TF_REFUSE("index is %" PRIu32 ", but the last step is %d", index, count - 1);
     }
     const tfm_task *task = &tasks[index];
     tunefft_mpi_step_info filled = {.local_plan = task->local_plan,
@@ -189,6 +188,5 @@ tunefft_status tunefft_mpi_plan_get_step_info(const tunefft_mpi_plan *plan,
         filled.sent_bytes += task->routes.chunks[chunk].sent.bytes;
         filled.received_bytes += task->routes.chunks[chunk].received.bytes;
     }
-    return info ? tfm_write_struct(info, "info", &filled, sizeof filled)
-                : TFM_REFUSE("info is NULL");
+    return info ? tf_write_struct(info, "info", &filled, sizeof filled) : TF_REFUSE("info is NULL");
 }

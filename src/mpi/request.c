@@ -1,7 +1,7 @@
 /* Checks the problem and the options, compares them between ranks, and chooses the grid. */
 #include "request.h"
 
-#include "structs.h"
+#include "status.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,7 +17,7 @@ static bool has_strides(const tunefft_problem *problem)
 
 static tunefft_status check_problem(const tunefft_problem *problem)
 {
-    TFM_TRY(tfm_core(tunefft_problem_get_bytes(problem, NULL, NULL)));
+    TF_TRY(tfm_core(tunefft_problem_get_bytes(problem, NULL, NULL)));
     const struct {
         bool is_broken;
         const char *text;
@@ -36,8 +36,8 @@ static tunefft_status check_problem(const tunefft_problem *problem)
     };
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         if (rules[i].is_broken) {
-            return TFM_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "%s in a distributed transform",
-                            rules[i].text);
+            return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "%s in a distributed transform",
+                           rules[i].text);
         }
     }
     return TUNEFFT_OK;
@@ -46,10 +46,10 @@ static tunefft_status check_problem(const tunefft_problem *problem)
 static tunefft_status check_options(const tunefft_mpi_plan_options *options)
 {
     if ((unsigned)options->decomposition > TUNEFFT_MPI_PENCILS) {
-        return TFM_REFUSE("decomposition is %u; its values are 0 to 2", options->decomposition);
+        return TF_REFUSE("decomposition is %u; its values are 0 to 2", options->decomposition);
     }
     if (!(options->budget_seconds >= 0)) {
-        return TFM_REFUSE("budget_seconds must be a number that is not negative");
+        return TF_REFUSE("budget_seconds must be a number that is not negative");
     }
     return TUNEFFT_OK;
 }
@@ -60,8 +60,8 @@ static tunefft_status choose_grid(tfm_request *request, int ranks)
     const uint32_t *given = options->grid;
     const uint64_t product = (uint64_t)(given[0] ? given[0] : 1) * (given[1] ? given[1] : 1);
     if ((uint64_t)ranks % product != 0 || (given[0] && given[1] && product != (uint64_t)ranks)) {
-        return TFM_REFUSE("grid is %" PRIu32 " x %" PRIu32 ", which does not fit %d ranks",
-                          given[0], given[1], ranks);
+        return TF_REFUSE("grid is %" PRIu32 " x %" PRIu32 ", which does not fit %d ranks", given[0],
+                         given[1], ranks);
     }
     const bool is_2d = request->problem.rank == 2;
     const bool needs_slabs = is_2d || options->decomposition == TUNEFFT_MPI_SLABS;
@@ -73,11 +73,11 @@ static tunefft_status choose_grid(tfm_request *request, int ranks)
     grid[1] = !given[0] && !given[1] && (needs_slabs || prefers_slabs) ? 1 : (int)given[1];
     MPI_Dims_create(ranks, 2, grid);
     if (is_2d && options->decomposition == TUNEFFT_MPI_PENCILS) {
-        return TFM_REFUSE("decomposition is pencils, which need a problem of 3 axes");
+        return TF_REFUSE("decomposition is pencils, which need a problem of 3 axes");
     }
     if (needs_slabs && grid[1] > 1) {
-        return TFM_REFUSE("grid is %d x %d, but slabs and 2D problems need %d x 1", grid[0],
-                          grid[1], ranks);
+        return TF_REFUSE("grid is %d x %d, but slabs and 2D problems need %d x 1", grid[0], grid[1],
+                         ranks);
     }
     return TUNEFFT_OK;
 }
@@ -86,14 +86,14 @@ static tunefft_status read_own(const tunefft_problem *user, const tunefft_mpi_pl
                                int ranks, tfm_request *request)
 {
     if (!user) {
-        return TFM_REFUSE("problem is NULL");
+        return TF_REFUSE("problem is NULL");
     }
     tunefft_problem *problem = &request->problem;
-    TFM_TRY(tfm_read_struct(user, "problem", problem, sizeof *problem));
+    TF_TRY(tf_read_struct(user, "problem", problem, sizeof *problem));
     problem->struct_size = sizeof *problem;
-    TFM_TRY(tfm_read_struct(options, "options", &request->options, sizeof request->options));
-    TFM_TRY(check_problem(problem));
-    TFM_TRY(check_options(&request->options));
+    TF_TRY(tf_read_struct(options, "options", &request->options, sizeof request->options));
+    TF_TRY(check_problem(problem));
+    TF_TRY(check_options(&request->options));
     request->shape[0] = problem->shape[0];
     request->shape[1] = problem->rank == 3 ? problem->shape[1] : 1;
     request->shape[2] = problem->shape[problem->rank - 1];

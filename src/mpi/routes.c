@@ -91,7 +91,7 @@ tunefft_status tfm_routes_create(const tfm_request *request, const tfm_step *ste
                            .numbers = calloc(step->chunk_count * 4 * peers, sizeof(int)),
                            .unit_elements = choose_unit(&state)};
     if (!routes->chunks || !routes->pieces || !routes->numbers) {
-        return TFM_OUT_OF_MEMORY();
+        return TF_OUT_OF_MEMORY();
     }
     const tfm_box target = tfm_share(request, &step->target, rank);
     for (uint64_t chunk = 0; chunk < step->chunk_count; chunk++) {

@@ -1,44 +1,26 @@
-/* The message of each thread's latest failure, and its way to the other ranks. */
+/* The way of a failure to the other ranks. */
 #include "status.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
-enum { MESSAGE_BYTES = 4096 };
-
-static _Thread_local char message[MESSAGE_BYTES];
-
-void tfm_set_message(const char *format, ...)
-{
-    char draft[MESSAGE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(draft, sizeof draft, format, arguments);
-    va_end(arguments);
-    memcpy(message, draft, strlen(draft) + 1);
-}
 
 const char *tunefft_mpi_last_error(void)
 {
-    return message;
+    return tf_last_failure.message;
 }
 
 tunefft_status tfm_core(tunefft_status status)
 {
-    return status == TUNEFFT_OK ? status : TFM_FAIL(status, "%s", tunefft_last_error());
+    return status == TUNEFFT_OK ? status : TF_FAIL(status, "%s", tunefft_last_error());
 }
 
 tunefft_status tfm_opencl(cl_int error, const char *function)
 {
     if (error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY ||
         error == CL_INVALID_BUFFER_SIZE) {
-        return TFM_FAIL(TUNEFFT_ERROR_MEMORY, "%s found too little memory (OpenCL error %d)",
-                        function, error);
+        return TF_FAIL(TUNEFFT_ERROR_MEMORY, "%s found too little memory (OpenCL error %d)",
+                       function, error);
     }
     return error == CL_SUCCESS
                ? TUNEFFT_OK
-               : TFM_FAIL(TUNEFFT_ERROR_OPENCL, "%s failed with OpenCL error %d", function, error);
+               : TF_FAIL(TUNEFFT_ERROR_OPENCL, "%s failed with OpenCL error %d", function, error);
 }
 
 tunefft_status tfm_duplicate(MPI_Comm communicator, MPI_Comm *copy)
@@ -49,13 +31,13 @@ tunefft_status tfm_duplicate(MPI_Comm communicator, MPI_Comm *copy)
     MPI_Initialized(&initialized);
     MPI_Finalized(&finalized);
     if (!initialized || finalized) {
-        return TFM_REFUSE("communicator is only valid between MPI_Init() and MPI_Finalize()");
+        return TF_REFUSE("communicator is only valid between MPI_Init() and MPI_Finalize()");
     }
     if (communicator == MPI_COMM_NULL) {
-        return TFM_REFUSE("communicator is MPI_COMM_NULL");
+        return TF_REFUSE("communicator is MPI_COMM_NULL");
     }
     if (MPI_Comm_test_inter(communicator, &is_inter) != MPI_SUCCESS || is_inter) {
-        return TFM_REFUSE("communicator is not an intracommunicator");
+        return TF_REFUSE("communicator is not an intracommunicator");
     }
     if (MPI_Comm_dup(communicator, copy) != MPI_SUCCESS) {
         MPI_Abort(communicator, 1);
@@ -76,9 +58,9 @@ tunefft_status tfm_agree(MPI_Comm communicator, tunefft_status status)
     if (first[0] == size) {
         return status;
     }
-    MPI_Bcast(message, MESSAGE_BYTES, MPI_CHAR, first[0], communicator);
-    tfm_set_message("rank %d: %s", first[0], message);
-    return (tunefft_status)first[1];
+    MPI_Bcast(tf_last_failure.message, sizeof tf_last_failure.message, MPI_CHAR, first[0],
+              communicator);
+    return TF_FAIL_IN(first[1], "rank %d", first[0]);
 }
 
 tunefft_status tfm_agree_on(MPI_Comm communicator, tunefft_status status,
@@ -91,9 +73,8 @@ tunefft_status tfm_agree_on(MPI_Comm communicator, tunefft_status status,
     MPI_Bcast(first, TFM_MAX_SETTINGS, MPI_DOUBLE, 0, communicator);
     for (int i = 0; i < count && status == TUNEFFT_OK; i++) {
         if (settings[i].value != first[i]) {
-            status =
-                TFM_REFUSE("%s is %.17g, but %.17g on rank 0; it must be the same on all ranks",
-                           settings[i].name, settings[i].value, first[i]);
+            status = TF_REFUSE("%s is %.17g, but %.17g on rank 0; it must be the same on all ranks",
+                               settings[i].name, settings[i].value, first[i]);
         }
     }
     return tfm_agree(communicator, status);

@@ -2,22 +2,10 @@
 #ifndef TFM_STATUS_H
 #define TFM_STATUS_H
 
+#include "base/status.h"
 #include "tunefft_mpi.h"
 
-void tfm_set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-#define TFM_FAIL(status, ...) (tfm_set_message(__VA_ARGS__), (tunefft_status)(status))
-#define TFM_REFUSE(...) TFM_FAIL(TUNEFFT_ERROR_ARGUMENT, __VA_ARGS__)
-#define TFM_OUT_OF_MEMORY() TFM_FAIL(TUNEFFT_ERROR_MEMORY, "the host is out of memory")
-
-/* Returns on a failure. Between it and the next tfm_agree() there must be no collective call. */
-#define TFM_TRY(call)                                                                              \
-    do {                                                                                           \
-        const tunefft_status tried = (call);                                                       \
-        if (tried != TUNEFFT_OK) {                                                                 \
-            return tried;                                                                          \
-        }                                                                                          \
-    } while (0)
+/* Between a TF_TRY() and the next tfm_agree() there must be no collective call. */
 
 /* Passes on the status of a call into libtunefft, and takes over its message. */
 tunefft_status tfm_core(tunefft_status status);

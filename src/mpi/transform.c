@@ -1,7 +1,7 @@
 /* The public transform: all ranks check their arguments and agree, run, and agree again. */
 #include "plan.h"
 
-#include "structs.h"
+#include "status.h"
 
 #include <inttypes.h>
 
@@ -43,7 +43,7 @@ static tunefft_status check_side(cl_context opencl, side *end)
         return TUNEFFT_OK;
     }
     if (!buffer) {
-        return TFM_REFUSE("%s is NULL, but the rank's share is not empty", end->name);
+        return TF_REFUSE("%s is NULL, but the rank's share is not empty", end->name);
     }
     if (clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL) ||
         clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL) ||
@@ -51,15 +51,15 @@ static tunefft_status check_side(cl_context opencl, side *end)
         clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof origin, &origin, NULL) ||
         clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &end->root, NULL) ||
         context != opencl) {
-        return TFM_REFUSE("%s is not a buffer of the plan's context", end->name);
+        return TF_REFUSE("%s is not a buffer of the plan's context", end->name);
     }
     if (end->bytes > bytes || end->place.offset > (bytes - end->bytes) / end->element_bytes) {
-        return TFM_REFUSE("%s is too small: it has %zu bytes, but the rank's share needs %" PRIu64
-                          " after an offset of %" PRIu64 " elements",
-                          end->name, bytes, end->bytes, end->place.offset);
+        return TF_REFUSE("%s is too small: it has %zu bytes, but the rank's share needs %" PRIu64
+                         " after an offset of %" PRIu64 " elements",
+                         end->name, bytes, end->bytes, end->place.offset);
     }
     if (flags & end->forbidden) {
-        return TFM_REFUSE("%s is %s-only", end->name, flags & CL_MEM_READ_ONLY ? "read" : "write");
+        return TF_REFUSE("%s is %s-only", end->name, flags & CL_MEM_READ_ONLY ? "read" : "write");
     }
     end->root = end->root ? end->root : buffer;
     end->start = origin + end->place.offset * end->element_bytes;
@@ -69,18 +69,18 @@ static tunefft_status check_side(cl_context opencl, side *end)
 static tunefft_status derive_in_place(const side *input, side *output)
 {
     if (output->place.buffer && output->place.buffer != input->place.buffer) {
-        return TFM_REFUSE("output must be input or NULL, since the plan is in place");
+        return TF_REFUSE("output must be input or NULL, since the plan is in place");
     }
     uint64_t start = 0;
     if (__builtin_mul_overflow(input->place.offset, input->element_bytes, &start) ||
         start % output->element_bytes != 0) {
-        return TFM_REFUSE("input_offset must name the start of an element of the output, in place");
+        return TF_REFUSE("input_offset must name the start of an element of the output, in place");
     }
     const uint64_t offset = start / output->element_bytes;
     if (output->place.offset != 0 && output->place.offset != offset) {
-        return TFM_REFUSE("output_offset must be %" PRIu64
-                          " or 0 in place, to name the same byte as input_offset",
-                          offset);
+        return TF_REFUSE("output_offset must be %" PRIu64
+                         " or 0 in place, to name the same byte as input_offset",
+                         offset);
     }
     output->place = (tfm_place){input->place.buffer, offset};
     return TUNEFFT_OK;
@@ -89,13 +89,13 @@ static tunefft_status derive_in_place(const side *input, side *output)
 static tunefft_status check_buffers(const tunefft_mpi_plan *plan, side *input, side *output)
 {
     const bool in_place = plan->request.problem.placement == TUNEFFT_IN_PLACE;
-    TFM_TRY(in_place ? derive_in_place(input, output) : TUNEFFT_OK);
-    TFM_TRY(check_side(plan->workspace.opencl, input));
-    TFM_TRY(check_side(plan->workspace.opencl, output));
+    TF_TRY(in_place ? derive_in_place(input, output) : TUNEFFT_OK);
+    TF_TRY(check_side(plan->workspace.opencl, input));
+    TF_TRY(check_side(plan->workspace.opencl, output));
     if (!in_place && input->root == output->root &&
         tfm_max(input->start, output->start) <
             tfm_min(input->start + input->bytes, output->start + output->bytes)) {
-        return TFM_REFUSE("output overlaps input; that takes a plan whose placement is in place");
+        return TF_REFUSE("output overlaps input; that takes a plan whose placement is in place");
     }
     return TUNEFFT_OK;
 }
@@ -105,7 +105,7 @@ static tunefft_status await_queue(const tunefft_mpi_plan *plan, cl_command_queue
     cl_context context = NULL;
     if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
         context != plan->workspace.opencl) {
-        return TFM_REFUSE("queue is not a command queue of the plan's context");
+        return TF_REFUSE("queue is not a command queue of the plan's context");
     }
     return TFM_CL(clFinish, queue);
 }
@@ -114,13 +114,13 @@ static tunefft_status prepare(const tunefft_mpi_plan *plan, tunefft_direction di
                               cl_command_queue queue, const tunefft_mpi_transform_options *options,
                               call *made)
 {
-    TFM_TRY(tfm_read_struct(options, "options", &made->options, sizeof made->options));
-    TFM_TRY(tfm_check_struct(made->options.times, "times", sizeof(tunefft_mpi_times)));
-    TFM_TRY(tfm_find_tasks(plan, direction, &made->tasks, &made->task_count));
+    TF_TRY(tf_read_struct(options, "options", &made->options, sizeof made->options));
+    TF_TRY(tf_check_struct(made->options.times, "times", sizeof(tunefft_mpi_times)));
+    TF_TRY(tfm_find_tasks(plan, direction, &made->tasks, &made->task_count));
     measure_side(plan, &made->tasks[0].step.source, made->options.input_offset, &made->input);
     measure_side(plan, &made->tasks[made->task_count - 1].step.target, made->options.output_offset,
                  &made->output);
-    TFM_TRY(check_buffers(plan, &made->input, &made->output));
+    TF_TRY(check_buffers(plan, &made->input, &made->output));
     return queue ? await_queue(plan, queue) : TUNEFFT_OK;
 }
 
@@ -131,7 +131,7 @@ tunefft_status tunefft_mpi_transform(tunefft_mpi_plan *plan, tunefft_direction d
     int finalized = 0;
     MPI_Finalized(&finalized);
     if (!plan || finalized) {
-        return TFM_REFUSE("plan %s", plan ? "cannot run after MPI_Finalize()" : "is NULL");
+        return TF_REFUSE("plan %s", plan ? "cannot run after MPI_Finalize()" : "is NULL");
     }
     MPI_Comm all = plan->groups[TFM_ALL];
     call made = {.input = {"input", {input, 0}, .forbidden = CL_MEM_WRITE_ONLY},
@@ -139,10 +139,10 @@ tunefft_status tunefft_mpi_transform(tunefft_mpi_plan *plan, tunefft_direction d
     const tunefft_status status = prepare(plan, direction, queue, options, &made);
     const tfm_setting settings[] = {{"direction", direction},
                                     {"times != NULL", made.options.times != NULL}};
-    TFM_TRY(tfm_agree_on(all, status, settings, sizeof settings / sizeof *settings));
+    TF_TRY(tfm_agree_on(all, status, settings, sizeof settings / sizeof *settings));
 
     tunefft_mpi_times times = {0};
-    TFM_TRY(tfm_agree(all, tfm_run(plan, made.tasks, made.task_count, made.input.place,
-                                   made.output.place, made.options.times ? &times : NULL)));
-    return tfm_write_struct(made.options.times, "times", &times, sizeof times);
+    TF_TRY(tfm_agree(all, tfm_run(plan, made.tasks, made.task_count, made.input.place,
+                                  made.output.place, made.options.times ? &times : NULL)));
+    return tf_write_struct(made.options.times, "times", &times, sizeof times);
 }

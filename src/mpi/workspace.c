@@ -13,10 +13,10 @@ static tunefft_status check_shares(const tfm_request *request, int rank, const t
         const uint64_t bytes = tfm_max(tfm_share(request, &step->source, rank).bytes,
                                        tfm_share(request, &step->target, rank).bytes);
         if (bytes > device->max_buffer_bytes) {
-            return TFM_FAIL(TUNEFFT_ERROR_MEMORY,
-                            "shape: the rank's share has %" PRIu64
-                            " bytes, but a buffer of its device at most %" PRIu64,
-                            bytes, device->max_buffer_bytes);
+            return TF_FAIL(TUNEFFT_ERROR_MEMORY,
+                           "shape: the rank's share has %" PRIu64
+                           " bytes, but a buffer of its device at most %" PRIu64,
+                           bytes, device->max_buffer_bytes);
         }
     }
     return TUNEFFT_OK;
@@ -47,7 +47,7 @@ static tunefft_status prepare_exchange(const tfm_request *request, int rank, tfm
 {
     const tfm_step *step = &task->step;
     tfm_routes *routes = &task->routes;
-    TFM_TRY(tfm_routes_create(request, step, rank, routes));
+    TF_TRY(tfm_routes_create(request, step, rank, routes));
     MPI_Type_contiguous((int)(2 * routes->unit_elements),
                         request->problem.precision == TUNEFFT_F64 ? MPI_DOUBLE : MPI_FLOAT,
                         &task->unit);
@@ -83,19 +83,19 @@ static tunefft_status prepare_exchanges(const tfm_request *request, int rank, tf
     uint64_t most_chunks = 0;
     for (int i = 0; i < task_count; i++) {
         if (tasks[i].step.group != TFM_NO_EXCHANGE) {
-            TFM_TRY(prepare_exchange(request, rank, &tasks[i], space, bytes));
+            TF_TRY(prepare_exchange(request, rank, &tasks[i], space, bytes));
             most_chunks = tfm_max(most_chunks, tasks[i].step.chunk_count);
         }
     }
     for (int i = 0; i < TFM_BUFFERS; i++) {
-        TFM_TRY(create_buffer(space, bytes[i], NULL, &space->buffers[i]));
+        TF_TRY(create_buffer(space, bytes[i], NULL, &space->buffers[i]));
     }
     const tunefft_context_options options = {
         .struct_size = sizeof options, .opencl_context = space->opencl, .device = device->device};
-    TFM_TRY(tfm_core(tunefft_context_create(&options, &space->pinner)));
+    TF_TRY(tfm_core(tunefft_context_create(&options, &space->pinner)));
     for (uint64_t i = 0; i < tfm_min(most_chunks, 2); i++) {
-        TFM_TRY(pin(space, bytes[TFM_OUTBOX], &space->outboxes[i]));
-        TFM_TRY(pin(space, bytes[TFM_INBOX], &space->inboxes[i]));
+        TF_TRY(pin(space, bytes[TFM_OUTBOX], &space->outboxes[i]));
+        TF_TRY(pin(space, bytes[TFM_INBOX], &space->inboxes[i]));
     }
     return tfm_copier_create(space->pinner, device, request, &space->copier);
 }
@@ -105,15 +105,15 @@ tunefft_status tfm_workspace_create(const tfm_request *request, int rank, tfm_ta
 {
     tunefft_device_info device = {.struct_size = sizeof device};
     cl_context opencl = NULL;
-    TFM_TRY(tfm_core(tunefft_context_get_device_info(context, &device)));
-    TFM_TRY(tfm_core(tunefft_context_get_opencl(context, &opencl, NULL, NULL)));
-    TFM_TRY(check_shares(request, rank, tasks, task_count, &device));
-    TFM_TRY(TFM_CL(clRetainContext, opencl));
+    TF_TRY(tfm_core(tunefft_context_get_device_info(context, &device)));
+    TF_TRY(tfm_core(tunefft_context_get_opencl(context, &opencl, NULL, NULL)));
+    TF_TRY(check_shares(request, rank, tasks, task_count, &device));
+    TF_TRY(TFM_CL(clRetainContext, opencl));
     space->opencl = opencl;
     for (int lane = 0; lane < TFM_LANES; lane++) {
         cl_int error = CL_SUCCESS;
         space->queues[lane] = clCreateCommandQueue(opencl, device.device, 0, &error);
-        TFM_TRY(tfm_opencl(error, "clCreateCommandQueue"));
+        TF_TRY(tfm_opencl(error, "clCreateCommandQueue"));
     }
     const bool is_alone = tfm_group_size(request, TFM_ALL) == 1;
     return is_alone ? TUNEFFT_OK

@@ -15,35 +15,6 @@ uint64_t tf_smallest_factor(uint64_t n)
     return n;
 }
 
-static uint64_t power_modulo(uint64_t base, uint64_t exponent, uint64_t modulus)
-{
-    uint64_t power = 1;
-    for (; exponent > 0; exponent /= 2) {
-        power = exponent % 2 ? power * base % modulus : power;
-        base = base * base % modulus;
-    }
-    return power;
-}
-
-static bool generates(uint64_t candidate, uint64_t prime)
-{
-    for (uint64_t rest = prime - 1; rest > 1; rest /= tf_smallest_factor(rest)) {
-        if (power_modulo(candidate, (prime - 1) / tf_smallest_factor(rest), prime) == 1) {
-            return false;
-        }
-    }
-    return true;
-}
-
-uint64_t tf_generator(uint64_t prime)
-{
-    uint64_t candidate = 1;
-    while (!generates(candidate, prime)) {
-        candidate++;
-    }
-    return candidate;
-}
-
 uint32_t tf_radix_rows(uint32_t radix)
 {
     const uint32_t prime = (uint32_t)tf_smallest_factor(radix);
@@ -129,7 +100,7 @@ int tf_balanced_splits(uint64_t n, uint64_t limit, int choices, tf_step *splits)
             if (first == 0) {
                 break;
             }
-            splits[count] = (tf_step){.algorithm = TF_SPLIT, .count = parts, .lengths = {first}};
+            splits[count] = (tf_step){.count = parts, .lengths = {first}};
             count += complete_split(n / first, limit, &splits[count]);
         }
         part_counts_left -= count > before;

@@ -11,10 +11,7 @@ enum { TF_MAX_PRIME_RADIX = 61 };
 /* The smallest prime factor of n > 1. */
 uint64_t tf_smallest_factor(uint64_t n);
 
-/* The smallest number whose powers give all of 1 .. prime - 1. `prime` is under 2^32. */
-uint64_t tf_generator(uint64_t prime);
-
-/* The rows of a composite butterfly (see kernels/dft_composite.cl), or 1 for a prime. */
+/* The rows of a composite butterfly (see kernels/math/dft_composite.cl), or 1 for a prime. */
 uint32_t tf_radix_rows(uint32_t radix);
 
 /* The arithmetic instructions of one butterfly, a fused multiply-add counting as one. */

@@ -2,13 +2,10 @@
 #include "plan/pass.h"
 
 #include "base/numbers.h"
-#include "plan/occupancy.h"
+#include "plan/families/family.h"
 #include "plan/views.h"
 
-enum { STAGED_WORK_ITEMS = 256, TABLE_ALIGNMENT = 16, MAX_TABLED_POSITIONS = 8192 };
-
-/* A CPU driver keeps all that a work-group holds across its barriers on one thread's stack. */
-enum { MAX_CPU_STACK_BYTES = 1 << 20, STACK_BYTES_PER_TASK = 64 };
+enum { TABLE_ALIGNMENT = 16, MAX_TABLED_POSITIONS = 8192 };
 
 uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel)
 {
@@ -18,18 +15,10 @@ uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel)
     return kernel->flags & TF_POWERS ? (uint32_t)tf_log2(stage->radix - 1) + 1 : stage->radix - 1;
 }
 
-tf_launch_traits tf_launch_get_traits(const tf_pass *passes)
+tf_twiddle_steps tf_stage_twiddle_steps(const tf_stage *stage, const tf_kernel *kernel)
 {
-    tf_launch_traits traits = {0};
-    for (int i = 0; i < passes->link.pass_count; i++) {
-        const tf_shape *shape = &passes[i].shape;
-        traits.has_filter |= shape->filter.points > 0;
-        for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-            traits.has_planes |= shape->sides[end].planar;
-            traits.has_callback |= shape->sides[end].storage == TF_STORAGE_CALLBACK;
-        }
-    }
-    return traits;
+    return kernel->family->has_lanes ? (tf_twiddle_steps){tf_stage_twiddle_rows(stage, kernel), 1}
+                                     : (tf_twiddle_steps){1, tf_stage_used_span(stage)};
 }
 
 const tf_stage *tf_pass_twisting_stage(const tf_pass *pass)
@@ -48,56 +37,12 @@ uint64_t tf_pass_lane_weight(const tf_pass *pass)
 
 uint64_t tf_pass_tile_count(const tf_pass *pass, uint64_t batch)
 {
-    const uint64_t slots = tf_shape_slot_count(&pass->shape, pass->slot_width, batch);
-    return tf_shape_is_staged(&pass->shape)
-               ? tf_divide_up(slots * pass->tasks, pass->kernel.work_items)
-               : tf_divide_up(slots, pass->slots);
-}
-
-uint32_t tf_pass_round_count(const tf_pass *pass)
-{
-    const tf_shape *shape = &pass->shape;
-    return shape->method == TF_METHOD_BUTTERFLY ? (uint32_t)tf_log2(shape->axes[0].length) : 1;
-}
-
-static bool overloads_items(const tf_pass *pass)
-{
-    for (int i = 0; i < pass->stage_count; i++) {
-        const tf_stage *stage = &pass->stages[i];
-        const uint64_t tasks = (uint64_t)pass->slots * stage->butterflies;
-        if (tf_divide_up(tasks, pass->kernel.work_items) * stage->held > TF_MAX_POINTS_PER_ITEM) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static uint64_t cpu_stack_bytes(const tf_pass *pass)
-{
-    uint64_t bytes = 0;
-    for (int i = 0; i < pass->stage_count - 1; i++) {
-        const tf_stage *stage = &pass->stages[i];
-        const uint64_t tasks = (uint64_t)pass->slots * stage->butterflies + pass->kernel.work_items;
-        bytes += tasks * (stage->held * tf_pass_cell_bytes(pass) + STACK_BYTES_PER_TASK);
-    }
-    return bytes;
-}
-
-/* In a snippet, work-item i may touch only the points i, i + work_items, ... of either side. */
-static bool keeps_to_own_registers(const tf_pass *pass)
-{
-    bool keeps = pass->slots == 1;
-    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        const tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
-        keeps = keeps && (stage->radix == 1 || stage->butterflies % pass->kernel.work_items == 0);
-    }
-    return keeps;
+    return tf_divide_up(tf_shape_slot_count(&pass->shape, pass->slot_width, batch), pass->slots);
 }
 
 const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
 {
     const tf_kernel *kernel = &pass->kernel;
-    const bool is_gpu = kernel->family == TUNEFFT_FAMILY_GPU;
     pass->slot_width = kernel->flags & TF_SPREAD ? 1 : kernel->lanes;
     pass->slots = kernel->transforms_per_group / pass->slot_width;
     if (kernel->transforms_per_group % pass->slot_width != 0 ||
@@ -107,52 +52,25 @@ const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
     if (kernel->work_items > facts->max_work_items) {
         return "its work-group is larger than the device allows";
     }
-    if (pass->shape.sides[TF_INPUT].storage == TF_STORAGE_REGISTERS &&
-        !keeps_to_own_registers(pass)) {
-        return "a work-item would touch the registers of another";
-    }
 
-    /* A CPU's stages take turns at two halves of the tile. */
-    uint64_t half = 0;
+    uint64_t largest = 0;
     for (int i = 0; i < pass->stage_count - 1; i++) {
-        half = tf_max(half, (uint64_t)pass->slots * pass->stages[i].points);
+        largest = tf_max(largest, (uint64_t)pass->slots * pass->stages[i].points);
     }
-    const uint64_t cells = !is_gpu && pass->stage_count > 2 ? 2 * half : half;
-    const uint64_t spare = pass->shape.method == TF_METHOD_RADER ? pass->slots : 0;
+    const bool alternates = kernel->family->alternates && pass->stage_count > 2;
+    const uint64_t cells = alternates ? 2 * largest : largest;
+    const uint64_t spare = pass->shape.method->keeps_zero ? pass->slots : 0;
     if ((cells + spare) * tf_pass_cell_bytes(pass) > tf_usable_local_bytes(facts)) {
         return "its tile is larger than the device's local memory";
     }
-    if (is_gpu && overloads_items(pass)) {
-        return "a work-item would hold more than 128 points";
-    }
-    if (is_gpu && facts->is_cpu && cpu_stack_bytes(pass) > MAX_CPU_STACK_BYTES) {
-        return "its work-group holds more than a CPU's stack is sure to take";
-    }
     for (int i = 0; i < pass->stage_count; i++) {
         tf_stage *stage = &pass->stages[i];
-        const uint32_t base = !is_gpu && i % 2 == 1 ? (uint32_t)half : 0;
+        const uint32_t base = alternates && i % 2 == 1 ? (uint32_t)largest : 0;
         stage->layout = (tf_layout){.base = base, .pitch = stage->points, .block = 1};
     }
     pass->spare_cells = (uint32_t)cells;
     pass->tile_cells = (uint32_t)tf_max(cells + spare, 1);
-    return NULL;
-}
-
-static void prepare_staged(tf_pass *pass, const tf_facts *facts)
-{
-    const uint64_t length = pass->shape.axes[0].length;
-    pass->kernel =
-        (tf_kernel){.family = TUNEFFT_FAMILY_STAGED,
-                    .work_items = (uint32_t)tf_min(STAGED_WORK_ITEMS, facts->max_work_items),
-                    .lanes = 1,
-                    .transforms_per_group = 1};
-    pass->slots = pass->slot_width = pass->tile_cells = 1;
-    pass->tasks = length;
-    if (pass->shape.method == TF_METHOD_BUTTERFLY) {
-        pass->tasks = length / 2;
-    } else if (pass->shape.method == TF_METHOD_TANGLE || pass->shape.method == TF_METHOD_UNTANGLE) {
-        pass->tasks = length / 2 + 1;
-    }
+    return kernel->family->check_fit ? kernel->family->check_fit(pass, facts) : NULL;
 }
 
 static void place_tables(tf_pass *pass)
@@ -179,18 +97,15 @@ static void place_tables(tf_pass *pass)
     if (!tf_shape_is_staged(shape) && tf_shape_is_paired(shape)) {
         lengths[TF_TABLE_REAL_ROOTS] = length + 1;
     }
-    if (shape->method == TF_METHOD_BLUESTEIN || shape->method == TF_METHOD_CHIRP_IN ||
-        shape->method == TF_METHOD_CHIRP_OUT) {
+    const tf_map *maps = shape->method->maps;
+    if (maps[TF_INPUT] == TF_MAP_CHIRP || maps[TF_OUTPUT] == TF_MAP_CHIRP) {
         lengths[TF_TABLE_CHIRP] = shape->chirp_length;
     }
-    if (shape->method == TF_METHOD_BLUESTEIN || shape->method == TF_METHOD_CONVOLVE) {
-        lengths[TF_TABLE_FILTER] = shape->padded_length; /* 0 with the user's filter. */
-    }
+    lengths[TF_TABLE_FILTER] = shape->method->make_filter ? shape->padded_length : 0;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         lengths[TF_TABLE_INPUT_ROOTS + end] = tf_view_get_roots(&shape->sides[end].view, end).count;
     }
-    if (shape->method == TF_METHOD_RADER) {
-        lengths[TF_TABLE_FILTER] = length - 1;
+    if (maps[TF_INPUT] == TF_MAP_PERMUTE) {
         lengths[TF_TABLE_POWERS] = lengths[TF_TABLE_LOGARITHMS] = tf_divide_up(length, 2);
     }
 
@@ -239,33 +154,22 @@ static bool needs_wide_indices(const tf_pass *pass)
 tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, const tf_facts *facts,
                               tf_pass *pass)
 {
-    *pass = (tf_pass){.shape = *shape, .link.pass_count = 1};
+    *pass = (tf_pass){.shape = *shape, .kernel.family = tf_families[TUNEFFT_FAMILY_STAGED]};
     if (kernel) {
         pass->kernel = *kernel;
         const char *cause = tf_pass_list_stages(pass);
         if (cause) {
-            return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "%s", cause);
+            return TF_REFUSE("%s", cause);
         }
         cause = tf_pass_fit(pass, facts);
         if (cause) {
             return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "%s", cause);
         }
-        if (kernel->family == TUNEFFT_FAMILY_GPU && (kernel->flags & TF_PAD)) {
-            tf_pass_pad(pass, facts);
-        }
-    } else {
-        prepare_staged(pass, facts);
+    }
+    if (pass->kernel.family->complete) {
+        pass->kernel.family->complete(pass, facts);
     }
     place_tables(pass);
-    pass->uses_ptx = facts->has_ptx;
-    pass->pins_values = facts->spoils_held_values && pass->kernel.family == TUNEFFT_FAMILY_GPU;
-    pass->max_registers = facts->has_ptx ? pass->kernel.max_registers : 0;
-    /* A kernel that would spill at that width is better off with the compiler's narrower one. */
-    if (facts->takes_simd_width && pass->kernel.family == TUNEFFT_FAMILY_GPU &&
-        tf_estimate_occupancy(pass, facts).spilled_registers == 0) {
-        pass->simd_width = facts->warp_size;
-    }
-    pass->skips_empty_tiles = !facts->is_cpu;
     pass->wide_indices = needs_wide_indices(pass);
     return TUNEFFT_OK;
 }

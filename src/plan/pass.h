@@ -13,15 +13,6 @@ enum {
     TF_MAX_POINTS_PER_ITEM = 128
 };
 
-/* As in kernels/call.cl. */
-typedef enum tf_map {
-    TF_MAP_NONE,
-    TF_MAP_CHIRP,
-    TF_MAP_HARTLEY,
-    TF_MAP_PERMUTE,
-    TF_MAP_UNPERMUTE
-} tf_map;
-
 typedef struct tf_layout {
     uint32_t base;
     uint32_t pitch;
@@ -29,12 +20,8 @@ typedef struct tf_layout {
     uint32_t gap;
 } tf_layout;
 
-/* Which file of kernels/ runs a stage. */
-typedef enum tf_runner { TF_RUN_GPU, TF_RUN_CPU, TF_RUN_CPU_ROWS, TF_RUN_CPU_SPREAD } tf_runner;
-
-/* kernels/stage.cl explains the fields. */
+/* src/codegen/constants.c explains the fields. */
 typedef struct tf_stage {
-    tf_runner runner;
     uint32_t points;
     uint32_t length;
     uint32_t inner;
@@ -46,8 +33,11 @@ typedef struct tf_stage {
     tf_map maps[2];      /* By tf_end. */
     tf_twist twist;
     bool halved;
-    tf_kind pairs;     /* Unless TF_C2C, it is kernels/real_stage.cl instead. TF_R2R filters. */
-    bool gathers_view; /* It is kernels/view_stage.cl instead. */
+    bool untangles; /* With either of these, it is kernels/stages/real_pairs.cl. */
+    bool tangles;
+    bool gathers_view; /* It is kernels/stages/view_gather.cl. */
+    bool moves_rows;   /* It is kernels/cpu/rows.cl. */
+    bool joins_lanes;  /* It is kernels/cpu/spread.cl. */
     bool convolves;
     bool slots_first;
     tf_layout layout; /* Of what it writes to the tile. */
@@ -76,28 +66,18 @@ typedef struct tf_table_place {
     uint64_t length;
 } tf_table_place;
 
-/* As in kernels/caching.cl. */
-typedef enum tf_caching { TF_CACHING_NORMAL, TF_CACHING_STREAM, TF_CACHING_SHARED } tf_caching;
-
-/* A pass's part in a chain. kernels/chain.cl and kernels/chain_gpu.cl explain the fields. */
+/* A pass's part in a chain, or zeros. kernels/launch/chain.cl explains the fields. */
 typedef struct tf_link {
-    int pass_count; /* Of the launch that starts with this pass: 1 if it is alone, 0 if none does.
-                     */
     uint64_t chunk_slots;
     uint32_t chunk_tiles;
     uint64_t ring_steps[2]; /* By tf_end. */
     tf_caching caching[2];
-    /* The rest is set in the first pass only. */
-    uint32_t chunk_steps;
-    uint32_t lag_steps;
-    uint32_t ring_chunks; /* On a CPU, also the most work-groups. */
-    uint32_t chain_cells;
 } tf_link;
 
 typedef struct tf_pass {
     tf_shape shape;
     tf_kernel kernel;
-    int stage_count; /* 0 in the staged family. */
+    int stage_count;
     tf_stage stages[TF_MAX_STAGES];
     uint32_t slots;
     uint32_t slot_width;  /* Transforms in a slot. */
@@ -105,11 +85,8 @@ typedef struct tf_pass {
     uint32_t tile_cells;
     uint64_t tasks; /* In the staged family: work-items for each transform. */
     bool wide_indices;
-    bool skips_empty_tiles;
-    bool uses_ptx;
     bool pins_values;
-    uint32_t max_registers; /* The kernel's, if the compiler takes such a limit. */
-    uint32_t simd_width;    /* What the compiler is asked for, or 0. */
+    uint32_t simd_width; /* What the compiler is asked for, or 0. */
     int fine_bits;
     tf_table_place tables[TF_TABLE_COUNT];
     uint64_t table_length;
@@ -127,10 +104,7 @@ bool tf_shape_needs_relay_in(const tf_shape *shape);
 /* After that, sizes the tile, without padding. Returns why the device cannot hold it, or NULL. */
 const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts);
 
-/* Adds the gaps that avoid bank conflicts, as far as local memory allows. */
-void tf_pass_pad(tf_pass *pass, const tf_facts *facts);
-
-/* All of the above, and the tables. `kernel` is NULL for a staged shape. */
+/* All of the above, the padding and the tables. `kernel` is NULL for a staged shape. */
 tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, const tf_facts *facts,
                               tf_pass *pass);
 
@@ -143,18 +117,15 @@ static inline uint32_t tf_pass_cell_bytes(const tf_pass *pass)
 uint32_t tf_stage_used_span(const tf_stage *stage);
 uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel);
 
+/* The work-items of a GPU read one row of twiddles together. A CPU reads all rows for one k. */
+typedef struct tf_twiddle_steps {
+    uint32_t k, row;
+} tf_twiddle_steps;
+
+tf_twiddle_steps tf_stage_twiddle_steps(const tf_stage *stage, const tf_kernel *kernel);
+
 /* How many points of one side follow each other in memory without a gap. */
 uint64_t tf_pass_run_points(const tf_pass *pass, tf_end end);
-
-/* What any pass of a launch has, so that all have the kernel arguments for it. */
-typedef struct tf_launch_traits {
-    bool has_planes;
-    bool has_filter;
-    bool has_callback;
-} tf_launch_traits;
-
-/* Of the launch that starts with this pass. */
-tf_launch_traits tf_launch_get_traits(const tf_pass *passes);
 
 /* The stage that twists, in a pass that has one. */
 const tf_stage *tf_pass_twisting_stage(const tf_pass *pass);
@@ -162,8 +133,25 @@ const tf_stage *tf_pass_twisting_stage(const tf_pass *pass);
 /* The step in `position` from one lane to the next. */
 uint64_t tf_pass_lane_weight(const tf_pass *pass);
 
-/* The work-groups' tiles, and the launches, that the pass takes for a batch. */
 uint64_t tf_pass_tile_count(const tf_pass *pass, uint64_t batch);
-uint32_t tf_pass_round_count(const tf_pass *pass);
+
+/* Appends a stage that only moves this many points. */
+tf_stage *tf_pass_add_move(tf_pass *pass, uint64_t points);
+
+/* The stage that reads or writes device memory. */
+static inline const tf_stage *tf_pass_stage_at(const tf_pass *pass, tf_end end)
+{
+    return &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
+}
+
+static inline unsigned tf_relay_flag(tf_end end)
+{
+    return end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT;
+}
+
+static inline bool tf_stage_has_pairs(const tf_stage *stage)
+{
+    return stage->untangles || stage->tangles;
+}
 
 #endif

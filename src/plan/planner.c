@@ -1,9 +1,9 @@
-/* Applies a recipe to a problem, and checks the result against the device and the caller's limits.
- */
+/* Applies a recipe to a problem, and holds the result to the device's and the caller's limits. */
 #include "plan/planner.h"
 
 #include "base/numbers.h"
-#include "plan/chain.h"
+#include "plan/algorithms/algorithm.h"
+#include "plan/families/family.h"
 #include "plan/route.h"
 
 #include <inttypes.h>
@@ -34,9 +34,8 @@ tunefft_status tf_check_request(const tf_request *request)
     }
     if (problem->filtering != TF_NO_FILTER && problem->in_place &&
         !tf_problem_has_equal_scalars(problem)) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                       "placement is in place, so a convolution's input and output need the same "
-                       "storage, or the same element_bytes in their callbacks");
+        return TF_REFUSE("placement is in place, so a convolution's input and output need the same "
+                         "storage, or the same element_bytes in their callbacks");
     }
     if (occupied_bytes(problem) > facts->memory_bytes) {
         return TF_FAIL(TUNEFFT_ERROR_MEMORY,
@@ -87,13 +86,15 @@ static uint64_t last_region_scalars(const tf_schedule *schedule)
     const uint64_t whole =
         tf_multiply(schedule->slice, has_temp ? schedule->temp_scalars : schedule->work_scalars);
     uint64_t scalars = 0;
-    const tf_pass *first = schedule->passes;
-    for (int i = 0; i < schedule->pass_count; i++) {
-        const tf_pass *pass = &schedule->passes[i];
-        first = pass->link.pass_count > 0 ? pass : first;
-        if (pass->shape.sides[TF_OUTPUT].buffer == (has_temp ? TF_BUFFER_TEMP : TF_BUFFER_WORK)) {
-            const uint64_t ring = pass->link.ring_steps[TF_OUTPUT] * first->link.ring_chunks;
-            scalars = tf_max(scalars, ring > 0 ? tf_min(ring, whole) : whole);
+    for (int i = 0; i < schedule->launch_count; i++) {
+        const tf_launch *launch = &schedule->launches[i];
+        for (const tf_pass *pass = launch->passes; pass < launch->passes + launch->pass_count;
+             pass++) {
+            if (pass->shape.sides[TF_OUTPUT].buffer ==
+                (has_temp ? TF_BUFFER_TEMP : TF_BUFFER_WORK)) {
+                const uint64_t ring = pass->link.ring_steps[TF_OUTPUT] * launch->ring_chunks;
+                scalars = tf_max(scalars, ring > 0 ? tf_min(ring, whole) : whole);
+            }
         }
     }
     return scalars;
@@ -106,9 +107,9 @@ static tunefft_status size_scratch(const tf_request *request, tf_schedule *sched
     schedule->counter_offset_bytes = tf_multiply(tf_add(before, last_region_scalars(schedule)),
                                                  tf_scalar_bytes(request->problem.precision));
     uint64_t counter_bytes = 0;
-    for (int i = 0; i < schedule->pass_count; i++) {
+    for (int i = 0; i < schedule->launch_count; i++) {
         counter_bytes =
-            tf_max(counter_bytes, tf_chain_counter_bytes(&schedule->passes[i], schedule->slice));
+            tf_max(counter_bytes, tf_launch_counter_bytes(&schedule->launches[i], schedule->slice));
     }
     schedule->scratch_bytes = tf_add(schedule->counter_offset_bytes, counter_bytes);
     if (schedule->scratch_bytes > tf_scratch_limit(request)) {
@@ -120,6 +121,22 @@ static tunefft_status size_scratch(const tf_request *request, tf_schedule *sched
     return TUNEFFT_OK;
 }
 
+static const char *form_launches(tf_schedule *schedule, const tf_facts *facts)
+{
+    tf_pass *passes = schedule->passes;
+    const char *cause = passes->kernel.is_chained ? "the first pass cannot be chained" : NULL;
+    for (int first = 0, end = 1; !cause && first < schedule->pass_count; first = end++) {
+        while (end < schedule->pass_count && passes[end].kernel.is_chained) {
+            end++;
+        }
+        tf_launch *launch = &schedule->launches[schedule->launch_count++];
+        *launch = tf_launch_of(&passes[first]);
+        cause =
+            end > first + 1 ? tf_launch_chain(&passes[first], end - first, facts, launch) : NULL;
+    }
+    return cause;
+}
+
 static tunefft_status create_passes(const tf_request *request, const tf_shapes *shapes,
                                     tf_schedule *schedule)
 {
@@ -129,8 +146,8 @@ static tunefft_status create_passes(const tf_request *request, const tf_shapes *
         fused += !tf_shape_is_staged(&shapes->shapes[i]);
     }
     if (fused != recipe->kernel_count) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "recipe: it has %d kernels, but its steps need %d",
-                       recipe->kernel_count, fused);
+        return TF_REFUSE("recipe: it has %d kernels, but its steps need %d", recipe->kernel_count,
+                         fused);
     }
 
     const tf_kernel *next = recipe->kernels;
@@ -141,7 +158,7 @@ static tunefft_status create_passes(const tf_request *request, const tf_shapes *
         const tunefft_status status = tf_pass_create(
             &shape, tf_shape_is_staged(&shape) ? NULL : next++, &request->facts, pass);
         if (status != TUNEFFT_OK) {
-            return TF_FAIL(status, "recipe: pass %d: %s", i + 1, tunefft_last_error());
+            return TF_FAIL_IN(status, "recipe: pass %d", i + 1);
         }
         const uint64_t table_bytes = 2 * pass->table_length * tf_scalar_bytes(shape.precision);
         if (table_bytes > request->facts.max_buffer_bytes) {
@@ -151,7 +168,7 @@ static tunefft_status create_passes(const tf_request *request, const tf_shapes *
                            table_bytes, request->facts.max_buffer_bytes);
         }
     }
-    const char *cause = tf_chain_link(schedule->passes, schedule->pass_count, &request->facts);
+    const char *cause = form_launches(schedule, &request->facts);
     return cause ? TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "recipe: %s", cause)
                  : size_scratch(request, schedule);
 }
@@ -160,11 +177,10 @@ static bool keeps_to_family(const tf_recipe *recipe, tunefft_family family)
 {
     bool keeps = true;
     for (int i = 0; i < recipe->outline.count; i++) {
-        keeps = keeps && (recipe->outline.steps[i].algorithm == TF_STAGED) ==
-                             (family == TUNEFFT_FAMILY_STAGED);
+        keeps = keeps && tf_algorithm_is_of(recipe->outline.steps[i].algorithm, family);
     }
     for (int i = 0; i < recipe->kernel_count && family != TUNEFFT_FAMILY_STAGED; i++) {
-        keeps = keeps && recipe->kernels[i].family == family;
+        keeps = keeps && recipe->kernels[i].family == tf_families[family];
     }
     return keeps || family == TUNEFFT_FAMILY_ANY;
 }
@@ -199,7 +215,7 @@ tf_filter_order tf_schedule_filter_order(const tf_problem *problem, const tf_sch
         pass++;
     }
     const tf_shape *shape = &pass->shape;
-    const bool has_pairs = shape->method == TF_METHOD_CONVOLVE_PAIRS;
+    const bool has_pairs = shape->method->has_pairs;
     const uint64_t row_length = shape->axes[0].length + has_pairs;
     return (tf_filter_order){.is_halved =
                                  has_pairs || (problem->kind == TF_R2R && problem->rank > 1),
@@ -213,7 +229,7 @@ void tf_schedule_free(tf_schedule *schedule)
 {
     free(schedule->passes);
     schedule->passes = NULL;
-    schedule->pass_count = 0;
+    schedule->pass_count = schedule->launch_count = 0;
 }
 
 static tunefft_status check_plan(const tf_request *request, const tf_recipe *recipe)
@@ -225,7 +241,7 @@ static tunefft_status check_plan(const tf_request *request, const tf_recipe *rec
 }
 
 /* In place, the sides may get in each other's way only from some batch on. False if none does. */
-static bool grow_batch_to_detour(tf_problem *problem)
+static bool grow_batch_to_clash(tf_problem *problem)
 {
     uint64_t *batch = &problem->axes[problem->axis_count - 1].length;
     while (problem->in_place && *batch < TF_MAX_ELEMENTS) {
@@ -233,7 +249,7 @@ static bool grow_batch_to_detour(tf_problem *problem)
         if (!tf_problem_is_within_limits(problem)) {
             return false;
         }
-        if (tf_route_for(problem).needs_detour) {
+        if (tf_route_for(problem).goes_through_scratch) {
             return true;
         }
     }
@@ -252,9 +268,9 @@ tunefft_status tf_recipe_check(const char *problem_key, const char *recipe_text)
     tf_recipe recipe;
     TF_TRY(tf_problem_read_key(problem_key, &request.problem));
     TF_TRY(tf_recipe_parse(recipe_text, &recipe));
-    /* A key has no batch, and a detour has passes of its own. */
+    /* A key has no batch, and the way through scratch has passes of its own. */
     const tunefft_status status = check_plan(&request, &recipe);
-    return status != TUNEFFT_OK && grow_batch_to_detour(&request.problem)
+    return status != TUNEFFT_OK && grow_batch_to_clash(&request.problem)
                ? check_plan(&request, &recipe)
                : status;
 }

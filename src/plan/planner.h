@@ -1,8 +1,8 @@
-/* The planner: a pure function from a problem, the facts of a device and a recipe to passes. */
+/* The planner: a pure function from a problem, the facts of a device and a recipe to launches. */
 #ifndef TF_PLAN_PLANNER_H
 #define TF_PLAN_PLANNER_H
 
-#include "plan/pass.h"
+#include "plan/launch.h"
 
 /* A tunefft_callback, with its defaults filled in. The strings are the user's. */
 typedef struct tf_callback {
@@ -28,9 +28,10 @@ typedef struct tf_schedule {
     tf_recipe recipe;
     int pass_count;
     tf_pass *passes;
+    int launch_count;
+    tf_launch launches[TF_MAX_PASSES];
     /* The passes run on `slice` entries of the batch at a time. Scratch holds WORK for all of them,
-     * then TEMP for all of them, then the counters of chains. These are the scalars of one entry.
-     */
+     * then TEMP for all of them, then the counters of chains. These are scalars per entry. */
     uint64_t slice;
     uint64_t work_scalars;
     uint64_t temp_scalars;

@@ -2,7 +2,8 @@
 #include "plan/recipe.h"
 
 #include "base/numbers.h"
-#include "plan/algorithm.h"
+#include "plan/algorithms/algorithm.h"
+#include "plan/families/family.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -65,13 +66,13 @@ bool tf_recipe_has_chain(const tf_recipe *recipe)
 
 void tf_kernel_write(const tf_kernel *kernel, tf_text *text)
 {
-    const bool is_gpu = kernel->family == TUNEFFT_FAMILY_GPU;
-    tf_text_add(text, "[%s r", is_gpu ? "gpu" : "cpu");
+    const bool has_lanes = kernel->family->has_lanes;
+    tf_text_add(text, "[%s r", kernel->family->name);
     for (int i = 0; i < kernel->radix_count; i++) {
         tf_text_add(text, "%s%" PRIu32, i ? "." : "", kernel->radices[i]);
     }
-    tf_text_add(text, " %c%" PRIu32 " t%" PRIu32, is_gpu ? 'w' : 'v',
-                is_gpu ? kernel->work_items : kernel->lanes, kernel->transforms_per_group);
+    tf_text_add(text, " %c%" PRIu32 " t%" PRIu32, has_lanes ? 'v' : 'w',
+                has_lanes ? kernel->lanes : kernel->work_items, kernel->transforms_per_group);
     for (int i = 0; i < TF_COUNT(flag_words); i++) {
         if (kernel->flags & flag_words[i].flag) {
             tf_text_add(text, "%s", flag_words[i].word);
@@ -92,7 +93,7 @@ tunefft_status tf_recipe_to_text(const tf_recipe *recipe, char **text)
     tf_text draft = {0};
     for (int i = 0; i < recipe->outline.count; i++) {
         const tf_step *step = &recipe->outline.steps[i];
-        tf_text_add(&draft, "%s%s", i ? "+" : "", tf_algorithms[step->algorithm]->name);
+        tf_text_add(&draft, "%s%s", i ? "+" : "", step->algorithm->name);
         for (int j = 0; j < step->count; j++) {
             tf_text_add(&draft, "%c%" PRIu64, j ? 'x' : ':', step->lengths[j]);
         }
@@ -121,11 +122,13 @@ static bool read_count(const char **cursor, const char *prefix, uint32_t limit, 
 
 static const char *read_step(const char **cursor, tf_step *step)
 {
-    while (!tf_skip(cursor, tf_algorithms[step->algorithm]->name)) {
-        if (++step->algorithm == TF_ALGORITHM_COUNT) {
+    const tf_algorithm *const *algorithm = tf_algorithms;
+    while (!tf_skip(cursor, (*algorithm)->name)) {
+        if (!*++algorithm) {
             return "an algorithm";
         }
     }
+    step->algorithm = *algorithm;
     while (step->count < TF_MAX_FACTORS && tf_skip(cursor, step->count ? "x" : ":")) {
         uint64_t *length = &step->lengths[step->count++];
         if (!tf_read_number(cursor, length) || *length == 0) {
@@ -137,12 +140,14 @@ static const char *read_step(const char **cursor, tf_step *step)
 
 static const char *read_kernel(const char **cursor, tf_kernel *kernel)
 {
-    const bool is_gpu = tf_skip(cursor, "gpu");
-    if (!is_gpu && !tf_skip(cursor, "cpu")) {
-        return "\"gpu\" or \"cpu\"";
+    const tf_family *const *family = tf_families + 1;
+    while (!(*family)->list_kernels || !tf_skip(cursor, (*family)->name)) {
+        if (!*++family) {
+            return "\"gpu\" or \"cpu\"";
+        }
     }
-    *kernel = (tf_kernel){
-        .family = is_gpu ? TUNEFFT_FAMILY_GPU : TUNEFFT_FAMILY_CPU, .work_items = 1, .lanes = 1};
+    const bool has_lanes = (*family)->has_lanes;
+    *kernel = (tf_kernel){.family = *family, .work_items = 1, .lanes = 1};
     while (kernel->radix_count < TF_MAX_RADICES &&
            read_count(cursor, kernel->radix_count ? "." : " r", TF_MAX_RADIX,
                       &kernel->radices[kernel->radix_count])) {
@@ -151,11 +156,11 @@ static const char *read_kernel(const char **cursor, tf_kernel *kernel)
     if (kernel->radix_count == 0 || **cursor == '.') {
         return "up to 14 radices from 1 to 64, as in \"r16.8\"";
     }
-    if (is_gpu && !read_count(cursor, " w", MAX_GROUP, &kernel->work_items)) {
+    if (!has_lanes && !read_count(cursor, " w", MAX_GROUP, &kernel->work_items)) {
         return "a work-group size from \"w1\" to \"w4096\"";
     }
-    if (!is_gpu && (!read_count(cursor, " v", MAX_LANES, &kernel->lanes) ||
-                    !tf_is_power_of_two(kernel->lanes))) {
+    if (has_lanes && (!read_count(cursor, " v", MAX_LANES, &kernel->lanes) ||
+                      !tf_is_power_of_two(kernel->lanes))) {
         return "a vector width of \"v1\", \"v2\", \"v4\", \"v8\" or \"v16\"";
     }
     if (!read_count(cursor, " t", MAX_GROUP, &kernel->transforms_per_group)) {
@@ -164,11 +169,11 @@ static const char *read_kernel(const char **cursor, tf_kernel *kernel)
     for (int i = 0; i < TF_COUNT(flag_words); i++) {
         kernel->flags |= tf_skip(cursor, flag_words[i].word) ? flag_words[i].flag : 0;
     }
-    if (is_gpu) {
+    if (!has_lanes) {
         read_count(cursor, " regs", MAX_REGISTERS, &kernel->max_registers);
     }
     kernel->is_chained = tf_skip(cursor, " chained");
-    if (kernel->is_chained && is_gpu) {
+    if (kernel->is_chained && !has_lanes) {
         read_count(cursor, " lag", MAX_LAG_MIB, &kernel->lag_mib);
     }
     return tf_skip(cursor, "]") ? NULL : "the flags in their order, and \"]\"";
@@ -193,8 +198,8 @@ tunefft_status tf_recipe_parse(const char *text, tf_recipe *recipe)
     const char *cursor = text;
     const char *missing = read_recipe(&cursor, recipe);
     if (missing) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "recipe \"%.300s\": expected %s at character %td",
-                       text, missing, cursor - text + 1);
+        return TF_REFUSE("recipe \"%.300s\": expected %s at character %td", text, missing,
+                         cursor - text + 1);
     }
     return TUNEFFT_OK;
 }

@@ -3,8 +3,7 @@
  *
  *     direct:1024 [gpu r32.32 w128 t4 pad powers]
  *     direct:96+split:64x64 [cpu r8.6 v8 t8 relay-in relay-out] [cpu r8.8 v8 t16] [cpu r8.8 v8 t16]
- *     split:256x256 [gpu r16.16 w256 t16 pad] [gpu r16.16 w256 t16 pad chained lag8]
- */
+ *     split:256x256 [gpu r16.16 w256 t16 pad] [gpu r16.16 w256 t16 pad chained lag8] */
 #ifndef TF_PLAN_RECIPE_H
 #define TF_PLAN_RECIPE_H
 
@@ -17,20 +16,10 @@ enum {
     TF_MAX_RADIX = 64,
 };
 
-typedef enum tf_algorithm_id {
-    TF_DIRECT,
-    TF_SPLIT,
-    TF_BLUESTEIN,
-    TF_RADER,
-    TF_STAGED,
-    TF_CONVOLVE,
-    TF_ALGORITHM_COUNT
-} tf_algorithm_id;
-
-/* One algorithm applied to one axis or, if it is TF_DIRECT, to several. Each algorithm's file says
+/* One algorithm applied to one axis or, if it fuses axes, to several. Each algorithm's file says
  * what its lengths mean. */
 typedef struct tf_step {
-    tf_algorithm_id algorithm;
+    const struct tf_algorithm *algorithm;
     int count;
     uint64_t lengths[TF_MAX_FACTORS];
 } tf_step;
@@ -52,7 +41,7 @@ typedef enum tf_kernel_flag {
 
 /* The choices for one fused pass. */
 typedef struct tf_kernel {
-    tunefft_family family;
+    const struct tf_family *family;
     int radix_count;
     uint32_t radices[TF_MAX_RADICES]; /* Axis by axis, slowest first. */
     uint32_t work_items;              /* 1 in the CPU family. */
@@ -61,8 +50,8 @@ typedef struct tf_kernel {
     unsigned flags;
     /* For each work-item, so that more groups fit on a unit. 0 leaves it to the compiler. */
     uint32_t max_registers;
-    /* The pass shares a launch with the one before: see kernels/chain.cl. On a GPU it follows that
-     * one at a distance of `lag_mib` more than it must. */
+    /* The pass shares a launch with the one before: see kernels/launch/chain.cl. On a GPU it
+     * follows that one at a distance of `lag_mib` more than it must. */
     bool is_chained;
     uint32_t lag_mib;
 } tf_kernel;

@@ -6,12 +6,12 @@
  *
  * A real output has no room for the complex data in between, and the input must stay as it is,
  * unless the transform is in place. Nor can data rest in half precision or behind a callback.
- * legs.c has the way of a convolution. */
+ * phases.c has the way of a convolution. */
 #include "plan/route.h"
 
 #include "base/numbers.h"
-#include "plan/algorithm.h"
-#include "plan/legs.h"
+#include "plan/algorithms/algorithm.h"
+#include "plan/phases.h"
 #include "plan/views.h"
 
 static tf_end spectrum_end(const tf_problem *problem)
@@ -36,8 +36,7 @@ static bool sides_coincide(const tf_problem *problem)
             return false;
         }
     }
-    /* Only outputs are known not to overlap, and a real output may fit where its spectrum does not.
-     */
+    /* Only outputs are known not to overlap, and a real output may fit where its bins do not. */
     tf_problem forward = *problem;
     forward.kind = TF_R2C;
     for (int axis = 0; axis < problem->axis_count; axis++) {
@@ -67,14 +66,15 @@ static bool entries_are_apart(const tf_problem *problem)
 tf_route tf_route_for(const tf_problem *problem)
 {
     const bool has_equal_scalars = tf_problem_has_equal_scalars(problem);
-    const bool needs_detour = problem->in_place && !(has_equal_scalars && sides_coincide(problem));
+    const bool goes_through_scratch =
+        problem->in_place && !(has_equal_scalars && sides_coincide(problem));
     const bool convolves = problem->filtering != TF_NO_FILTER;
     return (tf_route){
         .problem = *problem,
-        .rank = convolves ? tf_leg_count(problem) : problem->rank,
+        .rank = convolves ? tf_phase_count(problem) : problem->rank,
         .max_fused_axes = convolves || problem->kind == TF_R2R ? 1 : TF_MAX_FUSED_AXES,
-        .needs_detour = needs_detour,
-        .can_slice = !needs_detour || (has_equal_scalars && entries_are_apart(problem))};
+        .goes_through_scratch = goes_through_scratch,
+        .can_slice = !goes_through_scratch || (has_equal_scalars && entries_are_apart(problem))};
 }
 
 /* The whole problem as a shape from input to output that transforms nothing: loop i is axis i, with
@@ -82,6 +82,7 @@ tf_route tf_route_for(const tf_problem *problem)
 static tf_shape whole_shape(const tf_problem *problem)
 {
     tf_shape shape = {.precision = problem->precision,
+                      .method = &tf_dft,
                       .rank = 1,
                       .axes = {{1, {2, 2}}},
                       .loop_count = problem->axis_count,
@@ -93,9 +94,9 @@ static tf_shape whole_shape(const tf_problem *problem)
         side->origin = end;
         side->storage = problem->storage[end];
         side->planar = problem->planar[end];
-        side->format = side->planar ? TF_SEPARATE : TF_INTERLEAVED;
+        side->format = side->planar ? TF_FORMAT_SEPARATE : TF_FORMAT_INTERLEAVED;
         if (tf_end_is_real(problem->kind, end)) {
-            side->format = TF_REAL;
+            side->format = TF_FORMAT_REAL;
         }
         for (int axis = 0; axis < problem->axis_count; axis++) {
             shape.loops[axis].axis.length = tf_problem_length(problem, axis, spectrum_end(problem));
@@ -113,7 +114,7 @@ static uint64_t move_to_rest(const tf_route *route, tf_shape *shape, tf_end end)
     const tf_problem *problem = &route->problem;
     const tf_shape whole = whole_shape(problem);
     tf_shape_take_side(shape, end, &whole, spectrum_end(problem));
-    if (route->needs_detour || (problem->kind == TF_C2R && !problem->in_place) ||
+    if (route->goes_through_scratch || (problem->kind == TF_C2R && !problem->in_place) ||
         !tf_side_is_plain(&shape->sides[end])) {
         return tf_shape_move_to_scratch(shape, end, TF_BUFFER_WORK, 1);
     }
@@ -160,7 +161,7 @@ static tf_shape job_for(const tf_route *route, int first, int count, copying cop
     const tf_problem *problem = &route->problem;
     if (problem->filtering != TF_NO_FILTER) {
         const tf_shape whole = whole_shape(problem);
-        return tf_leg_job(problem, &whole, first, work_scalars);
+        return tf_phase_job(problem, &whole, first, work_scalars);
     }
     const tf_end spectrum = spectrum_end(problem);
     bool at_rest[2] = {copies == COPY_INPUT, copies == COPY_OUTPUT};
@@ -187,9 +188,9 @@ static bool add_step(const tf_route *route, int first, const tf_step *step, copy
                      tf_shapes *passes, uint64_t *work_scalars)
 {
     const tf_shape job = job_for(route, first, tf_step_axis_count(step), copies, work_scalars);
-    return tf_algorithm_takes(step->algorithm, &job) &&
+    return step->algorithm->convolves == job.method->convolves &&
            (copies != COPY_INPUT || add_copy(route, copies, passes, work_scalars)) &&
-           tf_algorithms[step->algorithm]->add_passes(&job, step, passes) &&
+           step->algorithm->add_passes(&job, step, passes) &&
            (copies != COPY_OUTPUT || add_copy(route, copies, passes, work_scalars));
 }
 
@@ -200,8 +201,8 @@ static copying needed_copy(const tf_route *route, int count, const tf_shape *fir
     if (tf_side_is_strict(input) && (input->fold || tf_view_repeats(&input->view))) {
         return COPY_INPUT;
     }
-    /* A lone step makes its detour only if its first pass takes all the input to scratch. */
-    if (route->needs_detour && count == route->rank &&
+    /* A lone step goes through scratch only if its first pass takes all the input to scratch. */
+    if (route->goes_through_scratch && count == route->rank &&
         first_pass->sides[TF_OUTPUT].buffer != TF_BUFFER_TEMP) {
         return spectrum_end(&route->problem) == TF_INPUT ? COPY_INPUT : COPY_OUTPUT;
     }
@@ -247,9 +248,8 @@ tunefft_status tf_route_outline(const tf_route *route, const tf_outline *outline
         axes_left -= tf_step_axis_count(&outline->steps[i]);
     }
     if (axes_left != 0) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                       "recipe: its steps cover %d axes, not the problem's %d",
-                       route->rank - axes_left, route->rank);
+        return TF_REFUSE("recipe: its steps cover %d axes, not the problem's %d",
+                         route->rank - axes_left, route->rank);
     }
 
     passes->count = 0;
@@ -259,9 +259,8 @@ tunefft_status tf_route_outline(const tf_route *route, const tf_outline *outline
         const int index = route->problem.kind == TF_C2R ? outline->count - 1 - i : i;
         const tf_step *step = &outline->steps[index];
         if (!tf_route_step(route, last_axes[index], step, passes, work_scalars)) {
-            return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                           "recipe: step %d (%s) does not fit the problem's lengths", index + 1,
-                           tf_algorithms[step->algorithm]->name);
+            return TF_REFUSE("recipe: step %d (%s) does not fit the problem's lengths", index + 1,
+                             step->algorithm->name);
         }
     }
     return TUNEFFT_OK;

@@ -6,12 +6,12 @@
 
 typedef struct tf_route {
     tf_problem problem;
-    /* What the steps of an outline cover: the transformed axes, or the legs of a convolution. */
+    /* What the steps of an outline cover: the transformed axes, or the phases of a convolution. */
     int rank;
     int max_fused_axes;
     /* In place, but with the two sides laid out differently, so that a transform's output would
      * overwrite the input of another. The data then goes through scratch. */
-    bool needs_detour;
+    bool goes_through_scratch;
     /* Whether parts of the batch can be worked one after the other. */
     bool can_slice;
 } tf_route;

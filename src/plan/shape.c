@@ -3,6 +3,8 @@
 
 #include "base/numbers.h"
 
+const tf_method tf_dft = {.name = "dft"};
+
 void tf_shape_take_side(tf_shape *shape, tf_end end, const tf_shape *from, tf_end from_end)
 {
     shape->sides[end] = from->sides[from_end];
@@ -46,7 +48,7 @@ uint64_t tf_shape_move_to_scratch(tf_shape *shape, tf_end end, tf_buffer buffer,
             insert_by_stride(sorted, count++, &shape->loops[i].axis, end);
         }
     }
-    const bool is_real = buffer == TF_BUFFER_WORK && shape->sides[end].format == TF_REAL;
+    const bool is_real = buffer == TF_BUFFER_WORK && shape->sides[end].format == TF_FORMAT_REAL;
     uint64_t scalars = is_real ? 1 : 2;
     for (int i = 0; i < count; i++) {
         sorted[i]->strides[end] = (int64_t)scalars;
@@ -58,7 +60,8 @@ uint64_t tf_shape_move_to_scratch(tf_shape *shape, tf_end end, tf_buffer buffer,
             shape->loops[i].axis.strides[end] = (int64_t)scalars;
         }
     }
-    shape->sides[end] = (tf_side){.buffer = buffer, .format = is_real ? TF_REAL : TF_INTERLEAVED};
+    shape->sides[end] =
+        (tf_side){.buffer = buffer, .format = is_real ? TF_FORMAT_REAL : TF_FORMAT_INTERLEAVED};
     return scalars;
 }
 
@@ -90,8 +93,8 @@ void tf_shape_pair_reals(tf_shape *shape)
     tf_axis *axis = &shape->axes[shape->rank - 1];
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         tf_side *side = &shape->sides[end];
-        if (side->format == TF_REAL) {
-            side->format = axis->strides[end] == 1 ? TF_ADJACENT : TF_SEPARATE;
+        if (side->format == TF_FORMAT_REAL) {
+            side->format = axis->strides[end] == 1 ? TF_FORMAT_ADJACENT : TF_FORMAT_SEPARATE;
             side->is_paired = true;
             side->imag_shift = axis->strides[end];
             axis->strides[end] *= 2;

@@ -3,6 +3,7 @@
 #ifndef TF_PLAN_SHAPE_H
 #define TF_PLAN_SHAPE_H
 
+#include "base/host_fft.h"
 #include "plan/recipe.h"
 #include "problem/problem.h"
 
@@ -17,25 +18,8 @@ typedef enum tf_buffer {
     TF_BUFFER_TEMP
 } tf_buffer;
 
-/* As in kernels/call.cl. kernels/element.cl explains the other fields of a side. */
-typedef enum tf_format { TF_INTERLEAVED, TF_ADJACENT, TF_SEPARATE, TF_REAL } tf_format;
-
-/* As in kernels/call.cl. kernels/views.cl explains them. */
-typedef enum tf_view_kind {
-    TF_VIEW_NONE,
-    TF_VIEW_PADDED,
-    TF_VIEW_TYPE_1,
-    TF_VIEW_TYPE_2,
-    TF_VIEW_TYPE_3,
-    TF_VIEW_TYPE_4,
-    TF_VIEW_HARTLEY,
-    TF_VIEW_TO_HALFCOMPLEX,
-    TF_VIEW_FROM_HALFCOMPLEX
-} tf_view_kind;
-
 /* The elements that a job transforms along its one axis may be made up from those in memory. The
- * shape's strides along that axis are then nominal: they count the made-up elements, `step` each.
- */
+ * shape's strides along that axis are then nominal: they count made-up elements, `step` each. */
 typedef struct tf_view {
     tf_view_kind kind;
     bool is_sine;
@@ -45,13 +29,14 @@ typedef struct tf_view {
     int64_t step;
 } tf_view;
 
+/* kernels/io/element.cl explains the fields. */
 typedef struct tf_side {
     tf_buffer buffer;
     /* Outside scratch, the side of the problem whose offset it has. In place the two name one byte,
      * but count to it in scalars that may differ in size. */
     tf_end origin;
     tf_format format;
-    bool planar;        /* TF_SEPARATE: the imaginary parts are in the caller's second plane, */
+    bool planar; /* TF_FORMAT_SEPARATE: the imaginary parts are in the caller's second plane, */
     int64_t imag_shift; /* or else this many scalars after the real parts. */
     bool is_paired;     /* Its complex numbers are pairs of real elements. */
     uint64_t bound;
@@ -69,7 +54,7 @@ typedef struct tf_filter {
     uint64_t step;
 } tf_filter;
 
-/* An axis that the pass repeats over: see kernels/site.cl. */
+/* An axis that the pass repeats over: see kernels/io/location.cl. */
 typedef struct tf_loop {
     tf_axis axis;
     uint64_t weight;
@@ -77,31 +62,36 @@ typedef struct tf_loop {
     bool is_digit;  /* Of the index along the job's axis. */
 } tf_loop;
 
-typedef enum tf_method {
-    TF_METHOD_DFT,
-    TF_METHOD_RADER,
-    TF_METHOD_BLUESTEIN,
-    /* The first and last pass of a Bluestein transform that takes several. */
-    TF_METHOD_CHIRP_IN,
-    TF_METHOD_CHIRP_OUT,
+struct tf_shape;
+
+/* What a pass does to each transform. An algorithm that needs its own defines it in its file. */
+typedef struct tf_method {
+    const char *name;
+    tf_map maps[2];    /* By tf_end. */
+    bool gathers_last; /* The output's map reads other points, and so needs a stage of its own. */
+    bool keeps_zero;   /* Element 0 waits in a spare cell of the tile. */
+    bool pads;         /* The butterflies work on the shape's `padded_length`. */
     /* A transform, the product with a filter's spectrum, and a second transform, which leaves the
-     * conjugates of the result. Then the same for reals that are read and written in pairs. */
-    TF_METHOD_CONVOLVE,
-    TF_METHOD_CONVOLVE_PAIRS,
-    /* The staged family. */
-    TF_METHOD_BIT_REVERSAL,
-    TF_METHOD_BUTTERFLY,
-    TF_METHOD_SCALE,
-    TF_METHOD_UNTANGLE,
-    TF_METHOD_TANGLE
+     * conjugates of the result. It may do so on reals that are read and written in pairs. */
+    bool convolves;
+    bool has_pairs;
+    /* Computes that spectrum, unless the user gives it, and the tables of a permuting map. */
+    tunefft_status (*make_filter)(const struct tf_shape *shape, tf_complex *spectrum,
+                                  uint32_t *powers, uint32_t *logarithms);
+    /* In the staged family: the work-items for each transform of this length. */
+    uint64_t (*count_tasks)(uint64_t length);
+    bool repeats_per_bit; /* It is launched once for each bit of the length. */
+    bool only_scales;
 } tf_method;
+
+extern const tf_method tf_dft;
 
 typedef enum tf_twist { TF_TWIST_NONE, TF_TWIST_BEFORE, TF_TWIST_AFTER } tf_twist;
 
 typedef struct tf_shape {
     tunefft_precision precision;
     tf_kind kind;
-    tf_method method;
+    const tf_method *method;
     tf_side sides[2]; /* By tf_end. */
 
     /* All strides count scalars. */
@@ -136,13 +126,13 @@ static inline tf_end tf_other_end(tf_end end)
 
 static inline bool tf_shape_is_staged(const tf_shape *shape)
 {
-    return shape->method >= TF_METHOD_BIT_REVERSAL;
+    return shape->method->count_tasks != NULL;
 }
 
 /* Scalars per element in one array of a side. */
 static inline int64_t tf_side_width(const tf_side *side)
 {
-    return side->format == TF_INTERLEAVED || side->format == TF_ADJACENT ? 2 : 1;
+    return side->format == TF_FORMAT_INTERLEAVED || side->format == TF_FORMAT_ADJACENT ? 2 : 1;
 }
 
 /* Whether the side is an ordinary array, in which data may also rest between passes. */
@@ -191,7 +181,7 @@ void tf_shape_add_digit(tf_shape *shape, uint64_t length, uint64_t input_step, u
 void tf_shape_narrow_axis(tf_shape *shape, uint64_t length, uint64_t input_step,
                           uint64_t output_step);
 
-/* Treats each real side, of even length, as half as many complex numbers: see kernels/real.cl. */
+/* Treats each real side, of even length, as half as many complex numbers: see math/real.cl. */
 void tf_shape_pair_reals(tf_shape *shape);
 
 /* Makes loops `first` to `first + count - 1` the transformed axes. */

@@ -7,16 +7,13 @@
 bool tf_shape_is_paired(const tf_shape *shape)
 {
     const tf_end real = shape->kind == TF_R2C ? TF_INPUT : TF_OUTPUT;
-    return shape->method == TF_METHOD_CONVOLVE_PAIRS ||
-           (shape->kind != TF_C2C && shape->sides[real].format != TF_REAL);
+    return shape->method->has_pairs ||
+           (shape->kind != TF_C2C && shape->sides[real].format != TF_FORMAT_REAL);
 }
 
 uint64_t tf_shape_fft_length(const tf_shape *shape, int axis)
 {
-    if (shape->method == TF_METHOD_BLUESTEIN) {
-        return shape->padded_length;
-    }
-    return shape->axes[axis].length - (shape->method == TF_METHOD_RADER);
+    return shape->method->pads ? shape->padded_length : shape->axes[axis].length;
 }
 
 uint64_t tf_shape_side_length(const tf_shape *shape, int axis, tf_end end)
@@ -91,16 +88,13 @@ static void describe_side(const tf_shape *shape, tf_end end, tf_text *text)
 
 void tf_shape_describe(const tf_shape *shape, tf_text *text)
 {
-    static const char *const methods[] = {"dft",       "rader",    "bluestein",      "chirp-in",
-                                          "chirp-out", "convolve", "convolve-pairs", "bit_reversal",
-                                          "butterfly", "scale",    "untangle",       "tangle"};
     static const char *const twists[] = {"", " after a twist", " before a twist"};
     tf_text_add(text, "%s %s", shape->precision == TUNEFFT_F64 ? "f64" : "f32",
-                methods[shape->method]);
+                shape->method->name);
     for (int i = 0; i < shape->rank; i++) {
         tf_text_add(text, "%c%" PRIu64, i ? 'x' : ' ', shape->axes[i].length);
     }
-    if (shape->method == TF_METHOD_BLUESTEIN) {
+    if (shape->method->pads && shape->padded_length >= shape->axes[0].length) {
         tf_text_add(text, " in %" PRIu64, shape->padded_length);
     }
     if (shape->filter.points > 0) {

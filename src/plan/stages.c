@@ -6,7 +6,7 @@
  * A map rides on a butterfly stage where it can, and gets a stage of radix 1 where it cannot. */
 #include "base/numbers.h"
 #include "plan/factors.h"
-#include "plan/pass.h"
+#include "plan/families/family.h"
 
 /* Each axis's stretch of the kernel's radices. */
 typedef struct axis_radices {
@@ -31,7 +31,6 @@ uint32_t tf_stage_used_span(const tf_stage *stage)
 static tf_stage *add_stage(builder *state, tf_stage stage)
 {
     tf_pass *pass = state->pass;
-    stage.runner = pass->kernel.family == TUNEFFT_FAMILY_GPU ? TF_RUN_GPU : TF_RUN_CPU;
     stage.butterflies = stage.points / (stage.radix * stage.span) * tf_stage_used_span(&stage);
     stage.held = stage.radix;
     stage.operations = tf_radix_operations(stage.radix);
@@ -48,14 +47,20 @@ static tf_stage *add_move(builder *state, uint64_t points)
                      (tf_stage){.points = n, .length = n, .inner = 1, .radix = 1, .span = 1});
 }
 
+tf_stage *tf_pass_add_move(tf_pass *pass, uint64_t points)
+{
+    return add_move(&(builder){.pass = pass}, points);
+}
+
 /* `points` is what the stage writes. */
-static void add_real_stage(builder *state, tf_kind kind, uint64_t points)
+static void add_real_stage(builder *state, bool untangles, bool tangles, uint64_t points)
 {
     const tf_shape *shape = &state->pass->shape;
     const uint32_t half = (uint32_t)shape->axes[shape->rank - 1].length;
     tf_stage *stage = add_move(state, points);
-    stage->pairs = kind;
-    stage->butterflies = stage->points / (half + (kind == TF_R2C)) * (half / 2 + 1);
+    stage->untangles = untangles;
+    stage->tangles = tangles;
+    stage->butterflies = stage->points / (half + !tangles) * (half / 2 + 1);
     stage->held = 2;
 }
 
@@ -94,9 +99,9 @@ static void add_convolution(builder *state, const axis_radices *axis)
     for (int i = 0; i < axis->count; i++) {
         back.radices[i] = axis->radices[axis->count - 1 - i];
     }
-    const bool has_pairs = state->pass->shape.method == TF_METHOD_CONVOLVE_PAIRS;
+    const bool has_pairs = state->pass->shape.method->has_pairs;
     if (has_pairs) {
-        add_real_stage(state, TF_R2R, state->points);
+        add_real_stage(state, true, true, state->points);
     } else {
         state->pass->stages[state->pass->stage_count - 1].convolves = true;
     }
@@ -143,12 +148,10 @@ static void add_opening(builder *state)
     if (shape->kind == TF_C2R && state->halved) {
         state->pending = TF_MAP_HARTLEY;
     } else if (shape->kind == TF_C2R) {
-        add_real_stage(state, shape->kind, tf_shape_side_points(shape, TF_OUTPUT));
+        add_real_stage(state, false, true, tf_shape_side_points(shape, TF_OUTPUT));
     }
-    const bool chirps = shape->method == TF_METHOD_BLUESTEIN || shape->method == TF_METHOD_CHIRP_IN;
-    if (chirps || shape->method == TF_METHOD_RADER) {
-        state->pending = chirps ? TF_MAP_CHIRP : TF_MAP_PERMUTE;
-    }
+    const tf_map map = shape->method->maps[TF_INPUT];
+    state->pending = map != TF_MAP_NONE ? map : state->pending;
 }
 
 static void add_closing(builder *state)
@@ -156,25 +159,19 @@ static void add_closing(builder *state)
     tf_pass *pass = state->pass;
     const tf_shape *shape = &pass->shape;
     tf_stage *last = &pass->stages[pass->stage_count - 1];
-    if (shape->method == TF_METHOD_BLUESTEIN || shape->method == TF_METHOD_CHIRP_OUT) {
-        last->maps[TF_OUTPUT] = TF_MAP_CHIRP;
-    } else if (shape->method == TF_METHOD_RADER) {
-        state->pending = TF_MAP_UNPERMUTE;
+    const tf_map map = shape->method->maps[TF_OUTPUT];
+    if (shape->method->gathers_last) {
+        state->pending = map;
         add_move(state, shape->axes[0].length);
-    } else if (shape->kind == TF_C2R && state->halved) {
-        last->maps[TF_OUTPUT] = TF_MAP_HARTLEY;
+    } else {
+        last->maps[TF_OUTPUT] =
+            !map && shape->kind == TF_C2R && state->halved ? TF_MAP_HARTLEY : map;
     }
     if (shape->kind == TF_R2C && !state->halved) {
-        add_real_stage(state, shape->kind, tf_shape_side_points(shape, TF_OUTPUT));
+        add_real_stage(state, true, false, tf_shape_side_points(shape, TF_OUTPUT));
     }
     if (pass->kernel.flags & TF_RELAY_OUT) {
-        tf_stage *relay = add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
-        relay->gathers_view =
-            pass->kernel.family == TUNEFFT_FAMILY_GPU && tf_shape_scatters_row(shape);
-        relay->butterflies *= relay->gathers_view ? 2 : 1;
-    }
-    if (pass->kernel.flags & TF_SPREAD) {
-        add_move(state, state->points)->runner = TF_RUN_CPU_SPREAD;
+        add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
     }
 }
 
@@ -191,50 +188,11 @@ uint64_t tf_pass_run_points(const tf_pass *pass, tf_end end)
     return run;
 }
 
-/* Whether kernels/cpu_rows.cl can do the relay of one side. */
-static bool relays_rows(const tf_pass *pass, tf_end end)
-{
-    const tf_side *side = &pass->shape.sides[end];
-    const unsigned relay = end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT;
-    return pass->kernel.lanes > 1 && (pass->kernel.flags & relay) &&
-           (side->format != TF_SEPARATE || side->view.kind > TF_VIEW_PADDED) && !side->fold &&
-           (!side->bound || pass->shape.point_weight == 1) && tf_pass_run_points(pass, end) > 1;
-}
-
-static void orient_stages(tf_pass *pass)
-{
-    const bool columns[2] = {tf_shape_has_columns(&pass->shape, TF_INPUT),
-                             tf_shape_has_columns(&pass->shape, TF_OUTPUT)};
-    for (int i = 0; i < pass->stage_count; i++) {
-        /* Work-items that go across the slots all want the same twiddles, which is cheap. */
-        pass->stages[i].slots_first =
-            pass->kernel.family == TUNEFFT_FAMILY_GPU && (columns[TF_INPUT] || columns[TF_OUTPUT]);
-    }
-    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
-        stage->slots_first = columns[end];
-        if (relays_rows(pass, end)) {
-            stage->runner = TF_RUN_CPU_ROWS;
-        }
-    }
-}
-
-static bool can_spread(const tf_pass *pass, uint32_t points)
-{
-    const tf_shape *shape = &pass->shape;
-    const uint32_t lanes = pass->kernel.lanes;
-    const bool stores_twice = points % lanes != 0;
-    return lanes > 1 && points >= lanes &&
-           !(stores_twice && tf_side_is_strict(&shape->sides[TF_OUTPUT])) && shape->rank == 1 &&
-           shape->kind == TF_C2C && shape->method == TF_METHOD_DFT &&
-           shape->twist == TF_TWIST_NONE && !(pass->kernel.flags & (TF_RELAY_IN | TF_RELAY_OUT));
-}
-
 bool tf_shape_needs_relay_in(const tf_shape *shape)
 {
     const tf_side *input = &shape->sides[TF_INPUT];
     return (tf_side_is_strict(input) && shape->kind == TF_C2R) ||
-           (input->storage == TF_STORAGE_REGISTERS && shape->method == TF_METHOD_RADER);
+           (input->storage == TF_STORAGE_REGISTERS && shape->method->keeps_zero);
 }
 
 const char *tf_pass_list_stages(tf_pass *pass)
@@ -246,10 +204,6 @@ const char *tf_pass_list_stages(tf_pass *pass)
                      .halved = shape->kind != TF_C2C && !tf_shape_is_paired(shape)};
     if (state.points == 0) {
         return "its radices do not multiply to the lengths of the pass";
-    }
-    if ((pass->kernel.flags & TF_SPREAD) && !can_spread(pass, state.points)) {
-        return "\"spread\" needs a plain complex pass of one axis, no relay, and a length of at "
-               "least the vector width squared, or before a callback a multiple of that";
     }
     if (tf_shape_needs_relay_in(shape) && !(pass->kernel.flags & TF_RELAY_IN)) {
         return "without \"relay-in\" it would call the callback twice for some elements";
@@ -263,13 +217,11 @@ const char *tf_pass_list_stages(tf_pass *pass)
     add_opening(&state);
     tf_stage *first_butterflies = &pass->stages[pass->stage_count];
     add_transform(&state, axes, shape->rank);
-    if (shape->method == TF_METHOD_RADER || shape->method == TF_METHOD_BLUESTEIN ||
-        shape->method == TF_METHOD_CONVOLVE || shape->method == TF_METHOD_CONVOLVE_PAIRS) {
+    if (shape->method->convolves) {
         add_convolution(&state, &axes[0]);
     }
     tf_stage *last_butterflies = &pass->stages[pass->stage_count - 1];
     (shape->twist == TF_TWIST_BEFORE ? first_butterflies : last_butterflies)->twist = shape->twist;
     add_closing(&state);
-    orient_stages(pass);
-    return NULL;
+    return pass->kernel.family->arrange(pass);
 }

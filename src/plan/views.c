@@ -1,4 +1,4 @@
-/* The planner's side of kernels/views.cl, which has the mathematics. */
+/* The planner's side of kernels/io/views.cl, which has the mathematics. */
 #include "plan/views.h"
 
 #include "base/numbers.h"
@@ -40,7 +40,7 @@ void tf_view_real_to_real(tf_shape *job, tunefft_kind kind, bool is_orthogonal)
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const bool is_real = tf_end_is_real(job->kind, end);
         /* A complex element is made of two reals that lie apart. */
-        job->sides[end].format = is_real ? TF_REAL : TF_SEPARATE;
+        job->sides[end].format = is_real ? TF_FORMAT_REAL : TF_FORMAT_SEPARATE;
         if (!is_real || view.kind < TF_VIEW_HARTLEY) {
             add_view(job, end, view);
         }

@@ -1,4 +1,4 @@
-/* Makes a job on one axis out of what is not a plain transform: see kernels/views.cl. */
+/* Makes a job on one axis out of what is not a plain transform: see kernels/io/views.cl. */
 #ifndef TF_PLAN_VIEWS_H
 #define TF_PLAN_VIEWS_H
 

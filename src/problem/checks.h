@@ -4,8 +4,6 @@
 
 #include "problem/problem.h"
 
-#define TF_REFUSE(...) TF_FAIL(TUNEFFT_ERROR_ARGUMENT, __VA_ARGS__)
-
 /* A field that is an enum. */
 typedef struct tf_choice {
     const char *name;

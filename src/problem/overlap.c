@@ -76,11 +76,10 @@ tunefft_status tf_problem_check_overlap(const tf_problem *problem, const char *s
     if (!overlaps(&state, problem, TF_OUTPUT)) {
         return TUNEFFT_OK;
     }
-    return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                   state.steps_left < 0
-                       ? "%s weave the axes together too tightly to rule out that outputs overlap"
-                       : "%s make outputs overlap: two elements would share an address",
-                   strides_name);
+    return TF_REFUSE(state.steps_left < 0
+                         ? "%s weave the axes together too tightly to rule out that outputs overlap"
+                         : "%s make outputs overlap: two elements would share an address",
+                     strides_name);
 }
 
 bool tf_problem_input_overlaps(const tf_problem *problem)

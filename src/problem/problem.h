@@ -4,10 +4,10 @@
 #define TF_PROBLEM_PROBLEM_H
 
 #include "base/text.h"
-#include "tunefft_convolution.h"
+#include "kernels/shared.h"
 
 /* The shape's axes and the batch. */
-enum { TF_MAX_AXES = TUNEFFT_MAX_RANK + 1 };
+_Static_assert(TF_MAX_AXES == TUNEFFT_MAX_RANK + 1, "the batch is one more axis");
 
 /* The most elements that a problem, or the span of one of its sides, can have. */
 #define TF_MAX_ELEMENTS ((uint64_t)1 << 48U)
@@ -20,14 +20,6 @@ typedef struct tf_axis {
     uint64_t length;    /* On the real side, if the axis is halved. */
     int64_t strides[2]; /* By tf_end. */
 } tf_axis;
-
-/* How a side's elements are reached. As in kernels/call.cl. */
-typedef enum tf_storage {
-    TF_STORAGE_FULL,
-    TF_STORAGE_F16,
-    TF_STORAGE_CALLBACK,
-    TF_STORAGE_REGISTERS /* Those of the user's kernel, in a snippet. */
-} tf_storage;
 
 typedef enum tf_filtering { TF_NO_FILTER, TF_ONE_FILTER, TF_FILTER_PER_ENTRY } tf_filtering;
 
@@ -57,8 +49,8 @@ typedef struct tf_problem {
     uint64_t data_lengths[TUNEFFT_MAX_CONVOLUTION_RANK][2];
 } tf_problem;
 
-/* Where the taps of the user's filter belong in that circular convolution: see kernels/filter.cl.
- */
+/* Where the taps of the user's filter belong in that circular convolution: see
+ * kernels/callbacks/filter.cl. */
 typedef struct tf_taps {
     tunefft_convolution_operation operation;
     bool is_circular;
@@ -155,6 +147,9 @@ int tf_problem_batch_class(const tf_problem *problem);
  * the default one follows as "@LENGTH:INPUT_STRIDE:OUTPUT_STRIDE/...", with "b" for the batch's
  * length. docs/store.md has the whole form. */
 void tf_problem_write_key(const tf_problem *problem, tf_text *text);
+
+/* The key of the same problem out of place. False unless it is in place, packed and no more. */
+bool tf_problem_write_key_out_of_place(const tf_problem *problem, tf_text *text);
 
 /* The reverse, for a batch of 1. It passes over the endings of the tuner's keys, and refuses any
  * other spelling. */

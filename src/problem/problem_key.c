@@ -99,7 +99,7 @@ static void write_layout(const tf_problem *problem, tf_text *text)
     }
 }
 
-void tf_problem_write_key(const tf_problem *problem, tf_text *text)
+static void write_transform(const tf_problem *problem, tf_text *text)
 {
     write_kind(problem, text);
     tf_text_add(text, "-f%d",
@@ -107,6 +107,21 @@ void tf_problem_write_key(const tf_problem *problem, tf_text *text)
     for (int axis = 0; axis < problem->rank; axis++) {
         tf_text_add(text, "%c%" PRIu64, axis ? 'x' : '-', problem->axes[axis].length);
     }
+}
+
+bool tf_problem_write_key_out_of_place(const tf_problem *problem, tf_text *text)
+{
+    const bool has_half = problem->storage[TF_INPUT] == TF_STORAGE_F16 ||
+                          problem->storage[TF_OUTPUT] == TF_STORAGE_F16;
+    write_transform(problem, text);
+    return problem->in_place && problem->filtering == TF_NO_FILTER && !problem->planar[TF_INPUT] &&
+           !problem->planar[TF_OUTPUT] && has_half == is_all_half(problem) &&
+           has_default_strides(problem);
+}
+
+void tf_problem_write_key(const tf_problem *problem, tf_text *text)
+{
+    write_transform(problem, text);
     tf_text_add(text, "%s", problem->in_place ? "-inplace" : "");
     write_side(problem, TF_INPUT, text);
     write_side(problem, TF_OUTPUT, text);
@@ -181,8 +196,7 @@ static tunefft_status check_spelling(const char *key, size_t length, const tf_pr
     const tunefft_status status =
         strlen(canonical) == length && memcmp(canonical, key, length) == 0
             ? TUNEFFT_OK
-            : TF_FAIL(TUNEFFT_ERROR_ARGUMENT, "problem \"%.200s\" has the canonical form \"%s\"",
-                      key, canonical);
+            : TF_REFUSE("problem \"%.200s\" has the canonical form \"%s\"", key, canonical);
     free(canonical);
     return status;
 }
@@ -219,10 +233,9 @@ tunefft_status tf_problem_read_key(const char *key, tf_problem *problem)
     tf_skip(&cursor, "~capped");
     if (user.batch != 0 || !has_sides || !has_layout || *cursor ||
         !tf_problem_is_within_limits(problem)) {
-        return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                       "problem \"%.200s\" is not in the canonical form, which has no batch and "
-                       "ends with its layout",
-                       key);
+        return TF_REFUSE("problem \"%.200s\" is not in the canonical form, which has no batch and "
+                         "ends with its layout",
+                         key);
     }
     return check_spelling(key, length, problem);
 }

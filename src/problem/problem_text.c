@@ -108,10 +108,9 @@ tunefft_status tf_refuse_problem_text(const char *text, const char *cursor, cons
     for (const char *next = text; next < cursor; next++) {
         position += *next != multiplication_sign[0]; /* The one character of two bytes. */
     }
-    return TF_FAIL(TUNEFFT_ERROR_ARGUMENT,
-                   "problem \"%.200s\": %s, at character %zu (the form is "
-                   "KIND-PRECISION-SHAPE[-bBATCH][-inplace], as in c2c-f32-64x64-b256)",
-                   text, cause, position);
+    return TF_REFUSE("problem \"%.200s\": %s, at character %zu (the form is "
+                     "KIND-PRECISION-SHAPE[-bBATCH][-inplace], as in c2c-f32-64x64-b256)",
+                     text, cause, position);
 }
 
 tunefft_status tf_problem_parse(const char *text, tunefft_problem *user)

@@ -6,8 +6,7 @@
 
 extern const char *const tf_kind_names[TUNEFFT_FROM_HALFCOMPLEX + 1];
 
-/* The first reads "KIND-", the second the rest. They return what they expected and missed, or NULL.
- */
+/* The first reads "KIND-", the second the rest. They return what they missed, or NULL. */
 const char *tf_read_kinds(const char **cursor, tunefft_problem *user);
 const char *tf_read_sizes(const char **cursor, tunefft_problem *user);
 

@@ -31,13 +31,6 @@ static tf_database_format kernels_format = {
     .wait_ms = 2000,
 };
 
-struct tf_binary_cache {
-    char *path;
-    char *compiler;
-    uint64_t limit_bytes;
-    tf_log log;
-};
-
 static uint64_t read_limit_bytes(const tf_log *log)
 {
     const char *setting = tf_environment("TUNEFFT_KERNEL_CACHE_MIB");
@@ -49,32 +42,22 @@ static uint64_t read_limit_bytes(const tf_log *log)
     return tf_min(tf_multiply(mib, 1U << 20U), INT64_MAX);
 }
 
-tunefft_status tf_binary_cache_create(const char *compiler, const char *folder, const tf_log *log,
-                                      tf_binary_cache **cache)
+tunefft_status tf_binary_cache_open(const tf_runtime *runtime, const char *folder,
+                                    tf_binary_cache *cache)
 {
-    *cache = NULL;
-    tf_binary_cache *created = calloc(1, sizeof *created);
-    if (!created) {
-        return TF_OUT_OF_MEMORY();
-    }
-    created->compiler = strdup(compiler);
-    created->limit_bytes = read_limit_bytes(log);
-    created->log = *log;
-    if (!created->compiler || tf_kernels_path(folder, &created->path) != TUNEFFT_OK) {
-        tf_binary_cache_destroy(created);
-        return TF_OUT_OF_MEMORY();
-    }
-    *cache = created;
-    return TUNEFFT_OK;
+    const tunefft_device_info *device = &runtime->device;
+    tf_text text = {0};
+    *cache = (tf_binary_cache){.limit_bytes = read_limit_bytes(&runtime->log), .log = runtime->log};
+    tf_text_add(&text, "%s\n%s\n%s\n%s\n%s", device->platform, device->vendor, device->name,
+                device->driver, runtime->quirks.build_options);
+    TF_TRY(tf_text_finish(&text, &cache->compiler));
+    return tf_kernels_path(folder, &cache->path);
 }
 
-void tf_binary_cache_destroy(tf_binary_cache *cache)
+void tf_binary_cache_close(tf_binary_cache *cache)
 {
-    if (cache) {
-        free(cache->path);
-        free(cache->compiler);
-        free(cache);
-    }
+    free(cache->path);
+    free(cache->compiler);
 }
 
 static uint64_t key_hash(const tf_binary_cache *cache, const char *source)
@@ -117,7 +100,7 @@ static unsigned char *copy_binary(tf_database *database, size_t *bytes)
     return copy ? memcpy(copy, stored, *bytes) : NULL;
 }
 
-bool tf_binary_cache_find(tf_binary_cache *cache, const char *source, unsigned char **binary,
+bool tf_binary_cache_find(const tf_binary_cache *cache, const char *source, unsigned char **binary,
                           size_t *bytes)
 {
     *binary = NULL;
@@ -151,8 +134,8 @@ static void evict(tf_database *database, uint64_t kept_bytes)
              TF_NUMBER(kept_bytes));
 }
 
-void tf_binary_cache_save(tf_binary_cache *cache, const char *source, const unsigned char *binary,
-                          size_t bytes)
+void tf_binary_cache_save(const tf_binary_cache *cache, const char *source,
+                          const unsigned char *binary, size_t bytes)
 {
     const uint64_t row_bytes = strlen(cache->compiler) + strlen(source) + bytes;
     if (bytes == 0 || row_bytes > cache->limit_bytes) {

@@ -5,24 +5,26 @@
 #ifndef TF_RUNTIME_BINARY_CACHE_H
 #define TF_RUNTIME_BINARY_CACHE_H
 
-#include "base/log.h"
+#include "runtime/runtime.h"
 
-#include <stdbool.h>
+typedef struct tf_binary_cache {
+    char *path;
+    char *compiler; /* All but the source that a binary depends on. */
+    uint64_t limit_bytes;
+    tf_log log;
+} tf_binary_cache;
 
-typedef struct tf_binary_cache tf_binary_cache;
-
-/* `compiler` names all but the source that a binary depends on: device, driver and build options.
- * `folder` may be NULL. Copies its arguments and touches no file. Fails only for lack of memory. */
-tunefft_status tf_binary_cache_create(const char *compiler, const char *folder, const tf_log *log,
-                                      tf_binary_cache **cache);
-void tf_binary_cache_destroy(tf_binary_cache *cache);
+/* `folder` may be NULL. Touches no file, and fails only for lack of memory. Close it even then. */
+tunefft_status tf_binary_cache_open(const tf_runtime *runtime, const char *folder,
+                                    tf_binary_cache *cache);
+void tf_binary_cache_close(tf_binary_cache *cache);
 
 /* On a hit, the caller frees `*binary`. */
-bool tf_binary_cache_find(tf_binary_cache *cache, const char *source, unsigned char **binary,
+bool tf_binary_cache_find(const tf_binary_cache *cache, const char *source, unsigned char **binary,
                           size_t *bytes);
 
 /* Replaces any binary of the same source. */
-void tf_binary_cache_save(tf_binary_cache *cache, const char *source, const unsigned char *binary,
-                          size_t bytes);
+void tf_binary_cache_save(const tf_binary_cache *cache, const char *source,
+                          const unsigned char *binary, size_t bytes);
 
 #endif

@@ -2,14 +2,11 @@
 #include "runtime/executable.h"
 
 #include "base/numbers.h"
-#include "codegen/codegen.h"
-#include "runtime/launch.h"
-#include "runtime/opencl.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static tunefft_status summarise(const tf_pass *pass, char **summary)
+static tunefft_status summarise(const tf_launch *launch, const tf_pass *pass, char **summary)
 {
     tf_text text = {0};
     tf_shape_describe(&pass->shape, &text);
@@ -17,20 +14,22 @@ static tunefft_status summarise(const tf_pass *pass, char **summary)
         tf_text_add(&text, " ");
         tf_kernel_write(&pass->kernel, &text);
         tf_text_add(&text, ", %u bytes of local memory",
-                    pass->tile_cells * tf_pass_cell_bytes(pass));
-    } else if (tf_pass_round_count(pass) > 1) {
-        tf_text_add(&text, ", launched %u times", tf_pass_round_count(pass));
+                    (pass == launch->passes ? launch->tile_cells : pass->tile_cells) *
+                        tf_pass_cell_bytes(pass));
+    } else if (tf_launch_repeat_count(launch) > 1) {
+        tf_text_add(&text, ", launched %u times", tf_launch_repeat_count(launch));
     }
     tf_text_add(&text, "%s", pass->wide_indices ? ", 64-bit indices" : "");
     return tf_text_finish(&text, summary);
 }
 
-static tunefft_status upload_tables(const tf_runtime *runtime, const tf_pass *pass, cl_mem *buffer)
+static tunefft_status upload_tables(const tf_runtime *runtime, const tf_pass *pass,
+                                    tf_memory *memory)
 {
     void *tables = NULL;
     size_t bytes = 0;
     TF_TRY(tf_generate_tables(pass, &tables, &bytes));
-    const tunefft_status status = tf_create_buffer(runtime->context, bytes, tables, buffer);
+    const tunefft_status status = runtime->launcher->allocate(runtime, bytes, tables, memory);
     free(tables);
     return status;
 }
@@ -56,26 +55,28 @@ static tunefft_status check_host_memory(const tf_executable *executable)
                               peak);
 }
 
-static tunefft_status compile_passes(tf_executable *executable, const tf_callback *callbacks)
+static tunefft_status build(tf_executable *executable, const tf_request *request)
 {
     const tf_runtime *runtime = executable->runtime;
-    TF_TRY(check_host_memory(executable));
-    TF_TRY(tf_recipe_to_text(&executable->schedule.recipe, &executable->recipe));
-    for (int i = 0; i < executable->schedule.pass_count; i++) {
-        const tf_pass *pass = &executable->schedule.passes[i];
-        tf_compiled_pass *compiled = &executable->passes[i];
-        TF_TRY(summarise(pass, &compiled->summary));
-        if (pass->link.pass_count > 0) {
-            TF_TRY(tf_generate_source(pass, callbacks, &compiled->source));
-            TF_TRY(tf_programs_get_kernel(runtime->programs, compiled->source, TF_KERNEL_NAME,
-                                          &compiled->kernel));
+    const tf_launcher *launcher = runtime->launcher;
+    const tf_schedule *schedule = &executable->schedule;
+    TF_TRY(launcher ? check_host_memory(executable) : TUNEFFT_OK);
+    TF_TRY(tf_recipe_to_text(&schedule->recipe, &executable->recipe));
+    for (int i = 0, pass = 0; i < schedule->launch_count; i++) {
+        const tf_launch *launch = &schedule->launches[i];
+        TF_TRY(tf_generate_program(launch, request, &executable->programs[i]));
+        TF_TRY(launcher ? launcher->load(runtime, &executable->programs[i], &executable->kernels[i])
+                        : TUNEFFT_OK);
+        for (int k = 0; k < launch->pass_count; k++, pass++) {
+            TF_TRY(summarise(launch, &launch->passes[k], &executable->summaries[pass]));
+            TF_TRY(launcher ? upload_tables(runtime, &launch->passes[k], &executable->tables[pass])
+                            : TUNEFFT_OK);
         }
-        TF_TRY(upload_tables(runtime, pass, &compiled->tables));
     }
-    return tf_launch_idle(executable);
+    return launcher ? tf_run_idle(executable) : TUNEFFT_OK;
 }
 
-tunefft_status tf_executable_create(tf_runtime *runtime, const tf_request *request,
+tunefft_status tf_executable_create(const tf_runtime *runtime, const tf_request *request,
                                     const tf_recipe *recipe, tf_executable **executable)
 {
     *executable = NULL;
@@ -88,7 +89,7 @@ tunefft_status tf_executable_create(tf_runtime *runtime, const tf_request *reque
     tf_mutex_create(&made->lock);
     tunefft_status status = tf_plan(request, recipe, &made->schedule);
     if (status == TUNEFFT_OK) {
-        status = compile_passes(made, request->callbacks);
+        status = build(made, request);
     }
     if (status != TUNEFFT_OK) {
         tf_executable_destroy(made);
@@ -103,15 +104,17 @@ void tf_executable_destroy(tf_executable *executable)
     if (!executable) {
         return;
     }
+    const tf_runtime *runtime = executable->runtime;
     for (int i = 0; i < executable->schedule.pass_count; i++) {
-        tf_compiled_pass *compiled = &executable->passes[i];
-        tf_release_buffer(&compiled->tables);
-        tf_release_kernel(&compiled->kernel);
-        free(compiled->source);
-        free(compiled->summary);
+        if (runtime->launcher) {
+            runtime->launcher->release(runtime, &executable->tables[i]);
+            runtime->launcher->unload(runtime, &executable->kernels[i]);
+        }
+        free(executable->programs[i].source);
+        free(executable->summaries[i]);
     }
-    if (executable->schedule.scratch_bytes > 0) {
-        tf_scratch_forget(executable->runtime->scratch, executable->schedule.scratch_bytes);
+    if (runtime->launcher && executable->schedule.scratch_bytes > 0) {
+        runtime->launcher->forget(runtime, executable->schedule.scratch_bytes);
     }
     tf_schedule_free(&executable->schedule);
     tf_mutex_destroy(&executable->lock);

@@ -1,10 +1,6 @@
-/* Fills in the facts of a device: what OpenCL reports, and then what is known about its make. */
-#include "runtime/quirks.h"
-
+/* Works out the facts of a device from its report, and from what is known about its make. */
 #include "base/numbers.h"
-#include "base/text.h"
-#include "codegen/codegen.h"
-#include "runtime/opencl.h"
+#include "runtime/runtime.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,14 +9,7 @@
 #define BUILD_OPTIONS "-cl-std=CL1.2 -w"
 #define INTEL_LARGE_BUFFERS "-cl-intel-greater-than-4GB-buffer-required"
 
-enum { MAX_WORK_ITEMS = 4096 };
-
-enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
-
-/* From the extensions of each maker. */
-enum { NV_MAJOR = 0x4000, NV_MINOR = 0x4001 };
-enum { AMD_MAX_WORK_GROUP_SIZE = 0x4031, AMD_BOARD_NAME = 0x4038, AMD_WAVEFRONT_WIDTH = 0x4043 };
-enum { INTEL_SIMD_WIDTHS = 0x4108, INTEL_ENGINES_PER_CORE = 0x4254, INTEL_FORCE_HOST = 1 << 20 };
+enum { MAX_WORK_ITEMS = 4096, INTEL_FORCE_HOST = 1 << 20 };
 
 /* A row holds from its compute capability to the next row's. OpenCL does not tell the size of L2.
  * Smaller cards and slices of cards have it in proportion to their multiprocessors, so it is given
@@ -48,25 +37,19 @@ static const struct nvidia_generation {
     {120, 100, 32, 6, 96, 21},   /* Other Blackwells */
 };
 
-static bool ask(cl_device_id device, cl_device_info what, void *value, size_t bytes)
+static uint32_t known_or(uint32_t value, uint32_t otherwise)
 {
-    return clGetDeviceInfo(device, what, bytes, value, NULL) == CL_SUCCESS;
+    return value ? value : otherwise;
 }
 
-static uint32_t query(cl_device_id device, cl_device_info what, uint32_t otherwise)
+static bool is_pocl(const tf_report *report)
 {
-    cl_uint value = 0;
-    return ask(device, what, &value, sizeof value) && value != 0 ? value : otherwise;
+    return strstr(report->info.platform, "Portable Computing") != NULL;
 }
 
-static bool is_pocl(const tunefft_device_info *info)
+static bool is_intels_driver(const tf_report *report)
 {
-    return strstr(info->platform, "Portable Computing") != NULL;
-}
-
-static bool is_intels_driver(const tunefft_device_info *info)
-{
-    return strstr(info->platform, "Intel") != NULL;
+    return strstr(report->info.platform, "Intel") != NULL;
 }
 
 static uint64_t major_version(const char *driver)
@@ -75,9 +58,9 @@ static uint64_t major_version(const char *driver)
     return tf_read_number(&driver, &major) ? major : UINT64_MAX;
 }
 
-static void study_cpu(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+static void study_cpu(const tf_report *report, tf_facts *facts, tf_quirks *quirks)
 {
-    facts->vector_bytes = 4 * query(info->device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 4);
+    facts->vector_bytes = 4 * known_or(report->float_vector_width, 4);
     facts->warp_size = 8;
     facts->unit_registers = facts->vector_bytes >= 64 ? 32 : 16;
     /* A few cores cannot fill the memory bus; many have to share it. */
@@ -87,23 +70,23 @@ static void study_cpu(const tunefft_device_info *info, tf_facts *facts, tf_quirk
      * loads it again instead, from memory that may have changed. That was seen in version 7, and 6
      * is untested. Intel's runtime takes a negated number to be the same in all work-items. */
     facts->spoils_held_values =
-        (is_pocl(info) && major_version(info->driver) >= 6) || is_intels_driver(info);
-    snprintf(quirks->family, sizeof quirks->family, "cpu-%ubit", 8 * facts->vector_bytes);
+        (is_pocl(report) && major_version(report->info.driver) >= 6) || is_intels_driver(report);
+    snprintf(quirks->architecture, sizeof quirks->architecture, "cpu-%ubit",
+             8 * facts->vector_bytes);
 }
 
-static void study_nvidia(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+static void study_nvidia(const tf_report *report, tf_facts *facts, tf_quirks *quirks)
 {
-    const uint32_t major = query(info->device, NV_MAJOR, 0);
-    const uint32_t minor = query(info->device, NV_MINOR, 0);
+    const uint32_t major = report->nvidia_major;
     const struct nvidia_generation *card = nvidia_generations + TF_COUNT(nvidia_generations) - 1;
-    while (card->capability > 10 * major + minor) {
+    while (card->capability > 10 * major + report->nvidia_minor) {
         card--;
     }
     facts->unit_local_bytes = card->unit_local_kib << 10U;
     facts->f64_slowdown = card->f64_slowdown;
     facts->unit_bytes_per_cycle = card->unit_bytes_per_cycle;
     /* PoCL and Mesa give the card's vendor ID too, but have compilers of their own. */
-    const bool is_own_driver = strstr(info->platform, "NVIDIA") != NULL;
+    const bool is_own_driver = strstr(report->info.platform, "NVIDIA") != NULL;
     quirks->hides_local_memory = is_own_driver && major >= 7;
     /* Older cards have no acquire and release. */
     facts->groups_may_wait = facts->has_ptx = is_own_driver && major >= 8;
@@ -111,37 +94,31 @@ static void study_nvidia(const tunefft_device_info *info, tf_facts *facts, tf_qu
         const uint64_t eighths = tf_min(tf_max(facts->units / card->units_per_eighth, 1), 8);
         facts->chain_cache_bytes = (uint32_t)eighths * (card->cache_mib << 20U) / 8;
     }
-    snprintf(quirks->family, sizeof quirks->family, "nvidia-sm%u%u", major, minor);
+    snprintf(quirks->architecture, sizeof quirks->architecture, "nvidia-sm%u%u", major,
+             report->nvidia_minor);
 }
 
-static void study_amd(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+static void study_amd(const tf_report *report, tf_facts *facts, tf_quirks *quirks)
 {
-    facts->warp_size = query(info->device, AMD_WAVEFRONT_WIDTH, 64);
+    facts->warp_size = known_or(report->amd_wavefront_width, 64);
     facts->f64_slowdown = facts->warp_size == 64 ? 2 : 16;
     facts->avoids_spills = true;
     /* AMD's own driver answers the standard query with the size that it prefers. */
-    size_t work_items = 0;
-    if (ask(info->device, AMD_MAX_WORK_GROUP_SIZE, &work_items, sizeof work_items)) {
-        facts->max_work_items =
-            (uint32_t)tf_max(facts->max_work_items, tf_min(work_items, MAX_WORK_ITEMS));
-        facts->grants_all_local = true;
-    }
-    char product[sizeof quirks->product] = "";
-    if (ask(info->device, AMD_BOARD_NAME, product, sizeof product - 1)) {
-        tf_copy_name(quirks->product, sizeof quirks->product, product);
-    }
+    facts->max_work_items =
+        (uint32_t)tf_max(facts->max_work_items, tf_min(report->amd_work_items, MAX_WORK_ITEMS));
+    facts->grants_all_local = report->amd_work_items > 0;
+    tf_copy_name(quirks->product, sizeof quirks->product, report->amd_board_name);
     /* The name is the architecture and its modes, as in "gfx90a:sramecc+:xnack-". */
-    const int length = (int)strspn(info->name, "abcdefghijklmnopqrstuvwxyz0123456789");
-    snprintf(quirks->family, sizeof quirks->family, "amd-%.*s", length < 16 ? length : 16,
-             info->name);
+    const int length = (int)strspn(report->info.name, "abcdefghijklmnopqrstuvwxyz0123456789");
+    snprintf(quirks->architecture, sizeof quirks->architecture, "amd-%.*s",
+             length < 16 ? length : 16, report->info.name);
 }
 
-static void study_intel(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
+static void study_intel(const tf_report *report, tf_facts *facts, tf_quirks *quirks)
 {
     facts->warp_size = 16;
-    size_t widths[8] = {0};
-    ask(info->device, INTEL_SIMD_WIDTHS, widths, sizeof widths);
-    for (int i = 0; i < TF_COUNT(widths); i++) {
+    const size_t *widths = report->intel_simd_widths;
+    for (int i = 0; i < TF_COUNT(report->intel_simd_widths); i++) {
         facts->takes_simd_width = facts->takes_simd_width || widths[i] == facts->warp_size;
         /* A thread has 128 registers of the narrowest width. Where that is 8, each of 16 work-items
          * gets 64, and Intel's compiler needs a third more than the cost model expects. */
@@ -149,89 +126,58 @@ static void study_intel(const tunefft_device_info *info, tf_facts *facts, tf_qui
     }
     /* Mesa counts cores, and other drivers their vector engines. */
     const uint32_t engines =
-        query(info->device, INTEL_ENGINES_PER_CORE, strstr(info->platform, "rusticl") ? 1 : 16);
+        known_or(report->intel_engines_per_core, strstr(report->info.platform, "rusticl") ? 1 : 16);
     facts->units = (uint32_t)tf_max(facts->units / engines, 1);
-    quirks->pinning_flags = is_intels_driver(info) ? INTEL_FORCE_HOST : 0;
+    quirks->pinning_flags = is_intels_driver(report) ? INTEL_FORCE_HOST : 0;
     facts->unit_registers = 32768;
     /* Without this option, addresses past 4 GiB in a buffer silently wrap around. A flag lets the
      * caller make such a buffer whatever limit is reported. Mesa's drivers lack the option. */
-    if (is_intels_driver(info) && info->memory_bytes > (uint64_t)4 << 30U) {
+    if (is_intels_driver(report) && report->info.memory_bytes > (uint64_t)4 << 30U) {
         quirks->needed_options = INTEL_LARGE_BUFFERS;
         quirks->build_options = BUILD_OPTIONS " " INTEL_LARGE_BUFFERS;
     }
-    snprintf(quirks->family, sizeof quirks->family, "intel-gpu");
+    snprintf(quirks->architecture, sizeof quirks->architecture, "intel-gpu");
 }
 
-static tunefft_status query_work_items(cl_device_id device, uint32_t *limit)
+void tf_study_device(const tf_report *report, tf_facts *facts, tf_quirks *quirks)
 {
-    size_t in_group = 0;
-    size_t by_dimension[16] = {0};
-    TF_TRY(TF_CL(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof in_group, &in_group,
-                 NULL));
-    TF_TRY(TF_CL(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof by_dimension,
-                 by_dimension, NULL));
-    *limit = (uint32_t)tf_min(tf_min(in_group, by_dimension[0]), MAX_WORK_ITEMS);
-    return TUNEFFT_OK;
-}
-
-tunefft_status tf_study_device(const tunefft_device_info *info, tf_facts *facts, tf_quirks *quirks)
-{
+    const tunefft_device_info *info = &report->info;
     /* Beyond this, a CPU's tile has left the caches, and a driver's stack may be at risk. */
     const uint32_t local_bytes = (uint32_t)tf_min(info->local_bytes, 2U << 20U);
+    const uint64_t work_items = tf_min(report->group_work_items, report->dimension_work_items[0]);
     *facts = (tf_facts){.has_f64 = info->has_f64,
+                        .max_work_items = (uint32_t)tf_min(work_items, MAX_WORK_ITEMS),
                         .local_bytes = local_bytes,
+                        .constant_bytes = report->constant_bytes,
                         .max_buffer_bytes = info->max_buffer_bytes,
                         .memory_bytes = info->memory_bytes,
                         .is_cpu =
                             (info->type & CL_DEVICE_TYPE_CPU) && !(info->type & CL_DEVICE_TYPE_GPU),
-                        .units = (uint32_t)tf_max(info->compute_units, 1),
-                        .megahertz = query(info->device, CL_DEVICE_MAX_CLOCK_FREQUENCY, 2000),
+                        .units = known_or(info->compute_units, 1),
+                        .megahertz = known_or(report->megahertz, 2000),
                         .warp_size = 32,
                         .vector_bytes = 16,
                         .unit_registers = 65536,
                         .unit_local_bytes = local_bytes,
                         .f64_slowdown = 4,
                         .unit_bytes_per_cycle = 8};
-    *quirks = (tf_quirks){.family = "other",
+    *quirks = (tf_quirks){.architecture = "other",
                           .needed_options = "",
                           .build_options = BUILD_OPTIONS,
-                          .caches_programs = is_pocl(info)};
-    TF_TRY(query_work_items(info->device, &facts->max_work_items));
-    quirks->reported_work_items = facts->max_work_items;
-    TF_TRY(TF_CL(clGetDeviceInfo, info->device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
-                 sizeof facts->constant_bytes, &facts->constant_bytes, NULL));
-
-    const uint32_t vendor = query(info->device, CL_DEVICE_VENDOR_ID, 0);
+                          .reported_work_items = facts->max_work_items,
+                          .caches_programs = is_pocl(report)};
     if (facts->is_cpu) {
-        study_cpu(info, facts, quirks);
+        study_cpu(report, facts, quirks);
     } else if (strcmp(info->platform, "Oclgrind") == 0) {
         /* The simulator runs each work-group to its end on a thread of the system. Version 21.10
          * stops at what `restrict` turns into. */
         facts->groups_may_wait = true;
         quirks->build_options = BUILD_OPTIONS " -Drestrict=";
-    } else if (vendor == VENDOR_NVIDIA) {
-        study_nvidia(info, facts, quirks);
-    } else if (vendor == VENDOR_AMD) {
-        study_amd(info, facts, quirks);
-    } else if (vendor == VENDOR_INTEL) {
-        study_intel(info, facts, quirks);
-    }
-    return TUNEFFT_OK;
-}
-
-void tf_write_build_options(const tf_quirks *quirks, const char *source, char *options, size_t size)
-{
-    /* Behind the user's code all names have a prefix, and a plain one would be the user's. */
-    static const char plain[] = "#define MAX_REGISTERS ";
-    static const char prefixed[] = "#define " TF_RESERVED_PREFIX "MAX_REGISTERS ";
-    const char *line = strstr(source, prefixed);
-    const char *name = line ? prefixed : plain;
-    line = line ? line : strstr(source, plain);
-    uint64_t registers = 0;
-    if (line && tf_skip(&line, name) && tf_read_number(&line, &registers) && registers > 0) {
-        snprintf(options, size, "%s -cl-nv-maxrregcount=%u", quirks->build_options,
-                 (unsigned)registers);
-    } else {
-        snprintf(options, size, "%s", quirks->build_options);
+    } else if (report->vendor_id == TF_VENDOR_NVIDIA) {
+        study_nvidia(report, facts, quirks);
+    } else if (report->vendor_id == TF_VENDOR_AMD) {
+        study_amd(report, facts, quirks);
+    } else if (report->vendor_id == TF_VENDOR_INTEL) {
+        study_intel(report, facts, quirks);
     }
 }

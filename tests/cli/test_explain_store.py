@@ -44,6 +44,25 @@ class Explain(CommandCase):
         for source in sources:
             self.assertRegex(source, r"kernel\b")
 
+    def test_a_profile_needs_no_device(self) -> None:
+        self.remove_all_devices()
+        for name, device, line in (
+            ("h100", "H100", "#define USES_PTX 1"),
+            ("mi210", "gfx90a", "#define USES_PTX 0"),
+            ("intel-max", "Max 1100", "#define SIMD_WIDTH 16"),
+        ):
+            arguments = ("--device-profile", name, "c2c-f32-1024")
+            plan = self.explain(*arguments)
+            self.assertIn(device, plan["device"])
+            self.assertIn("[gpu ", plan["recipe"])
+            self.assertIn(line, self.tunefft("explain", "--source", *arguments).stdout)
+        self.assertEqual(list(self.folder.rglob("kernels.db")), [])
+
+    def test_an_unknown_profile_gets_the_list(self) -> None:
+        result = self.tunefft("explain", "--device-profile", "h1000", PROBLEM, status=1)
+        self.assertIn("h100, mi210 and intel-max", result.stderr)
+        self.tunefft("explain", "--device-profile", "h100", "--device", "0", PROBLEM, status=2)
+
 
 class Store(CommandCase):
     def tune_and_export(self) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 tunefft_add_suite(fuzz-odd-recipes SOURCES odd_recipes_test.c
                   LIBRARIES tunefft_test_support tunefft_static)
-target_include_directories(test-fuzz-odd-recipes PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(test-fuzz-odd-recipes PRIVATE ${core_headers})
 tunefft_add_test(fuzz-odd-recipes-full COMMAND test-fuzz-odd-recipes LABELS full
                  ENVIRONMENT TUNEFFT_TEST_FULL=1 TIMEOUT 7200)
 
@@ -21,7 +21,7 @@ function(add_fuzz_target name)
   else()
     add_library(fuzz-${name} OBJECT ${name}_fuzz.c ${arg_SOURCES})
   endif()
-  target_include_directories(fuzz-${name} PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
+  target_include_directories(fuzz-${name} PRIVATE .. ${core_headers})
   target_link_libraries(fuzz-${name} PRIVATE ${arg_LIBRARIES})
 endfunction()
 

@@ -1,7 +1,7 @@
 /* A caller or an imported table may give any recipe that the planner accepts, also one that no
  * search would propose. So this changes the kernels of a candidate at random, keeps each change
  * that is accepted, and checks the result on the real device. */
-#include "plan/candidates.h"
+#include "plan/model/candidates.h"
 #include "planner/profiles.h"
 #include "support/random.h"
 #include "support/runner.h"
@@ -32,7 +32,7 @@ static void shift_factor(tf_kernel *kernel, random_stream *stream)
 
 static void change_kernel(tf_kernel *kernel, random_stream *stream)
 {
-    const bool is_gpu = kernel->family == TUNEFFT_FAMILY_GPU;
+    const bool is_gpu = kernel->family == tf_families[TUNEFFT_FAMILY_GPU];
     switch (random_between(stream, 0, 4)) {
     case 0:
         kernel->flags ^= 1U << random_between(stream, 0, 5);
@@ -41,7 +41,8 @@ static void change_kernel(tf_kernel *kernel, random_stream *stream)
         kernel->transforms_per_group = kernel->lanes * (uint32_t)random_between(stream, 1, 9);
         break;
     case 2:
-        kernel->family = random_chance(stream, 50) ? TUNEFFT_FAMILY_GPU : TUNEFFT_FAMILY_CPU;
+        kernel->family =
+            tf_families[random_chance(stream, 50) ? TUNEFFT_FAMILY_GPU : TUNEFFT_FAMILY_CPU];
         kernel->work_items = kernel->lanes = 1;
         break;
     case 3:

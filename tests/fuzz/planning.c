@@ -31,12 +31,6 @@ static void generate(const tf_request *request, const tf_pass *pass)
     REQUIRE(local_bytes <= tf_usable_local_bytes(&request->facts));
     REQUIRE(pass->kernel.work_items <= request->facts.max_work_items);
     REQUIRE(tf_pass_tile_count(pass, pass->shape.batch) > 0);
-    if (pass->link.pass_count > 0) {
-        char *source = NULL;
-        REQUIRE(tf_generate_source(pass, request->callbacks, &source) == TUNEFFT_OK);
-        REQUIRE(strstr(source, TF_KERNEL_NAME));
-        free(source);
-    }
     if (pass->table_length <= LONGEST_FILLED_TABLE) {
         void *tables = NULL;
         size_t bytes = 0;
@@ -53,6 +47,12 @@ tunefft_status plan_and_generate(const tf_request *request, const tf_recipe *rec
     REQUIRE(schedule.scratch_bytes <= tf_scratch_limit(request));
     for (int i = 0; i < schedule.pass_count; i++) {
         generate(request, &schedule.passes[i]);
+    }
+    for (int i = 0; i < schedule.launch_count; i++) {
+        tf_program program;
+        REQUIRE(tf_generate_program(&schedule.launches[i], request, &program) == TUNEFFT_OK);
+        REQUIRE(strstr(program.source, program.name));
+        free(program.source);
     }
     tf_schedule_free(&schedule);
     return TUNEFFT_OK;

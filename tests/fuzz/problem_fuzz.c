@@ -6,7 +6,7 @@
  *
  * Whatever is accepted and fits the device gets a plan, which the store could export and import. */
 #include "fuzz.h"
-#include "plan/candidates.h"
+#include "plan/model/candidates.h"
 #include "planning.h"
 
 static int64_t take_number(char **cursor)

@@ -43,7 +43,9 @@ endforeach()
 
 file(GLOB mpi_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/mpi/*.c")
 tunefft_embed(tfm_kernel_files "${PROJECT_SOURCE_DIR}/src/mpi/copy_boxes.cl")
-add_mpi_program(counts ${mpi_sources} tfm_kernel_files.c)
+add_mpi_program(counts ${mpi_sources} tfm_kernel_files.c "${PROJECT_SOURCE_DIR}/src/base/status.c"
+                "${PROJECT_SOURCE_DIR}/src/base/structs.c")
+target_include_directories(test-mpi-counts PRIVATE ${core_headers})
 target_compile_definitions(test-mpi-counts PRIVATE TFM_MAX_COUNT=12)
 
 foreach(ranks 1 2 3 4 6)

@@ -5,7 +5,7 @@ tunefft_add_suite(planner-recipes SOURCES recipes_test.c
                   LIBRARIES tunefft_test_support tunefft_static)
 tunefft_add_suite(planner-keys SOURCES keys_test.c LIBRARIES tunefft_static)
 foreach(suite lengths device recipes keys)
-  target_include_directories(test-planner-${suite} PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
+  target_include_directories(test-planner-${suite} PRIVATE .. ${core_headers})
 endforeach()
 
 foreach(suite lengths recipes)

@@ -1,6 +1,6 @@
 /* A problem's key in the store says all about it, so that an imported row can be checked. */
 #include "base/numbers.h"
-#include "plan/candidates.h"
+#include "plan/model/candidates.h"
 #include "support/runner.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "profiles.h"
 
 #include "base/numbers.h"
-#include "plan/candidates.h"
+#include "plan/model/candidates.h"
 
 #include <check.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Any candidate of a search could win, on any layout. So this takes random problems, draws one of
  * their candidates for a cramped device, chains its passes wherever the planner lets it, and checks
  * the result on the real device. */
-#include "plan/candidates.h"
+#include "plan/model/candidates.h"
 #include "profiles.h"
 #include "support/random.h"
 #include "support/runner.h"
@@ -26,8 +26,8 @@ static void draw_kernels(const tf_request *request, random_stream *stream, tf_re
     for (int i = 0, k = 0; i < schedule.pass_count; i++) {
         const tf_shape *shape = &schedule.passes[i].shape;
         if (!tf_shape_is_staged(shape)) {
-            const int count =
-                tf_rank_kernels(request, shape, TF_BREADTH_EXHAUSTIVE, ranked, KERNELS);
+            const int count = tf_rank_kernels(request, tf_family_for(request), shape,
+                                              TF_BREADTH_EXHAUSTIVE, ranked, KERNELS);
             recipe->kernels[k++] = ranked[random_between(stream, 0, (uint64_t)count - 1)].kernel;
         }
     }

@@ -3,4 +3,4 @@ tunefft_add_suite(store
                           sharing_test.c shipped_test.c store_test.c table_test.c transfer_test.c
                           transform_test.c
                   LIBRARIES tunefft_test_support tunefft_static SQLite::SQLite3)
-target_include_directories(test-store PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
+target_include_directories(test-store PRIVATE ${core_headers})

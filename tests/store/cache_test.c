@@ -19,9 +19,9 @@ END_TEST
 
 START_TEST(compilers_do_not_share_binaries)
 {
-    tf_binary_cache *cache = open_cache("newer compiler");
-    tf_binary_cache_save(cache, "source", (const unsigned char *)"other", 5);
-    tf_binary_cache_destroy(cache);
+    tf_binary_cache cache = open_cache("newer compiler", NULL);
+    tf_binary_cache_save(&cache, "source", (const unsigned char *)"other", 5);
+    tf_binary_cache_close(&cache);
     ck_assert(!has_test_binary("source", 100));
     save_test_binary("source", 100);
     ck_assert_int_eq(run_sql(KERNELS_FILE, "SELECT count(*) FROM programs"), 2);
@@ -30,10 +30,9 @@ END_TEST
 
 START_TEST(callers_folder_comes_first)
 {
-    tf_binary_cache *cache = NULL;
-    ASSERT_OK(tf_binary_cache_create("compiler", "mine", &test_log, &cache));
-    tf_binary_cache_save(cache, "source", (const unsigned char *)"other", 5);
-    tf_binary_cache_destroy(cache);
+    tf_binary_cache cache = open_cache("compiler", "mine");
+    tf_binary_cache_save(&cache, "source", (const unsigned char *)"other", 5);
+    tf_binary_cache_close(&cache);
     ck_assert(file_exists("mine/kernels.db"));
     ck_assert(!file_exists(KERNELS_FILE));
 }

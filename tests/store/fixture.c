@@ -60,10 +60,11 @@ tf_store *open_store(const tf_store_device *device)
     return store;
 }
 
-tf_binary_cache *open_cache(const char *compiler)
+tf_binary_cache open_cache(const char *build_options, const char *place)
 {
-    tf_binary_cache *cache = NULL;
-    ASSERT_OK(tf_binary_cache_create(compiler, NULL, &test_log, &cache));
+    const tf_runtime runtime = {.quirks.build_options = build_options, .log = test_log};
+    tf_binary_cache cache;
+    ASSERT_OK(tf_binary_cache_open(&runtime, place, &cache));
     return cache;
 }
 
@@ -98,20 +99,20 @@ static unsigned char *make_binary(const char *source, size_t bytes)
 
 void save_test_binary(const char *source, size_t bytes)
 {
-    tf_binary_cache *cache = open_cache("compiler");
+    tf_binary_cache cache = open_cache("compiler", NULL);
     unsigned char *binary = make_binary(source, bytes);
-    tf_binary_cache_save(cache, source, binary, bytes);
+    tf_binary_cache_save(&cache, source, binary, bytes);
     free(binary);
-    tf_binary_cache_destroy(cache);
+    tf_binary_cache_close(&cache);
 }
 
 bool has_test_binary(const char *source, size_t bytes)
 {
-    tf_binary_cache *cache = open_cache("compiler");
+    tf_binary_cache cache = open_cache("compiler", NULL);
     unsigned char *binary = NULL;
     size_t found_bytes = 0;
-    const bool found = tf_binary_cache_find(cache, source, &binary, &found_bytes);
-    tf_binary_cache_destroy(cache);
+    const bool found = tf_binary_cache_find(&cache, source, &binary, &found_bytes);
+    tf_binary_cache_close(&cache);
     unsigned char *expected = make_binary(source, bytes);
     const bool right = !found || (found_bytes == bytes && memcmp(binary, expected, bytes) == 0);
     free(expected);

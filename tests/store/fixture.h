@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "runtime/binary_cache.h"
-#include "tuner/store.h"
+#include "tuner/store/store.h"
 
 #include <check.h>
 #include <string.h>
@@ -51,7 +51,7 @@ extern const tf_log test_log;
 const char *logged_text(void);
 
 tf_store *open_store(const tf_store_device *device);
-tf_binary_cache *open_cache(const char *compiler);
+tf_binary_cache open_cache(const char *build_options, const char *place);
 
 /* Saves `test_winner` for PROBLEM, or looks for it, with a new handle for `test_device`. */
 bool save_test_winner(int batch_class);

@@ -1,7 +1,7 @@
 /* Look-ups in shipped tables, and the tables themselves. */
 #include "fixture.h"
 
-#include "tuner/shipped.h"
+#include "tuner/store/shipped.h"
 
 static const char table[] = HEAD LIMIT_ROW "\n" WINNER_ROW "\n";
 

@@ -1,7 +1,7 @@
 /* The table's reader, as a function of bytes. Each test writes back what was read. */
 #include "fixture.h"
 
-#include "tuner/table.h"
+#include "tuner/store/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/convolution_reference.h"
 #include "support/counting.h"
@@ -61,6 +62,17 @@ static void check_accuracy(const workload *work, const wide_complex *expected, d
     free(actual);
 }
 
+static void digest_plane(const workload *work, plane part, verdict *result)
+{
+    const placed_side *target = &work->target;
+    for (uint64_t i = 0; i < element_count(target); i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, work->arenas[part.arena].after + place_of(target, part, i),
+               target->scalar_bytes);
+        result->digest = (result->digest ^ result->digest >> 32U) * 0x9e3779b97f4a7c15U + bits;
+    }
+}
+
 static void excuse_side(workload *work, const placed_side *placed)
 {
     for (uint64_t i = 0; i < element_count(placed); i++) {
@@ -95,6 +107,10 @@ bool workload_compare(workload *work, cl_command_queue queue, const wide_complex
         return false;
     }
     check_accuracy(work, expected, bound, result);
+    digest_plane(work, work->target.real, result);
+    if (work->target.shape.is_complex) {
+        digest_plane(work, work->target.imag, result);
+    }
     excuse_side(work, &work->target);
     if (work->test.problem.placement == TUNEFFT_IN_PLACE) {
         excuse_side(work, &work->source);

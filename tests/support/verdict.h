@@ -14,6 +14,7 @@ typedef struct verdict {
     bool is_skipped;
     tunefft_status status;   /* Not TUNEFFT_OK if the library refused or failed. */
     double error_over_bound; /* Of the worst transform. */
+    uint64_t digest;         /* Of the bits of the outputs. */
     char message[2048];      /* Empty if all is well. */
 } verdict;
 

@@ -83,6 +83,7 @@ static verdict verify_directions(tunefft_context *context, const tunefft_plan *p
         verdict own = {.ok = true};
         const char *recipe = context ? run_on_host(context, test, direction, &own)
                                      : run_plan(plan, queue, test, direction, &own);
+        result.digest = 3 * result.digest + own.digest;
         if (own.error_over_bound > result.error_over_bound) {
             result.error_over_bound = own.error_over_bound;
         }

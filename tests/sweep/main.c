@@ -27,6 +27,7 @@ static const char usage[] =
     "  --jobs N       Run N processes. Default: one for each core. `large` always uses one.\n"
     "  --seconds N    Start no check after N seconds.\n"
     "  --device NAME  An index or part of a name. Default: TUNEFFT_DEVICE, else the best.\n"
+    "  --print bits   Print a digest of each check's output, to compare two builds or launchers.\n"
     "\n"
     "Exit status: 0 if every check ran and passed, 1 if not, 2 for a wrong call.\n";
 
@@ -146,6 +147,10 @@ static bool read_option(const char *name, const char *value, sweep *plan)
     }
     if (strcmp(name, "--shrink") == 0 && plan->check == check_large) {
         return read_number(value, '\0', 0, MAX_SHRINK_BITS, &plan->shrink_bits);
+    }
+    if (strcmp(name, "--print") == 0) {
+        plan->prints_digests = true;
+        return strcmp(value, "bits") == 0;
     }
     if (strcmp(name, "--device") == 0) {
         plan->device = value;

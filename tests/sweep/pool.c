@@ -74,6 +74,9 @@ static void record(const sweep *plan, slot *own, const verdict *result)
     }
     if (!result->ok) {
         report_failure(plan, own->current, result->message);
+    } else if (plan->prints_digests) {
+        printf("%s: %016" PRIx64 "\n", plan->arguments(plan, own->current).text, result->digest);
+        fflush(stdout);
     }
 }
 

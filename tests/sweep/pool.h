@@ -18,6 +18,7 @@ struct sweep {
     uint64_t jobs;
     uint64_t seconds;   /* No check starts after this long. 0 for no limit. */
     const char *device; /* Or NULL for the library's choice. */
+    bool prints_digests;
 
     /* For the two functions. */
     uint64_t first;

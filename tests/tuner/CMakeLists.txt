@@ -5,5 +5,4 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 tunefft_add_suite(tuner-kinds SOURCES kinds_test.c LIBRARIES tunefft_static)
-target_include_directories(test-tuner-kinds PRIVATE .. "${PROJECT_SOURCE_DIR}/src"
-                                                    "${PROJECT_SOURCE_DIR}")
+target_include_directories(test-tuner-kinds PRIVATE .. ${core_headers})

@@ -2,9 +2,9 @@
  * right kernels, and tell wrong ones from them. */
 #include "api/handles.h"
 #include "base/numbers.h"
-#include "plan/candidates.h"
+#include "plan/model/candidates.h"
 #include "support/runner.h"
-#include "tuner/testbed.h"
+#include "tuner/verify/testbed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,7 +91,7 @@ START_TEST(right_kernels_pass_and_a_small_error_does_not)
     open_testbed(&request, &testbed);
     ck_assert_msg(passes(&testbed, executable), "%s fails", problems[_i].key);
     /* This is less than half a unit in the last place of a half. */
-    testbed.launch.scale *= 1.0002;
+    testbed.call.scale *= 1.0002;
     ck_assert_msg(!passes(&testbed, executable), "%s passes when scaled", problems[_i].key);
     tf_testbed_close(&testbed);
     tf_executable_destroy(executable);
@@ -104,7 +104,7 @@ START_TEST(an_output_in_half_that_was_not_written_fails)
     tf_executable *executable = build(&request, NULL);
     tf_testbed testbed;
     open_testbed(&request, &testbed);
-    testbed.launch.batch--;
+    testbed.call.batch--;
     ck_assert(!passes(&testbed, executable));
     tf_testbed_close(&testbed);
     tf_executable_destroy(executable);

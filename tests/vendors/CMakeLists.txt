@@ -1,6 +1,6 @@
 # Tests for devices that are not there: their facts, their compilers, and a simulator.
 
-set(inner_headers .. "${PROJECT_SOURCE_DIR}/src")
+set(inner_headers .. ${core_headers})
 
 tunefft_add_suite(vendors-facts SOURCES facts_test.c ../planner/profiles.c LIBRARIES tunefft_static)
 target_include_directories(test-vendors-facts PRIVATE ${inner_headers})

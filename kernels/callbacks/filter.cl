@@ -1,0 +1,62 @@
+/* The callbacks of the plan that computes a filter's spectrum: one lays the user's taps out over
+ * the padded lengths, and one stores the bins in the order that src/plan/algorithms/convolve.c
+ * wants.
+ *
+ * Output j of a linear convolution is SUM x[j + shift - k] h[k], so tap k goes to (k - shift) mod
+ * the padded length. A circular one of length n needs tap k at k and at k - n.
+ *
+ * tap_t is the type of a tap, and element_t that of the transform's input. AXES goes from the
+ * fastest axis to the slowest. */
+
+/* The tap that belongs at index j. It is `taps` or more if there is none. */
+static ulong tap_at(const ulong j, const ulong padded, const ulong n, const ulong taps,
+                    const ulong shift)
+{
+    if (!IS_CIRCULAR) {
+        const ulong k = (j + shift) % padded;
+        return CORRELATES && k < taps ? taps - 1 - k : k;
+    }
+    if (j >= n && j <= padded - n) {
+        return taps;
+    }
+    const ulong k = j < n ? j : j + n - padded;
+    return CORRELATES ? (n - k) % n : k;
+}
+
+/* The host multiplies the filter's offset by ELEMENTS, so that `index` has room for both. */
+element_t load(global const tap_t *filter, const ulong index, global const void *unused)
+{
+    (void)unused;
+    ulong rest = index % ELEMENTS;
+    ulong place = index / ELEMENTS;
+    ulong step = 1;
+    bool is_tap = true;
+#define ADD_AXIS(padded, n, taps, shift)                                                           \
+    {                                                                                              \
+        const ulong k = tap_at(rest % (padded), padded, n, taps, shift);                           \
+        is_tap = is_tap && k < (taps);                                                             \
+        place += k * step;                                                                         \
+        step *= (taps);                                                                            \
+        rest /= (padded);                                                                          \
+    }
+    AXES(ADD_AXIS)
+
+    /* A real tap may have to become a complex element. */
+    union {
+        pair_t pair;
+        tap_t tap;
+        element_t element;
+    } value = {.pair = 0};
+    if (is_tap) {
+        value.tap = filter[place + rest * step];
+    }
+    value.pair.y = !IS_COMPLEX ? 0 : CORRELATES ? -value.pair.y : value.pair.y;
+    return value.element;
+}
+
+void store(global pair_t *spectrum, const ulong index, global const void *unused, const pair_t z)
+{
+    (void)unused;
+    const ulong bin = index / BIN_STEP % ((ulong)ROWS * ROW_LENGTH);
+    spectrum[index + (bin % ROWS * ROW_LENGTH + bin / ROWS - bin) * BIN_STEP] = z;
+}

@@ -1,0 +1,24 @@
+/* Fails to compile if the store callback of a real side takes a vector. OpenCL C would spread the
+ * real over it in silence, and the callback would then write more than one element.
+ *
+ * No conversion tells the two cases apart, but overloading does. A rival of the callback takes a
+ * vector too. A callback that takes a scalar is the better match, and any other ties with the
+ * rival. The other arguments need a conversion for both, so that they decide nothing.
+ *
+ * This follows our prefixed code and is not prefixed itself, so it uses only reserved names.
+ *
+ * Expects: TUNEFFT_STORE, the callback's name; TUNEFFT_MEMORY(x), which is ", x" if the callback
+ * has local memory. */
+#ifdef __has_extension
+#if __has_extension(overloadable_unmarked)
+
+__attribute__((__overloadable__)) void TUNEFFT_STORE(global void *, ulong, global void *,
+                                                     char3 TUNEFFT_MEMORY(local void *));
+
+enum {
+    tunefft_a_store_on_a_real_side_must_take_a_scalar =
+        sizeof((TUNEFFT_STORE(0, 0.0F, 0, 0.0F TUNEFFT_MEMORY(0)), 0))
+};
+
+#endif
+#endif

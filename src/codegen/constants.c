@@ -1,0 +1,268 @@
+/* Each constant that the kernel of a launch receives: its name, its value and its meaning. The file
+ * of kernels/ that a meaning names has the whole story. `tunefft explain --source` prints them. */
+#include "base/numbers.h"
+#include "base/roots.h"
+#include "codegen/emit.h"
+#include "plan/factors.h"
+#include "plan/families/family.h"
+
+#include <inttypes.h>
+
+#define TABLE(name) (int64_t) pass->tables[name].start
+#define EMIT(prefix, constants, scope)                                                             \
+    tf_emit_constants(source, prefix, constants, TF_COUNT(constants), scope)
+
+/* ---- A launch ---- */
+
+static void write_lanes(tf_text *text, const tf_scope *scope)
+{
+    for (uint32_t lane = 0; lane < scope->pass->kernel.lanes; lane++) {
+        tf_text_add(text, "%sF(%" PRIu32 ", x)", lane ? ", " : "", lane);
+    }
+}
+
+static void write_sqrt_half(tf_text *text, const tf_scope *scope)
+{
+    tf_write_scalar(text, tf_root_of_unity(1, 8).re, scope->pass->shape.precision);
+}
+
+static void write_table_space(tf_text *text, const tf_scope *scope)
+{
+    const bool is_snippet = scope->pass->shape.sides[TF_INPUT].storage == TF_STORAGE_REGISTERS;
+    tf_text_add(text, is_snippet ? "constant" : "global");
+}
+
+static void write_links(tf_text *text, const tf_scope *scope)
+{
+    for (int i = 0; i < scope->launch->pass_count; i++) {
+        const tf_link *link = &scope->pass[i].link;
+        tf_text_add(text,
+                    "EACH(%d, %" PRIu64 ", %" PRIu32 ", %" PRIu32 ", %" PRIu64 ", %" PRIu64 ") ", i,
+                    link->chunk_slots, link->chunk_tiles, scope->pass[i].slots,
+                    link->ring_steps[TF_INPUT], link->ring_steps[TF_OUTPUT]);
+    }
+}
+
+static int64_t callback_memory(const tf_scope *scope, tf_end end)
+{
+    const bool has_one = tf_side_with_callback(scope->launch, end);
+    return (int64_t)tf_max(has_one ? tf_divide_up(scope->callbacks[end].local_bytes, 128) : 0, 1);
+}
+
+void tf_emit_launch_constants(tf_source *source, const tf_scope *scope)
+{
+    const tf_launch *launch = scope->launch;
+    const tf_pass *pass = launch->passes;
+    const bool has_ptx = scope->facts->has_ptx;
+    const tf_constant constants[] = {
+        {"WORK_ITEMS", pass->kernel.work_items, "in a work-group"},
+        {"MAX_REGISTERS", has_ptx ? pass->kernel.max_registers : 0, "the compiler's limit, or 0"},
+        {"SIMD_WIDTH", pass->simd_width, "what the compiler is asked for, or 0"},
+        {"LANES", pass->kernel.lanes, "the numbers in a real_t"},
+        {"EACH_LANE(F, x)", 0, "for each lane", write_lanes},
+        {"IS_F64", pass->shape.precision == TUNEFFT_F64, "scalar_t is double"},
+        {"SQRT_HALF", 0, "a scalar_t", write_sqrt_half},
+        {"TABLE", 0, "the address space of tables", write_table_space},
+        {"TILE_CELLS", launch->tile_cells, "the complex_t in local memory"},
+        {"LOOPS_OVER_TILES", pass->kernel.family->has_lanes, "a work-group takes a range of tiles"},
+        {"SKIPS_EMPTY_TILES", !scope->facts->is_cpu,
+         "a work-group may skip all its barriers, which PoCL miscompiles"},
+        {"USES_PTX", has_ptx, "NVIDIA's inline assembly controls the caches"},
+        {"PINS_VALUES", pass->pins_values, "see pinned() in math/complex.cl"},
+        {"HAS_CALLBACK",
+         tf_side_with_callback(launch, TF_INPUT) || tf_side_with_callback(launch, TF_OUTPUT),
+         "at either end"},
+        {"LOAD_CALLBACK(side, index)", 0, "calls it, and gives a pair_t", tf_write_load},
+        {"STORE_CALLBACK(side, index, z)", 0, "calls it with a pair_t", tf_write_store},
+        {"INPUT_CALLBACK_MEMORY", callback_memory(scope, TF_INPUT), "local, in ulong16"},
+        {"OUTPUT_CALLBACK_MEMORY", callback_memory(scope, TF_OUTPUT), "likewise"},
+        {"PASS_COUNT", launch->pass_count, "more than 1 in a chain: see gpu/chain.cl"},
+        {"CHUNK_TURNS", launch->chunk_turns, "the most tiles that a pass has in a chunk"},
+        {"LAG", launch->lag_turns, "the turns from one pass to the next"},
+        {"RING_CHUNKS", launch->ring_chunks, "the places in the ring, or 0 without one"},
+        {"LINKS(EACH)", 0, "pass, a chunk's slots and tiles, a tile's slots, steps", write_links},
+    };
+    EMIT("", constants, scope);
+}
+
+/* ---- A pass ---- */
+
+static void write_later_stages(tf_text *text, const tf_scope *scope)
+{
+    for (int i = 1; i < scope->pass->stage_count; i++) {
+        tf_text_add(text, "EACH(%d) ", scope->first_stage + i);
+    }
+}
+
+static void write_method(tf_text *text, const tf_scope *scope)
+{
+    tf_text_add(text, "%s", scope->pass->shape.method->name);
+}
+
+/* Each name starts with INPUT_ or OUTPUT_. Strides count scalars, or elements behind a view. */
+static void emit_side_constants(tf_source *source, const tf_scope *scope)
+{
+    const tf_pass *pass = scope->pass;
+    const tf_end end = scope->end;
+    const tf_side *side = &pass->shape.sides[end];
+    const tf_side_steps steps = tf_side_steps_of(pass, end);
+    const uint64_t spread = pass->kernel.flags & TF_SPREAD ? pass->kernel.lanes : 1;
+    const tf_constant constants[] = {
+        {"FORMAT", steps.format, "a tf_format"},
+        {"STORAGE", side->storage, "a tf_storage"},
+        {"CACHING", pass->link.caching[end], "a tf_caching"},
+        {"IS_PLAIN", tf_side_is_plain(side), "an ordinary array without a view"},
+        {"AXES(AXIS)", 0, "points inside, length or 0 for the outermost, stride", tf_write_axes},
+        {"LANE_STRIDE", steps.lane, "from one lane to the next"},
+        {"BOUND", (int64_t)side->bound, "0, or see io/element.cl"},
+        {"FOLD", (int64_t)side->fold, "likewise"},
+        {"FOLD_STRIDE", steps.fold, "between the elements of a folded side"},
+        {"JOINS", steps.joins, "a point is two reals that move one by one"},
+        {"JOIN_STEP", steps.join, "from the first of them to the second"},
+        {"VIEW", side->view.kind, "a tf_view_kind: see io/views.cl"},
+        {"VIEW_LENGTH", (int64_t)side->view.length, "the elements in memory"},
+        {"VIEW_STRIDE", side->view.length > 1 ? side->view.stride : 0, "between them, in scalars"},
+        {"ROOTS_TABLE", TABLE(TF_TABLE_INPUT_ROOTS + end), "where the view's powers of w start"},
+        /* Only a pass that prefetches gets the last three. */
+        {"CELLS", (int64_t)(tf_shape_side_points(&pass->shape, end) / spread), "of a slot"},
+        {"TILE_STRIDE",
+         pass->kernel.flags & TF_PREFETCH
+             ? pass->shape.loops[0].axis.strides[end] * pass->kernel.transforms_per_group
+             : 0,
+         "to the next tile"},
+        {"IS_BLOCK", !tf_shape_has_columns(&pass->shape, end), "the transforms are rows"},
+    };
+    tf_emit_constants(source, end == TF_INPUT ? "INPUT_" : "OUTPUT_", constants,
+                      TF_COUNT(constants) - (pass->kernel.flags & TF_PREFETCH ? 0 : 3), scope);
+}
+
+void tf_emit_pass_constants(tf_source *source, tf_scope scope)
+{
+    const tf_pass *pass = scope.pass;
+    const tf_shape *shape = &pass->shape;
+    const tf_side *in = &shape->sides[TF_INPUT];
+    const tf_side *out = &shape->sides[TF_OUTPUT];
+    const int64_t last_length = (int64_t)tf_max(shape->axes[shape->rank - 1].length, 1);
+    const int64_t real_length = tf_shape_is_paired(shape) ? 2 * last_length
+                                : shape->kind == TF_C2C   ? 2
+                                                          : last_length;
+    const bool is_staged = tf_shape_is_staged(shape);
+    const bool are_even =
+        tf_side_steps_of(pass, TF_INPUT).are_even && tf_side_steps_of(pass, TF_OUTPUT).are_even;
+    const bool reads_reals = in->format == TF_FORMAT_REAL || shape->kind == TF_R2C;
+    const bool spreads = pass->kernel.flags & TF_SPREAD;
+    const tf_constant constants[] = {
+        {"PASS", pass - scope.launch->passes, "its number in the launch"},
+        {"STAGE_COUNT", pass->stage_count, "of the pass"},
+        {"FIRST_STAGE", scope.first_stage, "its number in the launch"},
+        {"LATER_STAGES(EACH)", 0, "the other numbers", write_later_stages},
+        {"SLOTS", pass->slots, "in a tile: see io/location.cl"},
+        {"SLOT_WIDTH", pass->slot_width, "the transforms in a slot"},
+        {"LOOP_COUNT", shape->loop_count, "around the transforms"},
+        {"LOOPS(LOOP)", 0, "depth, length, both strides, weight, is digit", tf_write_loops},
+        {"MIRROR_AXES(AXIS)", 0, "the lengths of the slower axes", tf_write_mirror_axes},
+        {"LANE_WEIGHT", (int64_t)tf_pass_lane_weight(pass), "the step in position between lanes"},
+        {"LANES_ARE_DIGITS", spreads || shape->loops[0].is_digit, "they are parts of one row"},
+        {"POINT_WEIGHT", (int64_t)shape->point_weight, "see io/element.cl"},
+        {"OUTPUT_FOLD_PERIOD", (int64_t)tf_max(out->fold_period, 1), "see write_folded() there"},
+        {"EVEN_STRIDES", are_even, "on all sides of TF_FORMAT_ADJACENT"},
+        {"IS_SINE", in->view.is_sine || out->view.is_sine, "the views make a DST"},
+        {"IS_ORTHOGONAL", in->view.is_orthogonal || out->view.is_orthogonal, "and weight its ends"},
+        {"CONJUGATES_INPUT", shape->is_first && !reads_reals, "in an inverse transform"},
+        {"SCALES_OUTPUT", shape->is_last, "it is the last pass"},
+        {"OVERWRITES_INPUT", in->buffer == out->buffer, "it works in place"},
+        {"PREFETCHES", (pass->kernel.flags & TF_PREFETCH) != 0, "see cpu/prefetch.cl"},
+        {"TWIDDLE_POWERS", (pass->kernel.flags & TF_POWERS) != 0, "see stages/butterflies.cl"},
+        {"REAL_LENGTH", real_length, "of a real transform's signal"},
+        {"CHIRP_LENGTH", (int64_t)tf_max(shape->chirp_length, 1), "the length Bluestein serves"},
+        {"HOLDS_BACK_ZERO", shape->method->keeps_zero, "as Rader's algorithm does"},
+        {"SPARE_CELLS", pass->spare_cells, "where those elements wait in the tile"},
+        {"HAS_USER_FILTER", shape->filter.points > 0, "a convolution's filter is no table"},
+        {"FILTER_STEP", (int64_t)tf_max(shape->filter.step, 1), "between its bins"},
+        {"FILTER_TABLE", TABLE(TF_TABLE_FILTER),
+         "where a table starts: the spectrum to convolve with"},
+        {"FINE_ROOTS_TABLE", TABLE(TF_TABLE_FINE_ROOTS), "see math/roots.cl"},
+        {"COARSE_ROOTS_TABLE", TABLE(TF_TABLE_COARSE_ROOTS), "likewise"},
+        {"FINE_BITS", pass->fine_bits, "likewise"},
+        {"STEP_ROOTS_TABLE", TABLE(TF_TABLE_STEP_ROOTS), "see twist() in stages/butterflies.cl"},
+        {"TABLED_POSITIONS", (int64_t)pass->tabled_positions, "the length of its rows, or 0"},
+        {"LANE_ROOTS_TABLE", TABLE(TF_TABLE_LANE_ROOTS), "a real_t of each part for each point"},
+        {"REAL_ROOTS_TABLE", TABLE(TF_TABLE_REAL_ROOTS), "the w of math/real.cl"},
+        {"CHIRP_TABLE", TABLE(TF_TABLE_CHIRP), "see stages/maps.cl"},
+        {"POWERS_TABLE", TABLE(TF_TABLE_POWERS), "of Rader's generator"},
+        {"LOGARITHMS_TABLE", TABLE(TF_TABLE_LOGARITHMS), "the inverse permutation"},
+        /* Only a staged pass gets the last four. */
+        {"METHOD", 0, "the step of stages/staged.cl", write_method},
+        {"STAGED_LENGTH", (int64_t)shape->axes[0].length, "of a transform"},
+        {"TASKS", (int64_t)pass->tasks, "the work-items for each"},
+        {"ROOT_ORDER", (int64_t)shape->root_order, "of long_root()"},
+    };
+    tf_emit_constants(source, "", constants, TF_COUNT(constants) - (is_staged ? 0 : 4), &scope);
+    for (scope.end = TF_INPUT; scope.end <= TF_OUTPUT; scope.end++) {
+        emit_side_constants(source, &scope);
+    }
+}
+
+/* ---- A stage, and a butterfly ---- */
+
+void tf_emit_stage_constants(tf_source *source, const tf_scope *scope, int index)
+{
+    const tf_pass *pass = scope->pass;
+    const tf_stage *stage = &pass->stages[index];
+    const tf_twiddle_steps steps = tf_stage_twiddle_steps(stage, &pass->kernel);
+    const tf_constant constants[] = {
+        {"STAGE", scope->first_stage + index, "its number in the launch"},
+        {"STAGE_INDEX", index, "and in the pass"},
+        {"READS_MEMORY", index == 0, "and not the tile"},
+        {"WRITES_MEMORY", index == pass->stage_count - 1, "likewise"},
+        {"READ_MAP", stage->maps[TF_INPUT], "a tf_map"},
+        {"WRITE_MAP", stage->maps[TF_OUTPUT], "a tf_map"},
+        {"POINTS", stage->points, "of a transform: see stages/butterflies.cl"},
+        {"LENGTH", stage->length, "of the stage's axis"},
+        {"INNER", stage->inner, "the points of the faster axes"},
+        {"RADIX", stage->radix, "of a butterfly"},
+        {"SPAN", stage->span, "the length of the transforms that it joins"},
+        {"BUTTERFLIES", stage->butterflies, "the tasks of a transform"},
+        {"HELD", stage->held, "the values of a task"},
+        {"SLOTS_FIRST", stage->slots_first, "neighbouring tasks go across the slots"},
+        {"RUN", (int64_t)tf_pass_run_points(pass, index > 0), "the points side by side in memory"},
+        {"UNTANGLES", stage->untangles, "see stages/real_pairs.cl"},
+        {"TANGLES", stage->tangles, "likewise"},
+        {"HALVED", stage->halved, "the input is real and of odd length"},
+        {"CONVOLVES", stage->convolves, "it ends one transform and starts the next"},
+        {"TWISTS_BEFORE", stage->twist == TF_TWIST_BEFORE,
+         "the twiddles between passes come first"},
+        {"TWISTS_AFTER", stage->twist == TF_TWIST_AFTER, "or last"},
+        {"TWIDDLES_TABLE", (int64_t)stage->twiddles_table, "where the stage's own start"},
+        {"TWIDDLE_K_STEP", steps.k, "from one k to the next"},
+        {"TWIDDLE_ROW_STEP", steps.row, "from one q to the next"},
+    };
+    EMIT("", constants, scope);
+    /* READ_LAYOUT and WRITE_LAYOUT: base, pitch, block and gap, as in stages/tile.cl. */
+    for (int writes = 0; writes < 2; writes++) {
+        const tf_layout *layout = &stage[writes || index == 0 ? 0 : -1].layout;
+        tf_text_add(tf_define(source, "%s_LAYOUT", writes ? "WRITE" : "READ"),
+                    "%" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32, layout->base, layout->pitch,
+                    layout->block, layout->gap);
+    }
+}
+
+void tf_emit_radix_constants(tf_source *source, uint32_t radix, tunefft_precision precision)
+{
+    const uint32_t rows = tf_radix_rows(radix);
+    const tf_constant constants[] = {{"RADIX", radix, "the length of the butterfly"},
+                                     {"ROWS", rows, "see math/dft_composite.cl"},
+                                     {"COLUMNS", radix / rows, "likewise"},
+                                     {"COPRIME", tf_gcd(rows, radix / rows) == 1, "these two"}};
+    EMIT("", constants, NULL);
+    /* ROOTS: exp(-2 pi i k / RADIX) for each k. */
+    tf_text *text = tf_define(source, "ROOTS");
+    for (uint32_t k = 0; k < radix; k++) {
+        const tf_root root = tf_root_of_unity(k, radix);
+        tf_text_add(text, "%s(pair_t)(", k ? ", " : "");
+        tf_write_scalar(text, root.re, precision);
+        tf_text_add(text, ", ");
+        tf_write_scalar(text, root.im, precision);
+        tf_text_add(text, ")");
+    }
+}

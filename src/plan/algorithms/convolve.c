@@ -1,0 +1,112 @@
+/* "convolve:FACTORS": a transform, the product with a filter's spectrum, and the transform back.
+ *
+ * With one factor it is a single kernel, in which an even real length is a complex one of half the
+ * length. With more it is split as in split.c, but the spectrum is left in scrambled order, which
+ * the way back undoes. The innermost forward pass, the product and the innermost inverse pass are
+ * then one kernel: three passes for two factors. That kernel has rows of the last factor, and row r
+ * holds bins r, r + rows, ... The filter's spectrum is stored in the same order. */
+#include "base/numbers.h"
+#include "plan/algorithms/algorithm.h"
+#include "plan/factors.h"
+
+const tf_method tf_convolution = {"convolve", .convolves = true};
+static const tf_method in_pairs = {"convolve-pairs", .convolves = true, .has_pairs = true};
+
+static bool can_pair(const tf_shape *job)
+{
+    return job->sides[TF_INPUT].format == TF_FORMAT_REAL && job->axes[0].length % 2 == 0;
+}
+
+static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_step *steps)
+{
+    const uint64_t length = job->axes[0].length;
+    steps[0] = (tf_step){.count = 1, .lengths = {length}};
+    int count = length / (can_pair(job) ? 2 : 1) <= max_points;
+    if (length > max_points / 8) {
+        count += tf_balanced_splits(length, max_points, 2 * choices, steps + count);
+    }
+    return count;
+}
+
+static bool add_single_pass(const tf_shape *job, tf_shapes *passes)
+{
+    tf_shape pass = *job;
+    if (can_pair(job)) {
+        tf_shape_pair_reals(&pass);
+        pass.method = &in_pairs;
+        pass.filter.points = pass.axes[0].length + 1;
+        pass.loops[0].weight = pass.loops[0].weight ? pass.filter.points : 0;
+    }
+    return tf_shapes_add(passes, &pass);
+}
+
+/* The pass over digit `index` on the way in (TF_INPUT) or on the way out (TF_OUTPUT). */
+static tf_shape outer_pass(const tf_shape *job, const tf_shape *temp, const tf_step *step,
+                           const tf_method *const *ends, int index, tf_end way)
+{
+    const uint64_t inside = tf_step_product(step, index + 1, step->count);
+    tf_shape pass = *temp;
+    pass.method = index == 0 ? ends[way] : &tf_dft;
+    pass.filter = (tf_filter){0};
+    for (int i = 0; i < pass.loop_count; i++) {
+        pass.loops[i].weight = 0;
+    }
+    pass.twist = way == TF_INPUT ? TF_TWIST_AFTER : TF_TWIST_BEFORE;
+    pass.root_order = step->lengths[index] * inside;
+    pass.point_weight = inside;
+    if (index == 0) {
+        tf_shape_take_side(&pass, way, job, way);
+    }
+    tf_shape_add_digit(&pass, inside, 1, 1, 1);
+    tf_shape_add_digit(&pass, tf_step_product(step, 0, index), pass.root_order, pass.root_order, 0);
+    tf_shape_narrow_axis(&pass, step->lengths[index], inside, inside);
+    return pass;
+}
+
+static tf_shape middle_pass(const tf_shape *temp, const tf_step *step)
+{
+    const uint64_t row_length = step->lengths[step->count - 1];
+    tf_shape pass = *temp;
+    for (int digit = 0; digit < step->count - 1; digit++) {
+        const uint64_t inside = tf_step_product(step, digit + 1, step->count);
+        tf_shape_add_digit(&pass, step->lengths[digit], inside, inside,
+                           tf_step_product(step, 0, digit) * row_length * pass.filter.step);
+    }
+    tf_shape_narrow_axis(&pass, row_length, 1, 1);
+    return pass;
+}
+
+bool tf_add_convolution_passes(const tf_shape *job, const tf_step *step,
+                               const tf_method *const *ends, tf_shapes *passes)
+{
+    tf_shape temp = *job;
+    const uint64_t scalars = tf_shape_move_to_scratch(&temp, TF_OUTPUT, TF_BUFFER_TEMP,
+                                                      tf_step_product(step, 0, step->count));
+    tf_shape_take_side(&temp, TF_INPUT, &temp, TF_OUTPUT);
+    passes->temp_scalars = tf_max(passes->temp_scalars, scalars);
+
+    const int middle = step->count - 1;
+    bool valid = true;
+    for (int i = 0; valid && i <= 2 * middle; i++) {
+        const tf_shape pass = i == middle ? middle_pass(&temp, step)
+                              : i < middle
+                                  ? outer_pass(job, &temp, step, ends, i, TF_INPUT)
+                                  : outer_pass(job, &temp, step, ends, 2 * middle - i, TF_OUTPUT);
+        valid = tf_shapes_add(passes, &pass);
+    }
+    return valid;
+}
+
+static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
+{
+    static const tf_method *const ends[] = {&tf_dft, &tf_dft};
+    if (!tf_step_has_factors(step, 1) ||
+        tf_step_product(step, 0, step->count) != job->axes[0].length) {
+        return false;
+    }
+    return step->count == 1 ? add_single_pass(job, passes)
+                            : tf_add_convolution_passes(job, step, ends, passes);
+}
+
+const tf_algorithm tf_convolve = {"convolve", list_steps, .add_passes = add_passes,
+                                  .convolves = true};

@@ -1,0 +1,25 @@
+/* What the files of the GPU family share. */
+#ifndef TF_PLAN_GPU_H
+#define TF_PLAN_GPU_H
+
+#include "plan/launch.h"
+
+/* How many work-groups of a launch fit on one unit of a GPU together. */
+typedef struct tf_occupancy {
+    uint32_t groups;
+    double spilled_registers; /* Of each work-item. */
+    double local_bytes;       /* Of all those groups. */
+} tf_occupancy;
+
+tf_occupancy tf_estimate_occupancy(const tf_launch *launch, const tf_facts *facts);
+
+/* The loosest limit on registers that lets as many groups fit as can without spilling, and
+ * `extra_groups` more. 0 if the compiler takes no limit, or something else keeps the groups out. */
+uint32_t tf_register_limit(const tf_launch *launch, const tf_facts *facts, uint32_t extra_groups);
+
+/* Adds the gaps that avoid bank conflicts, as far as local memory allows. */
+void tf_pad_tile(tf_pass *pass, const tf_facts *facts);
+
+double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts);
+
+#endif

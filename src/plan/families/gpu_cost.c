@@ -1,0 +1,231 @@
+/* The cost of a fused kernel on a GPU.
+ *
+ * A tile takes the longest of four times: its bytes through memory, its instructions through the
+ * schedulers, its accesses through the load-store unit, and its own latency divided among the
+ * work-groups that fit on the unit together. */
+#include "base/numbers.h"
+#include "plan/families/gpu.h"
+#include "plan/model/cost.h"
+
+#include <math.h>
+
+enum {
+    UNIT_ISSUE_WIDTH = 128, /* Work-item instructions per cycle. */
+    LINE_BYTES = 128,       /* What the load-store unit serves in a cycle. */
+    SECTOR_BYTES = 32       /* What memory delivers at least. */
+};
+
+/* Fitted to timed kernels. Arrays go by tf_end. */
+static const struct {
+    /* Instructions: a factor on all, and the overheads of each value, butterfly and loop. */
+    double issue;
+    double per_value;
+    double per_butterfly;
+    double per_loop;
+    /* Bytes through the load-store unit: a factor on all, and factors against a plain access. */
+    double access;
+    double table_apart;
+    double scattered;
+    double unpadded;
+    double extra_lines[2];
+    double spill;
+    /* Memory's waste on short runs and on ragged ones, and its shares where the data is in L2. */
+    double short_writes;
+    double ragged[2];
+    double partial_writes;
+    double cached;
+    double cached_waste;
+    /* Latency in cycles: of a load, a tile, a chained tile, a stage, an instruction, a table. */
+    double load_latency;
+    double tile_latency;
+    double chain_latency;
+    double stage_latency;
+    double instruction_latency;
+    double table_latency;
+    /* The shares of a tile's other times that add to its latency. */
+    double memory_share;
+    double issue_share;
+    double access_share;
+} fit = {
+    .issue = 0.85,
+    .per_value = 0.4,
+    .per_butterfly = 3.4,
+    .per_loop = 11,
+    .access = 0.21,
+    .table_apart = 6.6,
+    .scattered = 13,
+    .unpadded = 2.5,
+    .extra_lines = {5.5, 1.8},
+    .spill = 8,
+    .short_writes = 0.25,
+    .ragged = {0.043, 0.11},
+    .partial_writes = 0.73,
+    .cached = 0.33,
+    .cached_waste = 17,
+    .load_latency = 1300,
+    .tile_latency = 250,
+    .chain_latency = 3000,
+    .stage_latency = 53,
+    .instruction_latency = 2.3,
+    .table_latency = 180,
+    .memory_share = 0.17,
+    .issue_share = 0.24,
+    .access_share = 1.6,
+};
+
+/* What a unit's L1 cache has left when local memory is full. */
+static const double least_l1_bytes = 28e3;
+
+/* Not fitted: it only puts a kernel that spills behind those that do not. */
+static const double avoided_spill_slowdown = 4;
+
+/* Cycles, for one tile or for all. */
+typedef struct demand {
+    double memory;
+    double issue;
+    double access;
+    double latency;
+} demand;
+
+/* Local memory and the L1 cache share their bytes, and the cache gets what the groups leave. */
+static double l1_bytes(const tf_facts *facts, const tf_occupancy *occupancy)
+{
+    const double step = 32 << 10;
+    return least_l1_bytes +
+           step * floor(fmax(0, facts->unit_local_bytes - occupancy->local_bytes) / step);
+}
+
+/* How many bytes in a row neighbouring work-items touch at once. */
+static double access_run_bytes(const tf_pass *pass, tf_end end)
+{
+    const tf_stage *stage = tf_pass_stage_at(pass, end);
+    const double tile_run = tf_tile_run_bytes(pass, end);
+    return stage->slots_first || stage->held == 1 ? tile_run
+                                                  : fmin(tile_run, tf_stage_run_bytes(pass, end));
+}
+
+/* The share of such runs that start inside a block of memory, and not at its edge. */
+static double raggedness(const tf_pass *pass, tf_end end, double run_bytes, uint64_t block_bytes)
+{
+    const tf_shape *shape = &pass->shape;
+    const uint64_t scalar_bytes = tf_scalar_bytes(shape->precision);
+    uint64_t alignment = tf_gcd(block_bytes, (uint64_t)run_bytes);
+    for (int i = 0; i < shape->rank + shape->loop_count; i++) {
+        const tf_axis *axis =
+            i < shape->rank ? &shape->axes[i] : &shape->loops[i - shape->rank].axis;
+        const uint64_t stride = tf_magnitude(axis->strides[end]) * scalar_bytes;
+        alignment = (double)stride >= run_bytes ? tf_gcd(alignment, stride) : alignment;
+    }
+    return 1 - (double)alignment / (double)block_bytes;
+}
+
+/* The cache lines that a warp touches for each line's worth of data. */
+static double line_count(const tf_pass *pass, tf_end end)
+{
+    const double whole_run = access_run_bytes(pass, end);
+    const double run = fmin(whole_run, 2 * LINE_BYTES);
+    const double straddled = raggedness(pass, end, whole_run, LINE_BYTES) * fmin(run, LINE_BYTES);
+    return (fmax(run, LINE_BYTES) + straddled) / run;
+}
+
+/* The bytes that one butterfly moves through the load-store unit. */
+static double access_bytes(const tf_pass *pass, int index, const tf_work *work)
+{
+    const tf_stage *stage = &pass->stages[index];
+    const double cell_bytes = tf_pass_cell_bytes(pass);
+    double bytes = work->table_loads * cell_bytes * (stage->slots_first ? 1 : fit.table_apart);
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        const bool scatters =
+            stage->maps[end] == TF_MAP_PERMUTE || stage->maps[end] == TF_MAP_UNPERMUTE;
+        double each = cell_bytes * (scatters                      ? fit.scattered
+                                    : pass->kernel.flags & TF_PAD ? 1
+                                                                  : fit.unpadded);
+        if (index == (end == TF_INPUT ? 0 : pass->stage_count - 1)) {
+            each = tf_element_bytes(&pass->shape, end) *
+                   (1 + fit.extra_lines[end] * (line_count(pass, end) - 1));
+        }
+        bytes += stage->held * each;
+    }
+    return bytes;
+}
+
+static void add_stage(const tf_pass *pass, const tf_facts *facts, const tf_occupancy *occupancy,
+                      int index, demand *tile)
+{
+    const tf_stage *stage = &pass->stages[index];
+    const tf_kernel *kernel = &pass->kernel;
+    const uint64_t tasks = (uint64_t)pass->slots * stage->butterflies;
+    const double rounds = (double)tf_divide_up(tasks, kernel->work_items);
+    const double items = (double)(tf_divide_up(tasks, facts->warp_size) * facts->warp_size);
+    const bool touches_memory = index == 0 || index == pass->stage_count - 1;
+
+    const tf_work work = tf_stage_work(stage, kernel);
+    const double slowdown = pass->shape.precision == TUNEFFT_F64 ? 0.65 * facts->f64_slowdown : 1;
+    const double instructions = work.arithmetic * slowdown + work.table_loads +
+                                fit.per_value * stage->held + fit.per_butterfly +
+                                (touches_memory ? fit.per_loop * pass->shape.loop_count : 0);
+    tile->issue += fit.issue * items * instructions / UNIT_ISSUE_WIDTH;
+    tile->access += fit.access * items * access_bytes(pass, index, &work) / LINE_BYTES;
+    tile->access += fit.spill * occupancy->spilled_registers * kernel->work_items / LINE_BYTES;
+    /* The data that streams through a small cache pushes the tables out. */
+    const double misses = sqrt(work.table_loads) * least_l1_bytes / l1_bytes(facts, occupancy);
+    tile->latency += fit.stage_latency +
+                     rounds * (fit.instruction_latency * instructions + fit.table_latency * misses);
+}
+
+/* Memory likes long runs, and runs that start where its sectors do. */
+static double memory_cycles(const tf_pass *pass, const tf_facts *facts, tf_end end)
+{
+    const double run = tf_tile_run_bytes(pass, end);
+    double waste =
+        fit.ragged[end] * raggedness(pass, end, run, 2 * SECTOR_BYTES) * 64 / fmax(run, 32);
+    /* Neighbouring tiles fetch or fill a shared sector once each. */
+    double partial = 0.5 * fmax(0, SECTOR_BYTES / run - 1);
+    if (end == TF_OUTPUT) {
+        /* Parts of a sector that different instructions write each make a trip to L2. */
+        const double piece = access_run_bytes(pass, end);
+        waste += fit.short_writes * sqrt(64 / run);
+        partial += fit.partial_writes * raggedness(pass, end, piece, SECTOR_BYTES) * SECTOR_BYTES /
+                   fmax(piece, 8);
+    }
+    const double share =
+        tf_side_is_cached(pass, end) ? fit.cached + fit.cached_waste * waste : 0.95 * (1 + waste);
+    return (share + partial) * tf_transform_bytes(&pass->shape, end) * pass->slots /
+           facts->unit_bytes_per_cycle;
+}
+
+static demand tile_demand(const tf_pass *pass, const tf_facts *facts, const tf_occupancy *occupancy)
+{
+    demand tile = {.latency = fit.tile_latency + (pass->link.chunk_slots ? fit.chain_latency : 0)};
+    for (int i = 0; i < pass->stage_count; i++) {
+        add_stage(pass, facts, occupancy, i, &tile);
+    }
+    tile.memory = memory_cycles(pass, facts, TF_INPUT) + memory_cycles(pass, facts, TF_OUTPUT);
+    tile.latency += fit.memory_share * tile.memory + fit.issue_share * tile.issue +
+                    fit.access_share * tile.access;
+
+    /* Each load that is under way holds a whole line of the L1 cache. */
+    const double held_bytes = tf_transform_bytes(&pass->shape, TF_INPUT) * pass->slots *
+                              fmin(line_count(pass, TF_INPUT), 3);
+    tile.access = hypot(tile.access, fit.load_latency * held_bytes / l1_bytes(facts, occupancy));
+    return tile;
+}
+
+double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts)
+{
+    const tf_occupancy occupancy = tf_estimate_occupancy(launch, facts);
+    demand all = {0};
+    for (const tf_pass *pass = launch->passes; pass < launch->passes + launch->pass_count; pass++) {
+        const demand tile = tile_demand(pass, facts, &occupancy);
+        const double tiles = tf_tiles_per_unit(pass, facts);
+        all.memory += tiles * tile.memory;
+        all.issue += tiles * tile.issue;
+        all.access += tiles * tile.access;
+        all.latency += fmax(1, tiles / occupancy.groups) * tile.latency;
+    }
+    /* The maximum, with its corners rounded: resources never overlap perfectly. */
+    const double cycles = sqrt(all.memory * all.memory + all.issue * all.issue +
+                               all.access * all.access + all.latency * all.latency);
+    const bool is_avoided = facts->avoids_spills && occupancy.spilled_registers > 0;
+    return tf_cost_us(is_avoided ? avoided_spill_slowdown * cycles : cycles, !facts->is_cpu, facts);
+}

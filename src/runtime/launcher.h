@@ -1,0 +1,93 @@
+/* A launcher: one way to load programs on a device and to start them. Only the launchers call a
+ * driver. A function that releases something accepts zeros, and leaves zeros behind. */
+#ifndef TF_RUNTIME_LAUNCHER_H
+#define TF_RUNTIME_LAUNCHER_H
+
+#include "codegen/codegen.h"
+
+typedef struct tf_runtime tf_runtime;
+
+/* A place on the device. */
+typedef struct tf_memory {
+    void *base;      /* The launcher's handle of a buffer, or NULL. */
+    uint64_t offset; /* In the elements of the side that it holds. */
+    size_t bytes;    /* Known only if the library has made the buffer. */
+} tf_memory;
+
+/* What the driver knows of the caller's memory. */
+typedef struct tf_extent {
+    const void *root; /* The allocation that it lies in, */
+    uint64_t origin;  /* and where it starts there. */
+    uint64_t bytes;
+    bool is_read_only, is_write_only;
+} tf_extent;
+
+/* Host memory that the device can reach by itself. */
+typedef struct tf_pinned {
+    char *data;
+    size_t bytes;
+    void *handles[2]; /* The launcher's own. */
+} tf_pinned;
+
+/* Commands, each of which follows the one before. */
+typedef struct tf_queue {
+    const tf_runtime *runtime;
+    void *handle;
+    bool is_unordered;   /* The driver does not keep that order by itself. */
+    uint32_t wait_count; /* The caller's events, which the next command waits for. */
+    const void *wait_list;
+    bool keeps_event; /* Each launch or fill leaves its event in `last`. */
+    void *last;
+} tf_queue;
+
+typedef struct tf_argument {
+    const void *value;
+    size_t bytes; /* 0 if the value is a tf_memory, of which the kernel gets the base. */
+} tf_argument;
+
+typedef tunefft_status (*tf_borrower)(tf_queue *queue, tf_memory scratch, const void *job);
+
+typedef struct tf_launcher {
+    void (*close)(tf_runtime *runtime);
+    /* Every call gives a kernel of its own, so that callers never share arguments. */
+    tunefft_status (*load)(const tf_runtime *runtime, const tf_program *program, void **kernel);
+    void (*unload)(const tf_runtime *runtime, void **kernel);
+
+    /* `contents` may be NULL. Commands that still use released memory finish undisturbed. */
+    tunefft_status (*allocate)(const tf_runtime *runtime, size_t bytes, const void *contents,
+                               tf_memory *memory);
+    void (*release)(const tf_runtime *runtime, tf_memory *memory);
+    tunefft_status (*pin)(const tf_runtime *runtime, size_t bytes, tf_pinned *pinned);
+    void (*unpin)(const tf_runtime *runtime, tf_pinned *pinned);
+    /* Only for CPUs: makes the host's memory a buffer, and shows the host what was written. */
+    tunefft_status (*wrap)(const tf_runtime *runtime, void *start, size_t bytes, bool is_written,
+                           tf_memory *memory);
+    tunefft_status (*publish)(tf_queue *queue, const tf_memory *memory);
+
+    /* Lends scratch that nothing else uses until the borrower's commands have finished. */
+    tunefft_status (*lend)(tf_queue *queue, size_t bytes, tf_borrower borrower, const void *job);
+    /* A plan that borrowed this many bytes is gone. */
+    void (*forget)(const tf_runtime *runtime, size_t bytes);
+
+    /* Each piece of the library's own work opens a queue. Nothing of the user's can hold it up
+     * there, and some drivers hang when threads share one. */
+    tunefft_status (*open_queue)(const tf_runtime *runtime, tf_queue *queue);
+    void (*close_queue)(tf_queue *queue);
+    /* These two refuse what the caller has passed if it is not of this runtime. */
+    tunefft_status (*check_queue)(tf_queue *queue);
+    tunefft_status (*locate)(const tf_runtime *runtime, const tf_memory *memory, const char *name,
+                             tf_extent *extent);
+
+    /* The commands, which do not block. Their offsets count bytes. */
+    tunefft_status (*launch)(tf_queue *queue, void *kernel, size_t groups, size_t work_items,
+                             const tf_argument *arguments, int count);
+    tunefft_status (*fill)(tf_queue *queue, const tf_memory *memory, size_t offset, size_t bytes,
+                           uint32_t word);
+    tunefft_status (*copy)(tf_queue *queue, const tf_memory *memory, size_t offset, size_t bytes,
+                           void *host, bool to_host);
+    /* Starts them. Unless `is_done` is NULL, it tells whether the last launch has finished. */
+    tunefft_status (*flush)(tf_queue *queue, bool *is_done);
+    tunefft_status (*finish)(tf_queue *queue);
+} tf_launcher;
+
+#endif

@@ -1,0 +1,188 @@
+/* Enqueues each launch of a schedule, with its arguments, for each slice of the batch. */
+#include "base/numbers.h"
+#include "plan/families/family.h"
+#include "runtime/executable.h"
+
+/* Some drivers count the work-items of a launch in 32 bits. */
+#define MAX_LAUNCH_WORK_ITEMS ((uint64_t)1 << 30U)
+
+/* PoCL compiles one version of a kernel for launches below this size, and one for the others. */
+enum { SMALL_LAUNCH_WORK_ITEMS = 65535 };
+
+/* Where a run has got to. */
+typedef struct cursor {
+    tf_executable *executable;
+    const tf_call *call;
+    tf_memory scratch;
+    uint64_t first, count; /* The slice. With a count of 0 the kernels do nothing. */
+    uint32_t repeat;
+    uint64_t first_tile;
+} cursor;
+
+typedef struct pass_values {
+    const void *values[TF_PARAMETER_COUNT];
+    tf_numbers numbers;
+    TF_FACTORS(double) wide;
+    TF_FACTORS(float) narrow;
+} pass_values;
+
+/* An inverse conjugates on the way in and on the way out; a real output is its own conjugate. A
+ * convolution turns into an inverse halfway. A real-to-real problem is never one. */
+static double imag_scale(const cursor *at)
+{
+    const tf_problem *problem = &at->executable->problem;
+    const bool ends_as_inverse = at->call->inverse || problem->filtering != TF_NO_FILTER;
+    return problem->kind == TF_C2C && ends_as_inverse ? -at->call->scale : at->call->scale;
+}
+
+static void locate_side(const cursor *at, const tf_side *side, const void **memory,
+                        tf_long *offsets)
+{
+    const tf_problem *problem = &at->executable->problem;
+    const tf_schedule *schedule = &at->executable->schedule;
+    for (int part = 0; part < 2; part++) {
+        memory[part] = &at->scratch;
+        offsets[part] = side->buffer == TF_BUFFER_TEMP
+                            ? (tf_long)(schedule->slice * schedule->work_scalars)
+                            : 0;
+        if (side->buffer != TF_BUFFER_TEMP && side->buffer != TF_BUFFER_WORK) {
+            /* In place, a batch is only sliced if its distance is the same on both sides. */
+            const tf_memory *plane = &at->call->sides[side->origin][part && side->planar];
+            const int64_t distance = problem->axes[problem->axis_count - 1].strides[side->origin];
+            memory[part] = plane;
+            offsets[part] = ((int64_t)plane->offset + (int64_t)at->first * distance) *
+                            tf_problem_width(problem, side->origin);
+        }
+    }
+    offsets[1] += side->imag_shift;
+}
+
+static void find_values(const cursor *at, const tf_launch *launch, const tf_pass *pass,
+                        pass_values *found)
+{
+    const tf_executable *executable = at->executable;
+    const tf_problem *problem = &executable->problem;
+    const tf_call *call = at->call;
+    const bool has_own_filter = problem->filtering == TF_FILTER_PER_ENTRY;
+    const double sign = call->inverse && problem->kind != TF_R2R ? -1 : 1;
+    const double per_point = 1 / (double)tf_problem_points(problem);
+    *found = (pass_values){
+        {[TF_INPUT_DATA] = &call->callback_data[TF_INPUT],
+         [TF_OUTPUT_DATA] = &call->callback_data[TF_OUTPUT],
+         [TF_FILTER] = &call->filter,
+         [TF_SCRATCH] = &at->scratch,
+         [TF_TABLES] = &executable->tables[pass - executable->schedule.passes],
+         [TF_NUMBERS] = &found->numbers,
+         [TF_SCALING] = problem->precision == TUNEFFT_F64 ? (void *)&found->wide : &found->narrow},
+        {.batch = (tf_long)tf_max(at->count, 1),
+         .slot_count = (tf_long)tf_shape_slot_count(&pass->shape, pass->slot_width, at->count),
+         .filter_offset = has_own_filter ? (tf_long)(at->first * pass->shape.filter.points) : 0,
+         .first_tile = (tf_long)at->first_tile,
+         .repeat = at->repeat,
+         .chunk_count = (tf_long)tf_launch_chunk_count(launch, at->count),
+         .counter_offset = (tf_long)(executable->schedule.counter_offset_bytes / sizeof(uint32_t))},
+        {sign, per_point, call->scale, imag_scale(at)},
+        {(float)sign, (float)per_point, (float)call->scale, (float)imag_scale(at)}};
+    locate_side(at, &pass->shape.sides[TF_INPUT], &found->values[TF_INPUT_RE],
+                found->numbers.input_offsets);
+    locate_side(at, &pass->shape.sides[TF_OUTPUT], &found->values[TF_OUTPUT_RE],
+                found->numbers.output_offsets);
+}
+
+static tunefft_status enqueue_groups(const cursor *at, int index, uint64_t groups, tf_queue *queue)
+{
+    const tf_executable *executable = at->executable;
+    const tf_launch *launch = &executable->schedule.launches[index];
+    const tf_program *program = &executable->programs[index];
+    const size_t bytes[TF_PARAMETER_COUNT] = {
+        [TF_NUMBERS] = sizeof(tf_numbers),
+        [TF_SCALING] = 4 * tf_scalar_bytes(executable->problem.precision)};
+    pass_values passes[TF_MAX_CHAIN];
+    tf_argument arguments[TF_MAX_CHAIN * TF_PARAMETER_COUNT];
+    int count = 0;
+    for (int pass = 0; pass < launch->pass_count; pass++) {
+        find_values(at, launch, &launch->passes[pass], &passes[pass]);
+        for (int i = 0; i < TF_PARAMETER_COUNT; i++) {
+            arguments[count] = (tf_argument){passes[pass].values[i], bytes[i]};
+            count += program->takes[pass][i];
+        }
+    }
+    return queue->runtime->launcher->launch(queue, executable->kernels[index], groups,
+                                            program->work_items, arguments, count);
+}
+
+static uint64_t group_count(const tf_executable *executable, int index, uint64_t batch)
+{
+    const tf_launch *launch = &executable->schedule.launches[index];
+    return launch->passes->kernel.family->group_count(launch, &executable->runtime->facts, batch);
+}
+
+static tunefft_status enqueue_launch(cursor at, int index, tf_queue *queue)
+{
+    const tf_schedule *schedule = &at.executable->schedule;
+    const tf_launch *launch = &schedule->launches[index];
+    const tf_shape *shape = &launch->passes->shape;
+    const bool changes_nothing = shape->method->only_scales && at.call->scale == 1 &&
+                                 imag_scale(&at) == 1 &&
+                                 shape->sides[TF_INPUT].buffer == shape->sides[TF_OUTPUT].buffer;
+    if (changes_nothing || at.call->skipped_launches >> (unsigned)index & 1U) {
+        return TUNEFFT_OK;
+    }
+    const uint64_t counter_bytes = tf_launch_counter_bytes(launch, at.count);
+    if (counter_bytes > 0) {
+        TF_TRY(queue->runtime->launcher->fill(queue, &at.scratch, schedule->counter_offset_bytes,
+                                              counter_bytes, 0));
+    }
+    const uint64_t groups = group_count(at.executable, index, at.count);
+    const uint64_t at_once = MAX_LAUNCH_WORK_ITEMS / launch->passes->kernel.work_items;
+    for (at.repeat = 0; at.repeat < tf_launch_repeat_count(launch); at.repeat++) {
+        for (at.first_tile = 0; at.first_tile < groups; at.first_tile += at_once) {
+            TF_TRY(enqueue_groups(&at, index, tf_min(groups - at.first_tile, at_once), queue));
+        }
+    }
+    return TUNEFFT_OK;
+}
+
+static tunefft_status enqueue_slices(tf_queue *queue, tf_memory scratch, const void *start)
+{
+    cursor at = *(const cursor *)start;
+    const tf_schedule *schedule = &at.executable->schedule;
+    tunefft_status status = TUNEFFT_OK;
+    at.scratch = scratch;
+    tf_lock(&at.executable->lock);
+    for (; status == TUNEFFT_OK && at.first < at.call->batch; at.first += schedule->slice) {
+        at.count = tf_min(schedule->slice, at.call->batch - at.first);
+        for (int i = 0; status == TUNEFFT_OK && i < schedule->launch_count; i++) {
+            status = enqueue_launch(at, i, queue);
+        }
+    }
+    tf_unlock(&at.executable->lock);
+    return status;
+}
+
+tunefft_status tf_run(tf_executable *executable, const tf_call *call, tf_queue *queue)
+{
+    const cursor start = {executable, call};
+    const size_t bytes = executable->schedule.scratch_bytes;
+    return bytes > 0 && !call->scratch.base
+               ? queue->runtime->launcher->lend(queue, bytes, enqueue_slices, &start)
+               : enqueue_slices(queue, call->scratch, &start);
+}
+
+tunefft_status tf_run_idle(tf_executable *executable)
+{
+    const tf_launcher *launcher = executable->runtime->launcher;
+    const tf_memory any = executable->tables[0];
+    const tf_call call = {.sides = {{any, any}, {any, any}}, .filter = any};
+    tf_queue queue;
+    tunefft_status status = launcher->open_queue(executable->runtime, &queue);
+    for (int i = 0; status == TUNEFFT_OK && i < executable->schedule.launch_count; i++) {
+        const uint64_t groups =
+            tf_min(group_count(executable, i, executable->schedule.slice),
+                   SMALL_LAUNCH_WORK_ITEMS / executable->programs[i].work_items + 1);
+        status = enqueue_groups(&(cursor){executable, &call, any}, i, groups, &queue);
+    }
+    status = tf_settle(&queue, status);
+    launcher->close_queue(&queue);
+    return status;
+}
