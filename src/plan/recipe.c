@@ -118,12 +118,18 @@ static bool read_count(const char **cursor, const char *prefix, uint32_t limit, 
     return true;
 }
 
+/* One name may be the start of another. */
+static bool skip_name(const char **cursor, const char *name)
+{
+    return strcspn(*cursor, ": ]") == strlen(name) && tf_skip(cursor, name);
+}
+
 /* The readers below return what they expected and missed, or NULL. */
 
 static const char *read_step(const char **cursor, tf_step *step)
 {
     const tf_algorithm *const *algorithm = tf_algorithms;
-    while (!tf_skip(cursor, (*algorithm)->name)) {
+    while (!skip_name(cursor, (*algorithm)->name)) {
         if (!*++algorithm) {
             return "an algorithm";
         }
@@ -141,7 +147,7 @@ static const char *read_step(const char **cursor, tf_step *step)
 static const char *read_kernel(const char **cursor, tf_kernel *kernel)
 {
     const tf_family *const *family = tf_families + 1;
-    while (!(*family)->list_kernels || !tf_skip(cursor, (*family)->name)) {
+    while (!(*family)->list_kernels || !skip_name(cursor, (*family)->name)) {
         if (!*++family) {
             return "\"gpu\" or \"cpu\"";
         }

@@ -145,6 +145,9 @@ tunefft_status tf_testbed_open(const tf_runtime *runtime, const tf_problem *prob
 void tf_testbed_close(tf_testbed *testbed)
 {
     const tf_runtime *runtime = testbed->runtime;
+    if (!runtime) {
+        return;
+    }
     release(testbed, testbed->call.sides[TF_INPUT], 2);
     release(testbed, testbed->call.sides[TF_OUTPUT], testbed->problem.in_place ? 0 : 2);
     release(testbed, testbed->layouts, 2);

@@ -21,7 +21,7 @@ typedef struct tf_testbed {
     tf_filter_order filter_order; /* Of what `call.filter` holds. */
 } tf_testbed;
 
-/* Call tf_testbed_close() whether or not this succeeds. */
+/* Call tf_testbed_close() whether or not this succeeds. It also accepts zeros. */
 tunefft_status tf_testbed_open(const tf_runtime *runtime, const tf_problem *problem,
                                tf_testbed *testbed);
 void tf_testbed_close(tf_testbed *testbed);
