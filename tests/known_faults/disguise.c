@@ -116,7 +116,7 @@ static bool switch_off(char *source, const char *definition)
 {
     char *digit = strstr(source, definition);
     bool was_on = false;
-    for (digit = digit ? digit + strlen(definition) : NULL; digit && *digit != '\n'; digit++) {
+    for (digit = digit ? digit + strlen(definition) : NULL; digit && *digit != ' '; digit++) {
         was_on = was_on || *digit != '0';
         *digit = '0';
     }

@@ -61,7 +61,7 @@ add_simulation(races test-vendors-probe ${no_fences})
 add_simulation(races-despite-waiting test-vendors-probe --groups-wait ${no_fences})
 set_tests_properties(
   simulated-races simulated-races-despite-waiting
-  PROPERTIES PASS_REGULAR_EXPRESSION "Failures: 0, Errors: 0.*data race.*Reports of the simulator")
+  PROPERTIES PASS_REGULAR_EXPRESSION "1 passed, 0 failed.*data race.*Reports of the simulator")
 
 if(TARGET test-mpi-counts)
   get_directory_property(mpi_environment DIRECTORY ../mpi DEFINITION mpi_environment)
