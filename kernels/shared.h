@@ -2,7 +2,7 @@
 #ifndef TF_KERNELS_SHARED_H
 #define TF_KERNELS_SHARED_H
 
-#ifdef __OPENCL_VERSION__
+#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
 typedef long tf_long;
 #else
 typedef long long tf_long;

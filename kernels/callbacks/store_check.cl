@@ -17,7 +17,8 @@ __attribute__((__overloadable__)) void TUNEFFT_STORE(global void *, ulong, globa
 
 enum {
     tunefft_a_store_on_a_real_side_must_take_a_scalar =
-        sizeof((TUNEFFT_STORE(0, 0.0F, 0, 0.0F TUNEFFT_MEMORY(0)), 0))
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): a call of type void has no size. */
+    sizeof((TUNEFFT_STORE(0, 0.0F, 0, 0.0F TUNEFFT_MEMORY(0)), 0))
 };
 
 #endif

@@ -92,7 +92,9 @@ typedef struct {
     local ulong16 input_memory[INPUT_CALLBACK_MEMORY];                                             \
     local ulong16 output_memory[OUTPUT_CALLBACK_MEMORY];
 #else
-#define CALLBACK_MEMORY local void *const input_memory = 0, *const output_memory = 0;
+#define CALLBACK_MEMORY                                                                            \
+    local void *const input_memory = 0;                                                            \
+    local void *const output_memory = 0;
 #endif
 
 INLINE location_t shifted(location_t here, const long input, const long output,

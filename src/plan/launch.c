@@ -59,6 +59,9 @@ uint64_t tf_chain_sections(const tf_pass *passes, int count, uint64_t *bytes)
         }
         sections = tf_gcd(sections, outermost(&passes[i].shape)->axis.length);
     }
+    if (sections == 0) {
+        return 0;
+    }
     /* Each pair of sides, of which side 2 i + end belongs to pass i. */
     for (int a = 0; a < 2 * count; a++) {
         for (int b = a / 2 * 2 + 2; b < 2 * count; b++) {
@@ -132,7 +135,7 @@ const char *tf_launch_chain(tf_pass *passes, int count, const tf_facts *facts, t
     }
     uint64_t section_bytes = 0;
     const uint64_t sections = tf_chain_sections(passes, count, &section_bytes);
-    if (section_bytes == 0 || section_bytes > MAX_CHUNK_BYTES) {
+    if (sections == 0 || section_bytes == 0 || section_bytes > MAX_CHUNK_BYTES) {
         return "the chained passes do not fall into the same chunks of at most 1 GiB";
     }
     const uint64_t chunk_sections = sections_per_chunk(passes, count, sections, section_bytes);

@@ -10,7 +10,13 @@ import pytest
 from tunefft import _abi, _errors
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
-HEADERS = ("tunefft.h", "tunefft_problem.h", "tunefft_convolution.h", "tunefft_host.h", "tunefft_tuning.h")
+HEADERS = (
+    "tunefft.h",
+    "tunefft_problem.h",
+    "tunefft_convolution.h",
+    "tunefft_host.h",
+    "tunefft_tuning.h",
+)
 CODE = re.sub(r"/\*.*?\*/", "", "".join((INCLUDE / h).read_text() for h in HEADERS), flags=re.S)
 SCALARS = {
     ctypes.c_int32: "int32_t: 1, unsigned: 1",  # An enum is either.
