@@ -11,6 +11,7 @@
 
 /* Slices this large lose nothing to their launches, so more scratch would buy nothing. */
 #define AMPLE_SCRATCH_BYTES ((uint64_t)512 << 20U)
+enum { SMALL_SCRATCH_BYTES = 64 << 20 };
 
 static uint64_t buffer_bytes(const tf_problem *problem, tf_end end)
 {
@@ -69,10 +70,13 @@ static void choose_slice(const tf_request *request, const tf_route *route, tf_sc
         (schedule->work_scalars + schedule->temp_scalars) * tf_scalar_bytes(problem->precision);
     schedule->slice = batch;
     if (entry_bytes > 0 && route->can_slice) {
-        const uint64_t data_bytes = tf_max(tf_problem_data_bytes(problem, TF_INPUT),
-                                           tf_problem_data_bytes(problem, TF_OUTPUT));
-        const uint64_t wanted =
-            tf_min(tf_scratch_limit(request), tf_min(data_bytes, AMPLE_SCRATCH_BYTES));
+        const uint64_t input = tf_problem_data_bytes(problem, TF_INPUT);
+        const uint64_t output = tf_problem_data_bytes(problem, TF_OUTPUT);
+        /* A real transform's scratch is a little more than one side. In a small plan, a second
+         * slice would cost more in launches than the transform does. */
+        const uint64_t both = problem->in_place ? 0 : tf_min(input + output, SMALL_SCRATCH_BYTES);
+        const uint64_t ample = tf_min(tf_max(both, tf_max(input, output)), AMPLE_SCRATCH_BYTES);
+        const uint64_t wanted = tf_min(tf_scratch_limit(request), ample);
         const uint64_t slices = tf_divide_up(batch, tf_max(wanted / entry_bytes, 1));
         schedule->slice = tf_divide_up(batch, slices);
     }
