@@ -82,7 +82,8 @@ set_target_properties(tunefft PROPERTIES VERSION ${PROJECT_VERSION}
 set_target_properties(tunefft_static PROPERTIES OUTPUT_NAME tunefft)
 foreach(library tunefft tunefft_static)
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-  target_link_libraries(${library} PUBLIC OpenCL::OpenCL PRIVATE SQLite::SQLite3 Threads::Threads m)
+  target_link_libraries(${library} PUBLIC OpenCL::OpenCL PRIVATE SQLite::SQLite3 Threads::Threads m
+                                                          ${CMAKE_DL_LIBS})
   add_library(tunefft::${library} ALIAS ${library})
 endforeach()
 
@@ -91,7 +92,7 @@ list(FILTER public_headers EXCLUDE REGEX "_mpi\\.h$")
 tunefft_install_library(tunefft NAME tunefft HEADERS ${public_headers} REQUIRES OpenCL
                         DESCRIPTION "${PROJECT_DESCRIPTION}")
 
-if(TUNEFFT_BUILD_COMMANDS OR TUNEFFT_BUILD_BENCH)
+if(TUNEFFT_BUILD_COMMANDS OR TUNEFFT_BUILD_BENCH OR TUNEFFT_BUILD_TESTS)
   add_subdirectory(src/tools)
 endif()
 if(TUNEFFT_BUILD_COMMANDS)

@@ -33,6 +33,20 @@ add_example(host)
 set_tests_properties(example-host PROPERTIES PASS_REGULAR_EXPRESSION "0\\.500-0\\.866i")
 set_tests_properties(example-first PROPERTIES PASS_REGULAR_EXPRESSION "bin 1: 0\\.707-0\\.707i")
 
+# It needs nvcc to build, and is skipped where there is no GPU.
+find_package(CUDAToolkit QUIET)
+if(CUDAToolkit_NVCC_EXECUTABLE AND TARGET CUDA::cudart_static)
+  add_custom_command(OUTPUT cuda.o DEPENDS cuda.cu "${PROJECT_SOURCE_DIR}/include/tunefft_cuda.h"
+                     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -c -o cuda.o -Xcompiler -fPIC
+                             "-I${PROJECT_SOURCE_DIR}/include"
+                             -DCL_TARGET_OPENCL_VERSION=120 "${CMAKE_CURRENT_SOURCE_DIR}/cuda.cu")
+  add_executable(example-cuda cuda.o)
+  target_link_libraries(example-cuda PRIVATE tunefft CUDA::cudart_static stdc++ m)
+  set_target_properties(example-cuda PROPERTIES LINKER_LANGUAGE C RUNTIME_OUTPUT_DIRECTORY
+                                                "${CMAKE_CURRENT_BINARY_DIR}")
+  tunefft_add_test(example-cuda COMMAND example-cuda)
+endif()
+
 set(compare -P "${CMAKE_CURRENT_SOURCE_DIR}/compare_snippets.cmake")
 tunefft_add_test(example-in-readme
                  COMMAND "${CMAKE_COMMAND}" "-DDOCUMENT=${PROJECT_SOURCE_DIR}/README.md"

@@ -268,6 +268,23 @@ typedef struct tunefft_enqueue_options {
     cl_mem store_data;
 } tunefft_enqueue_options;
 
+/* The same for the functions of tunefft_cuda.h, tunefft_hip.h and tunefft_svm.h, which take
+ * pointers. A pointer may lie anywhere in an allocation, and negative strides may reach below it.
+ * So an offset does what adding to the pointer does, except that a callback's index includes it. */
+typedef struct tunefft_pointer_options {
+    size_t struct_size;
+    uint64_t input_offset;
+    uint64_t output_offset;
+    const void *input_imag;
+    void *output_imag;
+    uint64_t input_imag_offset;
+    uint64_t output_imag_offset;
+    uint64_t batch;
+    void *scratch; /* Aligned to a complex number. */
+    void *load_data;
+    void *store_data;
+} tunefft_pointer_options;
+
 /* Enqueues one transform. It neither blocks nor compiles, and does not flush the queue.
  *
  * The queue may be in or out of order, and must belong to the plan's context and device. In place,

@@ -39,8 +39,12 @@ typedef struct chooser {
 tunefft_status tf_tuner_open(tf_runtime *runtime, tf_tuner *tuner)
 {
     const tunefft_device_info *info = &runtime->device;
-    const tf_store_device device = {info->vendor, info->name, info->driver,
-                                    runtime->quirks.architecture, runtime->quirks.product};
+    const tf_store_device device = {info->vendor,
+                                    info->name,
+                                    info->driver,
+                                    runtime->quirks.architecture,
+                                    runtime->quirks.product,
+                                    runtime->interface};
     tuner->runtime = runtime;
     atomic_init(&tuner->probed_local_bytes, 0);
     return tf_store_create(&device, &runtime->log, &tuner->store);

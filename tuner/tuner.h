@@ -19,6 +19,9 @@ void tf_tuner_close(tf_tuner *tuner);
 /* The device's facts, with the limits that have been found by trying them. */
 tf_facts tf_tuner_facts(tf_tuner *tuner);
 
+/* Fails unless a small transform of two passes comes out right. */
+tunefft_status tf_prove_runtime(const tf_runtime *runtime);
+
 /* Finds those limits, unless that has been done on this machine. */
 void tf_tuner_probe(tf_tuner *tuner);
 tunefft_status tf_try_local_bytes(const tf_runtime *runtime, uint32_t bytes);

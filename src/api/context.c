@@ -125,7 +125,8 @@ tunefft_status tunefft_context_get_opencl(const tunefft_context *context,
 {
     TF_REQUIRE(context);
     if (context->runtime.launcher != &tf_opencl_launcher) {
-        return TF_REFUSE("context is not one of OpenCL");
+        return TF_REFUSE("context has no OpenCL objects, since it is for %s",
+                         context->runtime.interface ? context->runtime.interface : "a profile");
     }
     if (opencl_context) {
         *opencl_context = tf_opencl_of(&context->runtime)->context;

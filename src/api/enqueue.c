@@ -5,24 +5,30 @@
 
 #include <inttypes.h>
 
-tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction, tf_call call,
+tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction, tf_call *call,
                           tf_queue *queue)
 {
     const tf_plan_direction *found = NULL;
     TF_TRY(tf_get_direction(plan, direction, &found));
-    if (call.batch > plan->batch) {
-        return TF_REFUSE("batch is %" PRIu64 ", but the plan's batch is %" PRIu64, call.batch,
+    if (call->batch > plan->batch) {
+        return TF_REFUSE("batch is %" PRIu64 ", but the plan's batch is %" PRIu64, call->batch,
                          plan->batch);
     }
-    tf_problem problem = found->executable->problem;
-    uint64_t *batch = &problem.axes[problem.axis_count - 1].length;
-    call.batch = *batch = call.batch ? *batch / plan->batch * call.batch : *batch;
-    call.scratch.base = found->executable->schedule.scratch_bytes ? call.scratch.base : NULL;
-    call.inverse = direction == TUNEFFT_INVERSE;
-    call.scale = found->scale;
+    const tf_problem *problem = &found->executable->problem;
+    tf_problem smaller;
+    if (call->batch > 0) {
+        smaller = *problem;
+        smaller.axes[problem->axis_count - 1].length =
+            tf_problem_batch(problem) / plan->batch * call->batch;
+        problem = &smaller;
+    }
+    call->batch = tf_problem_batch(problem);
+    call->scratch.base = found->executable->schedule.scratch_bytes ? call->scratch.base : NULL;
+    call->inverse = direction == TUNEFFT_INVERSE;
+    call->scale = found->scale;
     TF_TRY(queue->runtime->launcher->check_queue(queue));
-    TF_TRY(tf_check_call(plan, found->executable, &problem, &call));
-    return tf_run(found->executable, &call, queue);
+    TF_TRY(tf_check_call(plan, found->executable, problem, call, queue));
+    return tf_run(found->executable, call, queue);
 }
 
 tunefft_status tf_enqueue_filter(const tunefft_plan *plan, tf_memory filter, tf_memory spectrum,
@@ -32,7 +38,7 @@ tunefft_status tf_enqueue_filter(const tunefft_plan *plan, tf_memory filter, tf_
     if (!filter.base || !spectrum.base) {
         return TF_REFUSE("%s is NULL", filter.base ? "filter_spectrum" : "filter");
     }
-    TF_TRY(tf_check_filter(plan, filter, spectrum));
+    TF_TRY(tf_check_filter(plan, filter, spectrum, queue));
     /* See load() in kernels/callbacks/filter.cl. */
     filter.offset = tf_multiply(offset, plan->filter->batch *
                                             tf_problem_points(&plan->forward.executable->problem));
@@ -42,19 +48,24 @@ tunefft_status tf_enqueue_filter(const tunefft_plan *plan, tf_memory filter, tf_
                        ", too large for filters of this size; use a sub-buffer",
                        offset);
     }
-    return tf_enqueue(plan->filter, TUNEFFT_FORWARD, (tf_call){{{filter}, {spectrum}}}, queue);
+    return tf_enqueue(plan->filter, TUNEFFT_FORWARD, &(tf_call){{{filter}, {spectrum}}}, queue);
 }
 
-/* Checks that the plan is for this kind of call, and gives the queue its runtime. */
-static tunefft_status begin(const tunefft_plan *plan, bool convolves, tf_queue *queue)
+tunefft_status tf_begin_enqueue(const tunefft_plan *plan, const char *interface, bool convolves,
+                                tf_queue *queue)
 {
     TF_REQUIRE(plan);
+    queue->runtime = &plan->context->runtime;
+    const char *own = queue->runtime->interface;
+    if (own != interface) {
+        return TF_REFUSE("plan is of a context for %s, but this function is for %s",
+                         own ? own : "OpenCL", interface ? interface : "OpenCL");
+    }
     if (convolves != (plan->filter != NULL)) {
         return TF_REFUSE(convolves
                              ? "plan is not a convolution"
                              : "plan is a convolution, which takes tunefft_enqueue_convolution()");
     }
-    queue->runtime = &plan->context->runtime;
     return tf_enter_driver(queue->runtime);
 }
 
@@ -63,18 +74,18 @@ static tunefft_status enqueue_buffers(const tunefft_plan *plan, tunefft_directio
                                       const tunefft_enqueue_options *options, tf_queue *queue)
 {
     tunefft_enqueue_options given;
-    TF_TRY(begin(plan, filter_spectrum, queue));
+    TF_TRY(tf_begin_enqueue(plan, NULL, filter_spectrum, queue));
     TF_TRY(filter_spectrum && !*filter_spectrum ? TF_REFUSE("filter_spectrum is NULL")
                                                 : TUNEFFT_OK);
     TF_TRY(tf_read_struct(options, "options", &given, sizeof given));
-    const tf_call call = {
+    tf_call call = {
         .sides = {{{input, given.input_offset}, {given.input_imag, given.input_imag_offset}},
                   {{output, given.output_offset}, {given.output_imag, given.output_imag_offset}}},
         .scratch = {given.scratch},
         .filter = {filter_spectrum ? *filter_spectrum : NULL},
         .callback_data = {{given.load_data}, {given.store_data}},
         .batch = given.batch};
-    return tf_enqueue(plan, direction, call, queue);
+    return tf_enqueue(plan, direction, &call, queue);
 }
 
 tunefft_status tunefft_enqueue(const tunefft_plan *plan, tunefft_direction direction,
@@ -106,7 +117,7 @@ tunefft_status tunefft_enqueue_filter(const tunefft_plan *plan, cl_command_queue
                                       cl_event *event)
 {
     tf_queue order = {NULL, queue, false, wait_count, wait_list, event != NULL};
-    tunefft_status status = begin(plan, true, &order);
+    tunefft_status status = tf_begin_enqueue(plan, NULL, true, &order);
     if (status == TUNEFFT_OK) {
         status = tf_enqueue_filter(plan, (tf_memory){filter, filter_offset},
                                    (tf_memory){filter_spectrum}, &order);

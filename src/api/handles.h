@@ -84,8 +84,12 @@ void tf_blame_callbacks(tunefft_context *context, const tf_request *request);
 
 bool tf_is_identifier(const char *text);
 
-/* Checks a call on the caller's memory against the plan, and enqueues it. A `batch` of 0 is all. */
-tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction, tf_call call,
+/* Checks that the plan is for this interface and this kind of call. Gives the queue its runtime. */
+tunefft_status tf_begin_enqueue(const tunefft_plan *plan, const char *interface, bool convolves,
+                                tf_queue *queue);
+
+/* Checks a call on the caller's memory against the plan, completes it and enqueues it. */
+tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction, tf_call *call,
                           tf_queue *queue);
 
 /* The same for the filter of a convolution, whose offset counts taps. */
@@ -95,8 +99,9 @@ tunefft_status tf_enqueue_filter(const tunefft_plan *plan, tf_memory filter, tf_
 /* Refuses memory that a launch could reach out of, or in which it could write where another reads.
  * `problem` has the call's batch. In place, this fills in the output. */
 tunefft_status tf_check_call(const tunefft_plan *plan, const tf_executable *executable,
-                             const tf_problem *problem, tf_call *call);
-tunefft_status tf_check_filter(const tunefft_plan *plan, tf_memory filter, tf_memory spectrum);
+                             const tf_problem *problem, tf_call *call, const tf_queue *queue);
+tunefft_status tf_check_filter(const tunefft_plan *plan, tf_memory filter, tf_memory spectrum,
+                               const tf_queue *queue);
 
 /* Does a call on host arrays whose arguments have been checked. */
 tunefft_status tf_do_host_call(tunefft_context *context, const tf_host_call *call,

@@ -137,8 +137,8 @@ tunefft_status tf_do_host_call(tunefft_context *context, const tf_host_call *cal
     tf_problem problem;
     tf_slicing slicing = {0};
     const bool is_direct =
-        facts->is_cpu && settings->slice_bytes == 0 && tf_direct_suits_arrays(call) &&
-        tf_direct_get_problem(call, facts, &problem) &&
+        facts->is_cpu && context->runtime.launcher->wrap && settings->slice_bytes == 0 &&
+        tf_direct_suits_arrays(call) && tf_direct_get_problem(call, facts, &problem) &&
         (!must_stay_whole || tf_problem_batch(&problem) == tf_problem_batch(&call->problem));
     if (!is_direct) {
         const uint64_t wanted = settings->slice_bytes ? settings->slice_bytes : DEFAULT_SLICE_BYTES;

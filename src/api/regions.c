@@ -11,20 +11,32 @@ typedef struct region {
     const char *name;
     tf_memory *memory; /* Without a base, the region is not in use. */
     bool is_read, is_written;
-    uint64_t start, end;
+    uint64_t start, end; /* From the base. */
+    uint64_t alignment;  /* That a pointer needs, or 0. */
+    uint64_t below;      /* The bytes below a pointer, if negative strides reach there. */
     const void *root;
 } region;
 
 /* Checks the region's memory, and makes its `start` and `end` relative to the root. */
-static tunefft_status check_region(const tf_runtime *runtime, region *part)
+static tunefft_status check_region(const tf_queue *queue, region *part)
 {
     tf_extent extent;
-    TF_TRY(runtime->launcher->locate(runtime, part->memory, part->name, &extent));
+    const bool is_pointer = part->memory->kind != TF_HANDLE;
+    if (is_pointer && part->alignment > 0 && (uintptr_t)part->memory->base % part->alignment != 0) {
+        return TF_REFUSE("%s is not aligned to %" PRIu64 " bytes", part->name, part->alignment);
+    }
+    TF_TRY(queue->runtime->launcher->locate(queue, part->memory, part->name, &extent));
     if (part->end > extent.bytes) {
         return TF_REFUSE("%s is too small: it has %" PRIu64
                          " bytes, but with its offset and strides the "
                          "transform needs %" PRIu64,
                          part->name, extent.bytes, part->end);
+    }
+    if (part->below > extent.before) {
+        return TF_REFUSE("%s is %" PRIu64
+                         " bytes into its allocation, but negative strides reach %" PRIu64
+                         " below it",
+                         part->name, extent.before, part->below);
     }
     if ((part->is_written && extent.is_read_only) || (part->is_read && extent.is_write_only)) {
         return TF_REFUSE("%s is %s-only, but the plan has to %s it", part->name,
@@ -32,24 +44,28 @@ static tunefft_status check_region(const tf_runtime *runtime, region *part)
                          extent.is_read_only ? "write" : "read");
     }
     part->root = extent.root;
-    part->start += extent.origin;
+    part->start += extent.origin - part->below;
     part->end += extent.origin;
     return TUNEFFT_OK;
 }
 
-static tunefft_status check_plane(const tf_runtime *runtime, const tf_problem *problem, tf_end end,
+static tunefft_status check_plane(const tf_queue *queue, const tf_problem *problem, tf_end end,
                                   region *plane)
 {
     const tf_reach reach = tf_problem_reach(problem, end);
-    if (plane->memory->offset < reach.below) {
+    const uint64_t offset = plane->memory->offset;
+    if (offset < reach.below && plane->memory->kind == TF_HANDLE) {
         return TF_REFUSE("%s_offset is %" PRIu64 ", but negative strides reach %" PRIu64
                          " elements below it",
-                         plane->name, plane->memory->offset, reach.below);
+                         plane->name, offset, reach.below);
     }
     const uint64_t element_bytes = tf_problem_element_bytes(problem, end);
-    plane->start = tf_multiply(plane->memory->offset - reach.below, element_bytes);
-    plane->end = tf_add(plane->start, tf_problem_span_bytes(problem, end));
-    return check_region(runtime, plane);
+    const uint64_t covered = tf_min(offset, reach.below);
+    plane->alignment = problem->storage[end] == TF_STORAGE_CALLBACK ? 0 : element_bytes;
+    plane->below = (reach.below - covered) * element_bytes;
+    plane->start = tf_multiply(offset - covered, element_bytes);
+    plane->end = tf_add(plane->start, (covered + reach.above + 1) * element_bytes);
+    return check_region(queue, plane);
 }
 
 /* In place, the output's buffers and offsets follow from the input's. */
@@ -80,7 +96,7 @@ static tunefft_status derive_in_place(const tf_problem *problem, const region *i
                          " or 0 in place, to name the same byte as %s_offset",
                          output->name, offset, input->name);
     }
-    output->memory->base = input->memory->base;
+    *output->memory = *input->memory;
     output->memory->offset = offset;
     return TUNEFFT_OK;
 }
@@ -95,7 +111,8 @@ static bool planes_interleave(const tf_problem *problem, const region *re, const
 
 static bool share_bytes(const region *a, const region *b)
 {
-    return a->root && a->root == b->root && tf_max(a->start, b->start) < tf_min(a->end, b->end);
+    return a->memory->base && b->memory->base && a->root == b->root &&
+           tf_max(a->start, b->start) < tf_min(a->end, b->end);
 }
 
 static tunefft_status check_overlaps(const tf_problem *problem, const region *regions)
@@ -127,8 +144,8 @@ static bool reads_output(const tf_schedule *schedule)
     return reads;
 }
 
-static tunefft_status check_planes(const tf_executable *executable, const tf_problem *problem,
-                                   region *regions)
+static tunefft_status check_planes(const tf_executable *executable, const tf_queue *queue,
+                                   const tf_problem *problem, region *regions)
 {
     for (int i = 0; i < SCRATCH_REGION; i++) {
         const tf_end end = i < 2 ? TF_INPUT : TF_OUTPUT;
@@ -152,36 +169,37 @@ static tunefft_status check_planes(const tf_executable *executable, const tf_pro
         }
         plane->is_read = end == TF_INPUT || reads_output(&executable->schedule);
         plane->is_written = end == TF_OUTPUT;
-        TF_TRY(check_plane(executable->runtime, problem, end, plane));
+        TF_TRY(check_plane(queue, problem, end, plane));
     }
     return TUNEFFT_OK;
 }
 
 tunefft_status tf_check_call(const tunefft_plan *plan, const tf_executable *executable,
-                             const tf_problem *problem, tf_call *call)
+                             const tf_problem *problem, tf_call *call, const tf_queue *queue)
 {
+    const uint64_t pair_bytes = 2 * tf_scalar_bytes(problem->precision);
     region regions[] = {
         {"input", &call->sides[TF_INPUT][0]},
         {"input_imag", &call->sides[TF_INPUT][1]},
         {"output", &call->sides[TF_OUTPUT][0]},
         {"output_imag", &call->sides[TF_OUTPUT][1]},
-        {"scratch", &call->scratch, true, true, .end = executable->schedule.scratch_bytes},
-        {"filter_spectrum", &call->filter, true, .end = plan->filter_spectrum_bytes},
+        {"scratch", &call->scratch, true, true, 0, executable->schedule.scratch_bytes, pair_bytes},
+        {"filter_spectrum", &call->filter, true, false, 0, plan->filter_spectrum_bytes, pair_bytes},
         {"load_data", &call->callback_data[TF_INPUT]},
         {"store_data", &call->callback_data[TF_OUTPUT]}};
-    TF_TRY(check_planes(executable, problem, regions));
+    TF_TRY(check_planes(executable, queue, problem, regions));
     for (int i = SCRATCH_REGION; i < TF_COUNT(regions); i++) {
         if (regions[i].memory->base && i >= DATA_REGION &&
             problem->storage[i - DATA_REGION] != TF_STORAGE_CALLBACK) {
             return TF_REFUSE("%s is given, but the plan has no such callback", regions[i].name);
         }
-        TF_TRY(regions[i].memory->base ? check_region(executable->runtime, &regions[i])
-                                       : TUNEFFT_OK);
+        TF_TRY(regions[i].memory->base ? check_region(queue, &regions[i]) : TUNEFFT_OK);
     }
     return check_overlaps(problem, regions);
 }
 
-tunefft_status tf_check_filter(const tunefft_plan *plan, tf_memory filter, tf_memory spectrum)
+tunefft_status tf_check_filter(const tunefft_plan *plan, tf_memory filter, tf_memory spectrum,
+                               const tf_queue *queue)
 {
     const tf_executable *executable = plan->forward.executable;
     const uint64_t tap_bytes = tf_tap_bytes(&executable->problem);
@@ -190,9 +208,16 @@ tunefft_status tf_check_filter(const tunefft_plan *plan, tf_memory filter, tf_me
                    true,
                    false,
                    tf_multiply(filter.offset, tap_bytes),
-                   tf_multiply(tf_add(filter.offset, plan->filter_taps), tap_bytes)};
-    region bins = {"filter_spectrum", &spectrum, true, true, 0, plan->filter_spectrum_bytes};
-    TF_TRY(check_region(executable->runtime, &taps));
-    TF_TRY(check_region(executable->runtime, &bins));
+                   tf_multiply(tf_add(filter.offset, plan->filter_taps), tap_bytes),
+                   tap_bytes};
+    region bins = {"filter_spectrum",
+                   &spectrum,
+                   true,
+                   true,
+                   0,
+                   plan->filter_spectrum_bytes,
+                   2 * tf_scalar_bytes(executable->problem.precision)};
+    TF_TRY(check_region(queue, &taps));
+    TF_TRY(check_region(queue, &bins));
     return share_bytes(&taps, &bins) ? TF_REFUSE("filter_spectrum overlaps filter") : TUNEFFT_OK;
 }

@@ -1,8 +1,10 @@
 /* The environment, the clock, folders, threads and locks, on POSIX. */
+#define _GNU_SOURCE /* For RTLD_DEFAULT. */
 #include "base/os.h"
 
 #include "base/numbers.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -51,6 +53,25 @@ void tf_watch_for_forks(void)
 bool tf_is_forked(void)
 {
     return is_forked;
+}
+
+void *tf_open_library(const char *const *names)
+{
+    void *library = NULL;
+    for (int may_load = 0; may_load < 2; may_load++) {
+        for (const char *const *name = names; !library && *name; name++) {
+            library = dlopen(*name, may_load ? RTLD_NOW : RTLD_NOW | RTLD_NOLOAD);
+        }
+    }
+    return library;
+}
+
+/* ISO C has no cast from an object pointer to a function pointer. */
+bool tf_find_function(void *library, const char *name, void *function)
+{
+    void *address = dlsym(library ? library : RTLD_DEFAULT, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
 }
 
 void tf_sleep(double seconds)

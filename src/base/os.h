@@ -20,6 +20,14 @@ uint64_t tf_unique_number(void);
 void tf_watch_for_forks(void);
 bool tf_is_forked(void);
 
+/* Opens one version of a shared library for good: the one that the program has loaded, or else the
+ * first that there is. The names end with NULL. Returns NULL if there is none. */
+void *tf_open_library(const char *const *names);
+
+/* Sets the function pointer at `function`, to NULL if there is none. `library` is NULL for those
+ * that tunefft is linked with. */
+bool tf_find_function(void *library, const char *name, void *function);
+
 void tf_sleep(double seconds);
 
 /* Creates the missing folders on the way to a file. Failure shows when the file is opened. */

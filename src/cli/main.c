@@ -26,7 +26,8 @@ static void print_overview(FILE *file)
 static void print_help(const command *chosen)
 {
     printf("Usage: tunefft %s %s\n\n%s"
-           "  --device DEVICE   an index from 'tunefft devices', or part of a name\n"
+           "  --device DEVICE   an index from 'tunefft devices', or part of a name. For tune and\n"
+           "                    explain also cuda:N or hip:N, which go through that interface\n"
            "  --help            show this text\n",
            chosen->name, chosen->usage, chosen->help);
 }

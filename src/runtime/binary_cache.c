@@ -48,8 +48,9 @@ tunefft_status tf_binary_cache_open(const tf_runtime *runtime, const char *folde
     const tunefft_device_info *device = &runtime->device;
     tf_text text = {0};
     *cache = (tf_binary_cache){.limit_bytes = read_limit_bytes(&runtime->log), .log = runtime->log};
-    tf_text_add(&text, "%s\n%s\n%s\n%s\n%s", device->platform, device->vendor, device->name,
-                device->driver, runtime->quirks.build_options);
+    tf_text_add(&text, "%s\n%s\n%s\n%s\n%s%s", device->platform, device->vendor, device->name,
+                device->driver, runtime->quirks.build_options,
+                runtime->interface ? runtime->interface : "");
     TF_TRY(tf_text_finish(&text, &cache->compiler));
     return tf_kernels_path(folder, &cache->path);
 }

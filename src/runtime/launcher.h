@@ -7,20 +7,32 @@
 
 typedef struct tf_runtime tf_runtime;
 
+/* A launcher may set TF_POINTER to the next, once it has asked its driver. */
+typedef enum tf_memory_kind { TF_HANDLE, TF_POINTER, TF_INTEL_POINTER } tf_memory_kind;
+
 /* A place on the device. */
 typedef struct tf_memory {
-    void *base;      /* The launcher's handle of a buffer, or NULL. */
+    void *base;      /* The launcher's handle of a buffer, the caller's pointer, or NULL. */
     uint64_t offset; /* In the elements of the side that it holds. */
-    size_t bytes;    /* Known only if the library has made the buffer. */
+    tf_memory_kind kind;
+    size_t bytes; /* Known only if the library has made the buffer. */
 } tf_memory;
 
 /* What the driver knows of the caller's memory. */
 typedef struct tf_extent {
     const void *root; /* The allocation that it lies in, */
     uint64_t origin;  /* and where it starts there. */
-    uint64_t bytes;
+    uint64_t bytes;   /* From there on. */
+    uint64_t before;  /* The bytes below a pointer that may be used too. */
     bool is_read_only, is_write_only;
 } tf_extent;
+
+/* That of a pointer into an allocation. All pointers have one root. */
+static inline tf_extent tf_extent_in(const void *pointer, uintptr_t start, uint64_t bytes)
+{
+    const uintptr_t before = (uintptr_t)pointer - start;
+    return (tf_extent){NULL, (uintptr_t)pointer, bytes - before, before};
+}
 
 /* Host memory that the device can reach by itself. */
 typedef struct tf_pinned {
@@ -59,7 +71,7 @@ typedef struct tf_launcher {
     void (*release)(const tf_runtime *runtime, tf_memory *memory);
     tunefft_status (*pin)(const tf_runtime *runtime, size_t bytes, tf_pinned *pinned);
     void (*unpin)(const tf_runtime *runtime, tf_pinned *pinned);
-    /* Only for CPUs: makes the host's memory a buffer, and shows the host what was written. */
+    /* For CPUs, or NULL: makes the host's memory a buffer, and shows the host what was written. */
     tunefft_status (*wrap)(const tf_runtime *runtime, void *start, size_t bytes, bool is_written,
                            tf_memory *memory);
     tunefft_status (*publish)(tf_queue *queue, const tf_memory *memory);
@@ -75,7 +87,7 @@ typedef struct tf_launcher {
     void (*close_queue)(tf_queue *queue);
     /* These two refuse what the caller has passed if it is not of this runtime. */
     tunefft_status (*check_queue)(tf_queue *queue);
-    tunefft_status (*locate)(const tf_runtime *runtime, const tf_memory *memory, const char *name,
+    tunefft_status (*locate)(const tf_queue *queue, tf_memory *memory, const char *name,
                              tf_extent *extent);
 
     /* The commands, which do not block. Their offsets count bytes. */

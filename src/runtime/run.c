@@ -19,11 +19,14 @@ typedef struct cursor {
     uint64_t first_tile;
 } cursor;
 
+typedef TF_FACTORS(double) wide_factors;
+typedef TF_FACTORS(float) narrow_factors;
+
 typedef struct pass_values {
     const void *values[TF_PARAMETER_COUNT];
     tf_numbers numbers;
-    TF_FACTORS(double) wide;
-    TF_FACTORS(float) narrow;
+    wide_factors wide;
+    narrow_factors narrow;
 } pass_values;
 
 /* An inverse conjugates on the way in and on the way out; a real output is its own conjugate. A
@@ -66,23 +69,26 @@ static void find_values(const cursor *at, const tf_launch *launch, const tf_pass
     const bool has_own_filter = problem->filtering == TF_FILTER_PER_ENTRY;
     const double sign = call->inverse && problem->kind != TF_R2R ? -1 : 1;
     const double per_point = 1 / (double)tf_problem_points(problem);
-    *found = (pass_values){
-        {[TF_INPUT_DATA] = &call->callback_data[TF_INPUT],
-         [TF_OUTPUT_DATA] = &call->callback_data[TF_OUTPUT],
-         [TF_FILTER] = &call->filter,
-         [TF_SCRATCH] = &at->scratch,
-         [TF_TABLES] = &executable->tables[pass - executable->schedule.passes],
-         [TF_NUMBERS] = &found->numbers,
-         [TF_SCALING] = problem->precision == TUNEFFT_F64 ? (void *)&found->wide : &found->narrow},
-        {.batch = (tf_long)tf_max(at->count, 1),
-         .slot_count = (tf_long)tf_shape_slot_count(&pass->shape, pass->slot_width, at->count),
-         .filter_offset = has_own_filter ? (tf_long)(at->first * pass->shape.filter.points) : 0,
-         .first_tile = (tf_long)at->first_tile,
-         .repeat = at->repeat,
-         .chunk_count = (tf_long)tf_launch_chunk_count(launch, at->count),
-         .counter_offset = (tf_long)(executable->schedule.counter_offset_bytes / sizeof(uint32_t))},
-        {sign, per_point, call->scale, imag_scale(at)},
-        {(float)sign, (float)per_point, (float)call->scale, (float)imag_scale(at)}};
+    const bool is_f64 = problem->precision == TUNEFFT_F64;
+    tf_numbers *numbers = &found->numbers;
+    numbers->batch = (tf_long)tf_max(at->count, 1);
+    numbers->slot_count = (tf_long)tf_shape_slot_count(&pass->shape, pass->slot_width, at->count);
+    numbers->filter_offset = has_own_filter ? (tf_long)(at->first * pass->shape.filter.points) : 0;
+    numbers->first_tile = (tf_long)at->first_tile;
+    numbers->repeat = at->repeat;
+    numbers->chunk_count = (tf_long)tf_launch_chunk_count(launch, at->count);
+    numbers->counter_offset =
+        (tf_long)(executable->schedule.counter_offset_bytes / sizeof(uint32_t));
+    found->wide = (wide_factors){sign, per_point, call->scale, imag_scale(at)};
+    found->narrow =
+        (narrow_factors){(float)sign, (float)per_point, (float)call->scale, (float)imag_scale(at)};
+    found->values[TF_INPUT_DATA] = &call->callback_data[TF_INPUT];
+    found->values[TF_OUTPUT_DATA] = &call->callback_data[TF_OUTPUT];
+    found->values[TF_FILTER] = &call->filter;
+    found->values[TF_SCRATCH] = &at->scratch;
+    found->values[TF_TABLES] = &executable->tables[pass - executable->schedule.passes];
+    found->values[TF_NUMBERS] = numbers;
+    found->values[TF_SCALING] = is_f64 ? (void *)&found->wide : &found->narrow;
     locate_side(at, &pass->shape.sides[TF_INPUT], &found->values[TF_INPUT_RE],
                 found->numbers.input_offsets);
     locate_side(at, &pass->shape.sides[TF_OUTPUT], &found->values[TF_OUTPUT_RE],
@@ -94,17 +100,18 @@ static tunefft_status enqueue_groups(const cursor *at, int index, uint64_t group
     const tf_executable *executable = at->executable;
     const tf_launch *launch = &executable->schedule.launches[index];
     const tf_program *program = &executable->programs[index];
-    const size_t bytes[TF_PARAMETER_COUNT] = {
-        [TF_NUMBERS] = sizeof(tf_numbers),
-        [TF_SCALING] = 4 * tf_scalar_bytes(executable->problem.precision)};
+    const size_t factor_bytes = 4 * tf_scalar_bytes(executable->problem.precision);
     pass_values passes[TF_MAX_CHAIN];
     tf_argument arguments[TF_MAX_CHAIN * TF_PARAMETER_COUNT];
     int count = 0;
     for (int pass = 0; pass < launch->pass_count; pass++) {
         find_values(at, launch, &launch->passes[pass], &passes[pass]);
         for (int i = 0; i < TF_PARAMETER_COUNT; i++) {
-            arguments[count] = (tf_argument){passes[pass].values[i], bytes[i]};
-            count += program->takes[pass][i];
+            if (program->takes[pass][i]) {
+                const size_t bytes = i == TF_NUMBERS ? sizeof(tf_numbers) : factor_bytes;
+                arguments[count++] =
+                    (tf_argument){passes[pass].values[i], i < TF_NUMBERS ? 0 : bytes};
+            }
         }
     }
     return queue->runtime->launcher->launch(queue, executable->kernels[index], groups,
@@ -117,27 +124,27 @@ static uint64_t group_count(const tf_executable *executable, int index, uint64_t
     return launch->passes->kernel.family->group_count(launch, &executable->runtime->facts, batch);
 }
 
-static tunefft_status enqueue_launch(cursor at, int index, tf_queue *queue)
+static tunefft_status enqueue_launch(cursor *at, int index, tf_queue *queue)
 {
-    const tf_schedule *schedule = &at.executable->schedule;
+    const tf_schedule *schedule = &at->executable->schedule;
     const tf_launch *launch = &schedule->launches[index];
     const tf_shape *shape = &launch->passes->shape;
-    const bool changes_nothing = shape->method->only_scales && at.call->scale == 1 &&
-                                 imag_scale(&at) == 1 &&
+    const bool changes_nothing = shape->method->only_scales && at->call->scale == 1 &&
+                                 imag_scale(at) == 1 &&
                                  shape->sides[TF_INPUT].buffer == shape->sides[TF_OUTPUT].buffer;
-    if (changes_nothing || at.call->skipped_launches >> (unsigned)index & 1U) {
+    if (changes_nothing || at->call->skipped_launches >> (unsigned)index & 1U) {
         return TUNEFFT_OK;
     }
-    const uint64_t counter_bytes = tf_launch_counter_bytes(launch, at.count);
+    const uint64_t counter_bytes = tf_launch_counter_bytes(launch, at->count);
     if (counter_bytes > 0) {
-        TF_TRY(queue->runtime->launcher->fill(queue, &at.scratch, schedule->counter_offset_bytes,
+        TF_TRY(queue->runtime->launcher->fill(queue, &at->scratch, schedule->counter_offset_bytes,
                                               counter_bytes, 0));
     }
-    const uint64_t groups = group_count(at.executable, index, at.count);
+    const uint64_t groups = group_count(at->executable, index, at->count);
     const uint64_t at_once = MAX_LAUNCH_WORK_ITEMS / launch->passes->kernel.work_items;
-    for (at.repeat = 0; at.repeat < tf_launch_repeat_count(launch); at.repeat++) {
-        for (at.first_tile = 0; at.first_tile < groups; at.first_tile += at_once) {
-            TF_TRY(enqueue_groups(&at, index, tf_min(groups - at.first_tile, at_once), queue));
+    for (at->repeat = 0; at->repeat < tf_launch_repeat_count(launch); at->repeat++) {
+        for (at->first_tile = 0; at->first_tile < groups; at->first_tile += at_once) {
+            TF_TRY(enqueue_groups(at, index, tf_min(groups - at->first_tile, at_once), queue));
         }
     }
     return TUNEFFT_OK;
@@ -153,7 +160,7 @@ static tunefft_status enqueue_slices(tf_queue *queue, tf_memory scratch, const v
     for (; status == TUNEFFT_OK && at.first < at.call->batch; at.first += schedule->slice) {
         at.count = tf_min(schedule->slice, at.call->batch - at.first);
         for (int i = 0; status == TUNEFFT_OK && i < schedule->launch_count; i++) {
-            status = enqueue_launch(at, i, queue);
+            status = enqueue_launch(&at, i, queue);
         }
     }
     tf_unlock(&at.executable->lock);

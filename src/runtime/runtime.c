@@ -8,7 +8,8 @@
 
 void tf_runtime_describe(const tf_report *report, tf_log log, tf_runtime *runtime)
 {
-    *runtime = (tf_runtime){.device = report->info, .log = log};
+    runtime->device = report->info;
+    runtime->log = log;
     tf_study_device(report, &runtime->facts, &runtime->quirks);
     tf_log_line(&log, "device: %s, driver %s, family %s", runtime->device.name,
                 runtime->device.driver, runtime->quirks.architecture);

@@ -14,6 +14,8 @@ typedef struct tf_report {
     uint32_t nvidia_major, nvidia_minor, amd_wavefront_width, intel_engines_per_core;
     size_t amd_work_items, intel_simd_widths[8];
     char amd_board_name[256];
+    uint32_t nvidia_bus;
+    unsigned char amd_topology[24]; /* It ends with the PCI bus, device and function. */
 } tf_report;
 
 enum { TF_VENDOR_AMD = 0x1002, TF_VENDOR_NVIDIA = 0x10de, TF_VENDOR_INTEL = 0x8086 };
@@ -43,6 +45,7 @@ struct tf_runtime {
     tf_facts facts;
     tf_quirks quirks;
     tf_log log;
+    const char *interface; /* "CUDA" or "HIP", or NULL for OpenCL. */
 };
 
 /* Fills in all but the launcher and its state. */

@@ -76,16 +76,18 @@ double arena_get(const arena *memory, size_t scalar_bytes, int64_t place)
     return decode(memory->after + place, scalar_bytes);
 }
 
-cl_int arena_upload(arena *memory, cl_context context, bool as_sub_buffer)
+cl_int arena_upload(arena *memory, memory_kind kind, cl_command_queue queue, bool as_sub_buffer)
 {
-    cl_int error = CL_SUCCESS;
-    memory->whole = clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                   total_bytes(memory), memory->before, &error);
+    cl_int error = device_create(kind, queue, total_bytes(memory), memory->before, &memory->whole);
+    memory->kind = kind;
+    memory->queue = queue;
     memory->buffer = memory->whole;
     if (error == CL_SUCCESS && as_sub_buffer) {
         const cl_buffer_region region = {GUARD_BYTES, (size_t)memory->used};
-        memory->buffer = clCreateSubBuffer(memory->whole, CL_MEM_READ_WRITE,
-                                           CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
+        memory->buffer = is_pointer(kind)
+                             ? (cl_mem)((char *)memory->whole + GUARD_BYTES)
+                             : clCreateSubBuffer(memory->whole, CL_MEM_READ_WRITE,
+                                                 CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
         memory->buffer_start = GUARD_BYTES;
     }
     return error;
@@ -109,8 +111,7 @@ cl_int arena_download(arena *memory, cl_command_queue queue)
         memcpy(memory->after, memory->array, total_bytes(memory));
         return CL_SUCCESS;
     }
-    return clEnqueueReadBuffer(queue, memory->whole, CL_TRUE, 0, total_bytes(memory), memory->after,
-                               0, NULL, NULL);
+    return device_read(memory->kind, queue, memory->whole, total_bytes(memory), memory->after);
 }
 
 void arena_excuse(arena *memory, size_t bytes, int64_t place)
@@ -133,12 +134,10 @@ bool arena_find_change(const arena *memory, int64_t *scalar)
 
 void arena_release(arena *memory)
 {
-    if (memory->buffer != NULL && memory->buffer != memory->whole) {
+    if (memory->buffer != NULL && memory->buffer != memory->whole && !is_pointer(memory->kind)) {
         clReleaseMemObject(memory->buffer);
     }
-    if (memory->whole != NULL) {
-        clReleaseMemObject(memory->whole);
-    }
+    device_release(memory->kind, memory->queue, memory->whole);
     if (memory->pinner) {
         tunefft_host_free(memory->pinner, memory->array);
     } else {

@@ -6,21 +6,7 @@
 #ifndef TESTS_SUPPORT_ARENA_H
 #define TESTS_SUPPORT_ARENA_H
 
-#include <stdbool.h>
-
-#include "tunefft.h"
-
-/* What a transform is given. */
-typedef enum memory_kind {
-    IN_BUFFERS,
-    ON_HOST,
-    PINNED_ON_HOST /* From tunefft_host_alloc(). */
-} memory_kind;
-
-static inline bool is_on_host(memory_kind memory)
-{
-    return memory == ON_HOST || memory == PINNED_ON_HOST;
-}
+#include "support/device_memory.h"
 
 /* Start from zeros. */
 typedef struct arena {
@@ -29,6 +15,8 @@ typedef struct arena {
     unsigned char *before;
     unsigned char *after;
 
+    memory_kind kind;
+    cl_command_queue queue;
     cl_mem whole;
     cl_mem buffer;        /* For the library: `whole`, or a sub-buffer without the guard zones. */
     int64_t buffer_start; /* The place of its first byte. */
@@ -50,7 +38,7 @@ void arena_set(arena *memory, size_t scalar_bytes, int64_t place, double value);
 double arena_get_input(const arena *memory, size_t scalar_bytes, int64_t place);
 double arena_get(const arena *memory, size_t scalar_bytes, int64_t place);
 
-cl_int arena_upload(arena *memory, cl_context context, bool as_sub_buffer);
+cl_int arena_upload(arena *memory, memory_kind kind, cl_command_queue queue, bool as_sub_buffer);
 
 /* Instead of that. The array is pinned unless `pinner` is NULL. */
 tunefft_status arena_make_array(arena *memory, tunefft_context *pinner);

@@ -94,7 +94,8 @@ enum feature {
     HOST_ARRAYS = 1U << 4U,
     OVERLAPS = 1U << 5U,
     SCRATCH_LIMITS = 1U << 6U,
-    ALL_FEATURES = (1U << 7U) - 1
+    POINTERS = 1U << 7U, /* Shared virtual memory. */
+    ALL_FEATURES = (1U << 8U) - 1
 };
 
 /* A valid case of at most about 2^18 elements that depends on the arguments alone. */

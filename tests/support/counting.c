@@ -114,27 +114,26 @@ static void scramble(const workload *work, const placed_side *placed, wide_compl
     }
 }
 
-static cl_mem create_counters(cl_context context, uint64_t indices, cl_int *error)
+static cl_mem create_counters(const workload *work, uint64_t indices, cl_int *error)
 {
     uint32_t *counters = allocate(FIRST_COUNTER + indices, sizeof *counters);
     counters[INDICES] = (uint32_t)indices;
-    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR,
-                                   (FIRST_COUNTER + indices) * sizeof *counters, counters, error);
+    cl_mem buffer = NULL;
+    *error = device_create(work->test.memory, work->queue,
+                           (FIRST_COUNTER + indices) * sizeof *counters, counters, &buffer);
     free(counters);
     return buffer;
 }
 
-cl_int counting_begin(workload *work, cl_context context)
+cl_int counting_begin(workload *work)
 {
     cl_int error = CL_SUCCESS;
     if (work->test.load) {
-        work->options.load_data =
-            create_counters(context, index_count(work, &work->source), &error);
+        work->options.load_data = create_counters(work, index_count(work, &work->source), &error);
         scramble(work, &work->source, work->values);
     }
     if (work->test.store && error == CL_SUCCESS) {
-        work->options.store_data =
-            create_counters(context, index_count(work, &work->target), &error);
+        work->options.store_data = create_counters(work, index_count(work, &work->target), &error);
     }
     return error;
 }
@@ -145,8 +144,8 @@ static void judge_counters(const workload *work, const placed_side *placed, cl_c
     const uint64_t indices = index_count(work, placed);
     uint32_t *counters = allocate(FIRST_COUNTER + indices, sizeof *counters);
     uint32_t *wanted = allocate(indices, sizeof *wanted);
-    if (clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, (FIRST_COUNTER + indices) * sizeof *counters,
-                            counters, 0, NULL, NULL) != CL_SUCCESS) {
+    if (device_read(work->test.memory, queue, buffer, (FIRST_COUNTER + indices) * sizeof *counters,
+                    counters) != CL_SUCCESS) {
         verdict_fail(result, "the counters of %s cannot be read", name);
     }
     for (uint64_t i = 0; i < element_count(placed); i++) {
@@ -180,9 +179,9 @@ void counting_end(workload *work, cl_command_queue queue, wide_complex *expected
 void counting_release(workload *work)
 {
     if (work->test.load && work->options.load_data) {
-        clReleaseMemObject(work->options.load_data);
+        device_release(work->test.memory, work->queue, work->options.load_data);
     }
     if (work->test.store && work->options.store_data) {
-        clReleaseMemObject(work->options.store_data);
+        device_release(work->test.memory, work->queue, work->options.store_data);
     }
 }

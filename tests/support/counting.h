@@ -20,7 +20,7 @@ void counting_attach(counting *callbacks, transform_case *test);
 
 /* Before the launch: gives each such callback its counters, and turns the workload's values into
  * those that the load returns. */
-cl_int counting_begin(workload *work, cl_context context);
+cl_int counting_begin(workload *work);
 
 /* After it: judges the counters, and turns the expected values into those that the store writes. */
 void counting_end(workload *work, cl_command_queue queue, wide_complex *expected, verdict *result);

@@ -3,25 +3,76 @@
 #include <string.h>
 
 #include "support/workload.h"
+#include "tunefft_cuda.h"
 #include "tunefft_host.h"
+#include "tunefft_svm.h"
+
+/* Moves a plane's offset into its pointer. */
+static void *advance(cl_mem memory, const placed_side *placed, uint64_t *offset)
+{
+    const size_t bytes = *offset * (size_t)placed->shape.element_scalars * placed->scalar_bytes;
+    *offset = 0;
+    return memory ? (char *)memory + bytes : NULL;
+}
+
+static tunefft_status enqueue_filter(const workload *work, const tunefft_plan *plan,
+                                     cl_command_queue queue)
+{
+    uint64_t offset = workload_offset(work, &work->filter, work->filter.real);
+    cl_mem taps = work->arenas[ARENA_FILTER].buffer;
+    cl_mem bins = work->arenas[ARENA_FILTER_SPECTRUM].buffer;
+    if (!is_pointer(work->test.memory)) {
+        return tunefft_enqueue_filter(plan, queue, taps, offset, bins, 0, NULL, NULL);
+    }
+    const void *first = advance(taps, &work->filter, &offset);
+    return work->test.memory == IN_CUDA
+               ? tunefft_cuda_enqueue_filter(plan, NULL, first, bins)
+               : tunefft_svm_enqueue_filter(plan, queue, first, bins, 0, NULL, NULL);
+}
+
+/* Only a callback needs offsets, for its index. Otherwise negative strides go below the pointers.
+ */
+static tunefft_status enqueue_pointers(const workload *work, const tunefft_plan *plan,
+                                       cl_command_queue queue, const cl_event *wait,
+                                       cl_event *event)
+{
+    const tunefft_enqueue_options *given = &work->options;
+    tunefft_pointer_options options = {
+        sizeof options,     given->input_offset,      given->output_offset,      given->input_imag,
+        given->output_imag, given->input_imag_offset, given->output_imag_offset, given->batch,
+        given->scratch,     given->load_data,         given->store_data};
+    const void *bins = work->arenas[ARENA_FILTER_SPECTRUM].buffer;
+    const void *input = work->input;
+    void *output = work->output;
+    if (!work->test.load && !work->test.store) {
+        input = advance(work->input, &work->source, &options.input_offset);
+        output = advance(work->output, &work->target, &options.output_offset);
+        options.input_imag = advance(given->input_imag, &work->source, &options.input_imag_offset);
+        options.output_imag =
+            advance(given->output_imag, &work->target, &options.output_imag_offset);
+    }
+    if (work->test.memory == IN_CUDA) {
+        return bins ? tunefft_cuda_enqueue_convolution(plan, NULL, input, bins, output, &options)
+                    : tunefft_cuda_enqueue(plan, work->direction, NULL, input, output, &options);
+    }
+    return bins ? tunefft_svm_enqueue_convolution(plan, queue, input, bins, output, &options,
+                                                  wait != NULL, wait, event)
+                : tunefft_svm_enqueue(plan, work->direction, queue, input, output, &options,
+                                      wait != NULL, wait, event);
+}
 
 bool workload_transform_filter(workload *work, const tunefft_plan *plan, cl_command_queue queue,
                                verdict *result)
 {
     tunefft_plan_info info = {.struct_size = sizeof info};
-    cl_context context = NULL;
     arena *bins = &work->arenas[ARENA_FILTER_SPECTRUM];
     tunefft_plan_get_info(plan, TUNEFFT_FORWARD, &info);
-    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
     const int64_t start =
         arena_claim(bins, work->filter.scalar_bytes, 0, (int64_t)info.filter_spectrum_bytes, 0, 1);
     arena_poison(bins);
-    cl_int error = arena_upload(bins, context, true);
+    cl_int error = arena_upload(bins, work->test.memory, queue, true);
     if (error == CL_SUCCESS) {
-        const uint64_t offset = workload_offset(work, &work->filter, work->filter.real);
-        verdict_take_status(result,
-                            tunefft_enqueue_filter(plan, queue, work->arenas[ARENA_FILTER].buffer,
-                                                   offset, bins->buffer, 0, NULL, NULL));
+        verdict_take_status(result, enqueue_filter(work, plan, queue));
         error = arena_download(bins, queue);
     }
     memcpy(bins->before + start, bins->after + start, info.filter_spectrum_bytes);
@@ -34,6 +85,9 @@ tunefft_status workload_enqueue(const workload *work, const tunefft_plan *plan,
 {
     const cl_uint wait_count = wait != NULL ? 1 : 0;
     const cl_event *wait_list = wait != NULL ? &wait : NULL;
+    if (is_pointer(work->test.memory)) {
+        return enqueue_pointers(work, plan, queue, wait_list, event);
+    }
     if (work->test.filter.exists) {
         return tunefft_enqueue_convolution(plan, queue, work->input,
                                            work->arenas[ARENA_FILTER_SPECTRUM].buffer, work->output,

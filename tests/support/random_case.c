@@ -322,5 +322,8 @@ transform_case case_from_seed(uint64_t seed, unsigned features)
     draw_layouts(stream, &test);
     draw_storage(&state, &test);
     draw_launch(&state, &test);
+    if (draws(&state, POINTERS, 30) && test.memory == IN_BUFFERS) {
+        test.memory = IN_SVM;
+    }
     return test;
 }

@@ -29,8 +29,10 @@ static void launch_and_check(const tunefft_plan *plan, cl_command_queue queue,
     if (workload_create(&work, queue, test, direction, scratch_bytes, result) &&
         (!test->filter.exists || workload_transform_filter(&work, plan, queue, result)) &&
         verdict_take_status(result, workload_enqueue(&work, plan, queue, NULL, &done))) {
-        const cl_int error = clWaitForEvents(1, &done);
-        clReleaseEvent(done);
+        const cl_int error = test->memory == IN_CUDA ? CL_SUCCESS : clWaitForEvents(1, &done);
+        if (done) {
+            clReleaseEvent(done);
+        }
         if (error == CL_SUCCESS) {
             workload_check(&work, queue, result);
         } else {
@@ -106,8 +108,7 @@ verdict verify_case(tunefft_context *context, const transform_case *test)
     verdict result = {.ok = true};
     tunefft_device_info device = {.struct_size = sizeof device};
     cl_command_queue queue = NULL;
-    if (!verdict_take_status(&result, tunefft_context_get_device_info(context, &device)) ||
-        !verdict_take_status(&result, tunefft_context_get_opencl(context, NULL, NULL, &queue))) {
+    if (!verdict_take_status(&result, tunefft_context_get_device_info(context, &device))) {
         return result;
     }
     if (test->problem.precision == TUNEFFT_F64 && !device.has_f64) {
@@ -117,6 +118,13 @@ verdict verify_case(tunefft_context *context, const transform_case *test)
         return verify_directions(context, NULL, NULL, test);
     }
 
+    if (test->memory != IN_CUDA &&
+        !verdict_take_status(&result, tunefft_context_get_opencl(context, NULL, NULL, &queue))) {
+        return result;
+    }
+    if (!device_has_memory(test->memory, queue)) {
+        return (verdict){.is_skipped = true, .message = SKIPPED "the device has no such pointers"};
+    }
     transform_case own = *test;
     tunefft_plan *plan = NULL;
     result.status = plan_case(context, &own, &plan);

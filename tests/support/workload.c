@@ -221,19 +221,18 @@ static void set_arguments(workload *work)
 static bool create(workload *work, cl_command_queue queue, uint64_t scratch_bytes, verdict *result)
 {
     lay_out_and_fill(work, scratch_bytes);
-    cl_context context = NULL;
-    cl_int error =
-        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
+    cl_int error = CL_SUCCESS;
+    work->queue = queue;
     for (int i = 0; i < ARENAS && error == CL_SUCCESS; i++) {
         if (work->arenas[i].used != 0) {
             /* Scratch has no offset, so only a sub-buffer can have a guard zone before it. */
             const bool as_sub_buffer = work->test.sub_buffers || i == ARENA_SCRATCH;
-            error = arena_upload(&work->arenas[i], context, as_sub_buffer);
+            error = arena_upload(&work->arenas[i], work->test.memory, queue, as_sub_buffer);
         }
     }
     if (error == CL_SUCCESS) {
         set_arguments(work);
-        error = counting_begin(work, context);
+        error = counting_begin(work);
     }
     return error == CL_SUCCESS || verdict_fail(result, "OpenCL error %d creating buffers", error);
 }

@@ -34,6 +34,7 @@ enum {
 typedef struct workload {
     /* The arguments of tunefft_enqueue(). */
     tunefft_direction direction;
+    cl_command_queue queue;
     cl_mem input;
     cl_mem output;
     tunefft_enqueue_options options;

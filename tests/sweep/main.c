@@ -8,18 +8,22 @@
 #include <unistd.h>
 
 #include "large.h"
+#include "launchers.h"
 #include "pool.h"
 #include "support/verify.h"
 
 static const char usage[] =
     "Usage: tunefft-sweep lengths FROM:TO [--precision f32|f64] [--family any|gpu|cpu]\n"
-    "       tunefft-sweep random COUNT [--seed FIRST]\n"
+    "       tunefft-sweep random COUNT [--seed FIRST] [--memory any|buffers|svm|usm|cuda]\n"
+    "       tunefft-sweep launchers SUITE\n"
     "       tunefft-sweep large [--shrink BITS]\n"
     "\n"
     "Holds transforms to the accuracy bound against FFTW.\n"
     "\n"
     "  lengths  Each length, complex and real, in both directions.\n"
     "  random   Random cases with every feature, one for each seed from FIRST (default 1).\n"
+    "  launchers  Each problem of a benchmark's suite, which must give the same bits through\n"
+    "           OpenCL and CUDA.\n"
     "  large    One transform of 2^30 points, and two batches of more than 2^32 elements. Needs\n"
     "           buffers of 17 GiB, 34 GiB on the device and 25 GiB on the host. --shrink\n"
     "           divides the sizes by 2^BITS.\n"
@@ -33,6 +37,9 @@ static const char usage[] =
 
 static const char *const precision_names[] = {"f32", "f64", NULL};
 static const char *const family_names[] = {"any", "gpu", "cpu", NULL};
+
+/* By memory_kind. ON_HOST stands for what the generator has drawn. */
+static const char *const memory_names[] = {"buffers", "any", "any", "svm", "usm", "cuda", NULL};
 
 /* ---- The sweeps ------------------------------------------------------------------------------ */
 
@@ -65,14 +72,19 @@ static case_text length_arguments(const sweep *self, uint64_t index)
 
 static verdict check_random(const sweep *self, tunefft_context *context, uint64_t index)
 {
-    const transform_case test = case_from_seed(self->first + index, ALL_FEATURES);
+    transform_case test = case_from_seed(self->first + index, ALL_FEATURES);
+    if (self->memory != ON_HOST && !is_on_host(test.memory)) {
+        test.memory = self->memory;
+    }
     return verify_case(context, &test);
 }
 
 static case_text random_arguments(const sweep *self, uint64_t index)
 {
     case_text line;
-    snprintf(line.text, sizeof line.text, "random 1 --seed %" PRIu64, self->first + index);
+    snprintf(line.text, sizeof line.text, "random 1 --seed %" PRIu64 "%s%s", self->first + index,
+             self->memory == ON_HOST ? "" : " --memory ",
+             self->memory == ON_HOST ? "" : memory_names[self->memory]);
     return line;
 }
 
@@ -86,6 +98,22 @@ static case_text large_arguments(const sweep *self, uint64_t index)
     (void)index;
     case_text line;
     snprintf(line.text, sizeof line.text, "large --shrink %" PRIu64, self->shrink_bits);
+    return line;
+}
+
+static suite problems;
+
+static verdict check_launchers(const sweep *self, tunefft_context *context, uint64_t index)
+{
+    (void)self;
+    return compare_launchers(context, &problems.entries[index]);
+}
+
+static case_text problem_arguments(const sweep *self, uint64_t index)
+{
+    (void)self;
+    case_text line;
+    snprintf(line.text, sizeof line.text, "launchers, on %s", problems.entries[index].text);
     return line;
 }
 
@@ -120,8 +148,14 @@ static int read_command(const char *command, const char *operand, sweep *plan)
         *plan = (sweep){.count = LARGE_CHECKS, .check = check_large, .arguments = large_arguments};
         return 1;
     }
+    if (strcmp(command, "launchers") == 0 && suite_load(operand, NULL, 0, &problems) == STATUS_OK) {
+        *plan = (sweep){
+            .count = problems.count, .check = check_launchers, .arguments = problem_arguments};
+        return 2;
+    }
     if (strcmp(command, "random") == 0) {
-        *plan = (sweep){.first = 1, .check = check_random, .arguments = random_arguments};
+        *plan = (sweep){
+            .first = 1, .memory = ON_HOST, .check = check_random, .arguments = random_arguments};
         return read_number(operand, '\0', 1, UINT32_MAX, &plan->count) ? 2 : 0;
     }
     *plan = (sweep){.check = check_length, .arguments = length_arguments};
@@ -147,6 +181,10 @@ static bool read_option(const char *name, const char *value, sweep *plan)
     }
     if (strcmp(name, "--shrink") == 0 && plan->check == check_large) {
         return read_number(value, '\0', 0, MAX_SHRINK_BITS, &plan->shrink_bits);
+    }
+    if (strcmp(name, "--memory") == 0 && read_name(value, memory_names, &index)) {
+        plan->memory = (memory_kind)index;
+        return plan->check == check_random;
     }
     if (strcmp(name, "--print") == 0) {
         plan->prints_digests = true;

@@ -3,6 +3,8 @@
 #define _DARWIN_C_SOURCE
 #include "pool.h"
 
+#include "tunefft_cuda.h"
+
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -86,7 +88,8 @@ static int work(const sweep *plan, board *shared, slot *own)
                                              .device_selector = plan->device};
     tunefft_device_info device = {.struct_size = sizeof device};
     tunefft_context *context = NULL;
-    if (tunefft_context_create(&options, &context) != TUNEFFT_OK ||
+    if ((plan->memory == IN_CUDA ? tunefft_cuda_context_create(0, NULL, &context)
+                                 : tunefft_context_create(&options, &context)) != TUNEFFT_OK ||
         tunefft_context_get_device_info(context, &device) != TUNEFFT_OK) {
         fprintf(stderr, "tunefft-sweep: %s\n", tunefft_last_error());
         return EXIT_FAILURE;
@@ -151,8 +154,8 @@ static bool summarise(const sweep *plan, const board *shared)
         skipped += each->skipped;
         worst = each->worst_error_over_bound > worst->worst_error_over_bound ? each : worst;
     }
-    printf("%" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64 " skipped for lack of f64, %" PRIu64
-           " not run, in %.1f s\n",
+    printf("%" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64
+           " skipped for lack of a feature, %" PRIu64 " not run, in %.1f s\n",
            passed, failed, skipped, plan->count - passed - failed - skipped,
            now_seconds() - shared->start_seconds);
     if (worst->worst_error_over_bound > 0) {

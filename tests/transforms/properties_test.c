@@ -80,8 +80,8 @@ static wide_complex *transform(const wide_complex *input)
         arena_set(&memory, bytes, origin + 2 * i * step, (double)input[i].real);
         arena_set(&memory, bytes, origin + (2 * i + 1) * step, (double)input[i].imag);
     }
-    ASSERT_CL(arena_upload(&memory, shared_opencl_context(), true));
-    ASSERT_CL(arena_upload(&result, shared_opencl_context(), true));
+    ASSERT_CL(arena_upload(&memory, IN_BUFFERS, shared_queue(), true));
+    ASSERT_CL(arena_upload(&result, IN_BUFFERS, shared_queue(), true));
     ASSERT_OK(tunefft_enqueue(now.plan, TUNEFFT_FORWARD, shared_queue(), memory.buffer,
                               result.buffer, NULL, 0, NULL, NULL));
     ASSERT_CL(arena_download(&result, shared_queue()));

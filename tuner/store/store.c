@@ -20,7 +20,8 @@ struct tf_store {
     char *path;
     char *vendor;
     char *name;
-    char *bare_name; /* Without the product. */
+    char *bare_name; /* Without the interface if there is one, and else without the product. */
+    bool has_interface;
     char *driver;
     const char *shipped_table;
     tf_log log;
@@ -41,11 +42,15 @@ tunefft_status tf_store_create(const tf_store_device *device, const tf_log *log,
     }
     tf_mutex_create(&created->lock);
     created->vendor = strdup(device->vendor);
-    created->bare_name = strdup(device->name);
     tf_text name = {0};
     tf_text_add(&name, "%s", device->name);
     if (device->product && *device->product) {
         tf_text_add(&name, " (%s)", device->product);
+    }
+    created->has_interface = device->interface;
+    created->bare_name = strdup(device->interface && !name.failed ? name.data : device->name);
+    if (device->interface) {
+        tf_text_add(&name, " (%s)", device->interface);
     }
     created->driver = strdup(device->driver);
     created->shipped_table = tf_shipped_table(tf_shipped_tables, device->family);
@@ -99,20 +104,22 @@ static bool finish(const tf_store *store, tf_database *database)
     return succeeded;
 }
 
-/* Returns false for lack of memory. */
-static bool read_rows(tf_database *database, const tf_store_device *device, tf_rows *rows)
+/* Of another interface's rows, no time counts, and no search. Returns false for lack of memory. */
+static bool read_rows(tf_database *database, const tf_store_device *device, bool is_foreign,
+                      tf_rows *rows)
 {
     /* The columns are the fields of a tf_row. Damage ends the reading, so trials come last. */
     static const char *const queries[] = {
-        "SELECT batch_class, problem, recipe, time_ns, depth FROM winners"
+        "SELECT batch_class, problem, recipe, time_ns, depth * (1 - ?5) FROM winners"
         " WHERE device = ?4 AND batch_class >= 0",
-        "SELECT ?1, name, '', value, 0 FROM limits WHERE device = ?4 AND value >= 0",
+        "SELECT ?1, name, '', value, 0 FROM limits WHERE device = ?4 AND value >= 0 AND ?5 >= 0",
         "SELECT ?2, subject, candidate, time_ns, outcome FROM trials"
-        " WHERE device = ?4 AND library = ?3"};
+        " WHERE device = ?4 AND library = ?3 AND ?5 = 0"};
     const tf_value id = TF_NUMBER(tf_schema_find_device(database, device));
     for (int i = 0; i < TF_COUNT(queries); i++) {
-        for (bool more = TF_QUERY(database, queries[i], TF_NUMBER(TF_ROW_LIMIT),
-                                  TF_NUMBER(TF_ROW_TRIAL), TF_NUMBER(LIBRARY_RELEASE), id);
+        for (bool more =
+                 TF_QUERY(database, queries[i], TF_NUMBER(TF_ROW_LIMIT), TF_NUMBER(TF_ROW_TRIAL),
+                          TF_NUMBER(LIBRARY_RELEASE), id, TF_NUMBER(is_foreign));
              more; more = tf_database_next(database)) {
             const tf_row row = {sqlite3_column_int(database->row, 0), tf_database_text(database, 1),
                                 tf_database_text(database, 2),
@@ -136,9 +143,9 @@ static void read_file(tf_store *store, uint64_t revision)
     tf_rows rows = {0};
     tf_database database;
     tf_database_begin(&database, &tf_tuning_format, store->path, TF_DATABASE_READ);
-    const bool had_memory =
-        (strcmp(bare.name, device.name) == 0 || read_rows(&database, &bare, &rows)) &&
-        read_rows(&database, &device, &rows);
+    const bool had_memory = (strcmp(bare.name, device.name) == 0 ||
+                             read_rows(&database, &bare, store->has_interface, &rows)) &&
+                            read_rows(&database, &device, false, &rows);
     store->is_read = (finish(store, &database) || database.damaged) && had_memory;
     store->revision = revision;
     tf_rows_clear(store->is_read ? &store->rows : &rows);

@@ -22,6 +22,9 @@ typedef struct tf_store_device {
     /* If neither NULL nor "", rows are written under "NAME (PRODUCT)". Those under the name alone,
      * as release 1.0 wrote them, still serve where there is no other. */
     const char *product;
+    /* "CUDA" or "HIP", or NULL for OpenCL. Each has rows of its own, since launches differ in cost.
+     * Until it has tuned a problem, it takes OpenCL's winner. */
+    const char *interface;
 } tf_store_device;
 
 /* Copies its arguments and touches no file. Fails only for lack of memory. */

@@ -52,6 +52,7 @@ tunefft_status tf_opencl_open(const tunefft_context_options *options, tf_runtime
     cl_device_id device = options->device;
     const char *selector = options->device_selector;
     tf_report report;
+    *runtime = (tf_runtime){0};
     if (options->opencl_context) {
         TF_TRY(device_of_context(options->opencl_context, &device));
     } else if (!device) {
@@ -65,6 +66,7 @@ tunefft_status tf_opencl_open(const tunefft_context_options *options, tf_runtime
         return TF_OUT_OF_MEMORY();
     }
     runtime->launcher = &tf_opencl_launcher;
+    state->pointers = tf_find_pointer_calls(device);
     tf_mutex_create(&state->compiling);
     tf_mutex_create(&state->lending);
     TF_TRY(open_context(options, device, &state->context));

@@ -89,6 +89,8 @@ tunefft_status tf_describe_device(cl_device_id device, tf_report *report)
         {CL_DEVICE_HOST_UNIFIED_MEMORY, FIELD(is_integrated), ANY_VENDOR},
         {0x4000, FIELD(nvidia_major), TF_VENDOR_NVIDIA}, /* From the makers' extensions. */
         {0x4001, FIELD(nvidia_minor), TF_VENDOR_NVIDIA},
+        {0x4008, FIELD(nvidia_bus), TF_VENDOR_NVIDIA},
+        {0x4037, FIELD(amd_topology), TF_VENDOR_AMD},
         {0x4031, FIELD(amd_work_items), TF_VENDOR_AMD},
         {0x4038, sizeof report->amd_board_name - 1, report->amd_board_name, TF_VENDOR_AMD},
         {0x4043, FIELD(amd_wavefront_width), TF_VENDOR_AMD},

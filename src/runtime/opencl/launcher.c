@@ -128,9 +128,13 @@ static tunefft_status check_queue(tf_queue *queue)
     TF_TRY(tf_query_status(clGetMemObjectInfo(memory->base, what, sizeof(type), value, NULL),      \
                            "clGetMemObjectInfo", name, "buffer"))
 
-static tunefft_status locate(const tf_runtime *runtime, const tf_memory *memory, const char *name,
+static tunefft_status locate(const tf_queue *queue, tf_memory *memory, const char *name,
                              tf_extent *extent)
 {
+    const tf_runtime *runtime = queue->runtime;
+    if (memory->kind != TF_HANDLE) {
+        return tf_locate_pointer(runtime, memory, name, extent);
+    }
     cl_mem_object_type type = 0;
     cl_context context = NULL;
     cl_mem_flags flags = 0;
@@ -146,7 +150,7 @@ static tunefft_status locate(const tf_runtime *runtime, const tf_memory *memory,
     if (type != CL_MEM_OBJECT_BUFFER) {
         return TF_REFUSE("%s is an image or a pipe, not a buffer", name);
     }
-    *extent = (tf_extent){root ? root : memory->base, origin, bytes, flags & CL_MEM_READ_ONLY,
+    *extent = (tf_extent){root ? root : memory->base, origin, bytes, 0, flags & CL_MEM_READ_ONLY,
                           flags & CL_MEM_WRITE_ONLY};
     return context == tf_opencl_of(runtime)->context
                ? TUNEFFT_OK
@@ -171,10 +175,15 @@ static tunefft_status advance(tf_queue *queue, cl_event done)
 static tunefft_status launch(tf_queue *queue, void *kernel, size_t groups, size_t work_items,
                              const tf_argument *arguments, int count)
 {
-    for (int i = 0; i < count; i++) {
-        const tf_argument *given = &arguments[i]; /* A tf_memory starts with its cl_mem. */
-        TF_TRY(TF_CL(clSetKernelArg, kernel, (cl_uint)i,
-                     given->bytes ? given->bytes : sizeof(cl_mem), given->value));
+    const tf_pointer_calls *pointers = &tf_opencl_of(queue->runtime)->pointers;
+    for (cl_uint i = 0; i < (cl_uint)count; i++) {
+        const size_t bytes = arguments[i].bytes;
+        const tf_memory *memory = bytes ? NULL : arguments[i].value; /* It starts with a cl_mem. */
+        TF_TRY(memory && memory->kind != TF_HANDLE
+                   ? tf_opencl_status(pointers->set[memory->kind](kernel, i, memory->base),
+                                      "passing a pointer to a kernel")
+                   : TF_CL(clSetKernelArg, kernel, i, bytes ? bytes : sizeof(cl_mem),
+                           arguments[i].value));
     }
     const size_t size = groups * work_items;
     cl_event done = NULL;
@@ -187,8 +196,14 @@ static tunefft_status fill(tf_queue *queue, const tf_memory *memory, size_t offs
                            uint32_t word)
 {
     cl_event done = NULL;
-    TF_TRY(TF_CL(clEnqueueFillBuffer, queue->handle, memory->base, &word, sizeof word, offset,
-                 bytes, ORDER(queue, &done)));
+    const tf_pointer_calls *pointers = &tf_opencl_of(queue->runtime)->pointers;
+    TF_TRY(memory->kind == TF_HANDLE
+               ? TF_CL(clEnqueueFillBuffer, queue->handle, memory->base, &word, sizeof word, offset,
+                       bytes, ORDER(queue, &done))
+               : tf_opencl_status(
+                     pointers->fill[memory->kind](queue->handle, (char *)memory->base + offset,
+                                                  &word, sizeof word, bytes, ORDER(queue, &done)),
+                     "filling the memory of a pointer"));
     return advance(queue, done);
 }
 

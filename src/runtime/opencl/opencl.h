@@ -23,10 +23,20 @@ typedef struct tf_built {
     cl_program program;
 } tf_built;
 
+/* The functions of OpenCL 2.0 and of Intel's extension for pointers, each by tf_memory_kind. They
+ * are NULL where the device has no such memory. */
+typedef struct tf_pointer_calls {
+    cl_int (*set[3])(cl_kernel, cl_uint, const void *);
+    cl_int (*fill[3])(cl_command_queue, void *, const void *, size_t, size_t, cl_uint,
+                      const cl_event *, cl_event *);
+    cl_int (*describe)(cl_context, const void *, cl_uint, size_t, void *, size_t *);
+} tf_pointer_calls;
+
 typedef struct tf_opencl {
     cl_context context;
     tf_queue queue;       /* The one that users may borrow. */
     tf_binary_cache disk; /* Stays closed if the driver has its own. */
+    tf_pointer_calls pointers;
     tf_mutex compiling, lending;
     int program_count, loan_count;
     tf_built programs[TF_PROGRAM_CAPACITY]; /* The most recently used first. */
@@ -77,6 +87,14 @@ static inline bool tf_is_shortage(cl_int error)
 tunefft_status tf_query_status(cl_int error, const char *call, const char *name, const char *kind);
 
 #define TF_RELEASE(release, object) ((object) = (object) ? (release(object), NULL) : NULL)
+
+/* Compiles a program for another launcher. The caller frees `*binary`, which has a zero added. */
+tunefft_status tf_opencl_compile(const tf_runtime *runtime, const tf_program *program,
+                                 unsigned char **binary, size_t *bytes);
+
+tf_pointer_calls tf_find_pointer_calls(cl_device_id device);
+tunefft_status tf_locate_pointer(const tf_runtime *runtime, tf_memory *memory, const char *name,
+                                 tf_extent *extent);
 
 extern const tf_launcher tf_opencl_launcher;
 void tf_opencl_close(tf_runtime *runtime);

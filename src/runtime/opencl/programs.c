@@ -36,27 +36,30 @@ static cl_program load(const tf_runtime *runtime, const tf_program *wanted)
     return program;
 }
 
-/* A program has a binary for each device of its context. Only the one built is not empty. */
-static void save(const tf_binary_cache *disk, const char *source, cl_program program)
+/* A program has a binary for each device of its context. Only the one built is not empty. Returns
+ * NULL if the driver has none to give. */
+static unsigned char *get_binary(cl_program program, size_t *bytes)
 {
     enum { MAX_DEVICES = 64 };
     size_t sizes[MAX_DEVICES] = {0};
     unsigned char *binaries[MAX_DEVICES] = {0};
     size_t reply_bytes = 0;
-    if (!disk->compiler || clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes,
-                                            &reply_bytes) != CL_SUCCESS) {
-        return;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &reply_bytes) !=
+        CL_SUCCESS) {
+        return NULL;
     }
     size_t ours = 0;
     for (size_t i = 0; i < MAX_DEVICES; i++) {
         ours = sizes[i] > sizes[ours] ? i : ours;
     }
-    binaries[ours] = sizes[ours] ? malloc(sizes[ours]) : NULL;
+    *bytes = sizes[ours];
+    binaries[ours] = *bytes ? calloc(*bytes + 1, 1) : NULL;
     if (binaries[ours] &&
-        clGetProgramInfo(program, CL_PROGRAM_BINARIES, reply_bytes, binaries, NULL) == CL_SUCCESS) {
-        tf_binary_cache_save(disk, source, binaries[ours], sizes[ours]);
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, reply_bytes, binaries, NULL) != CL_SUCCESS) {
+        free(binaries[ours]);
+        return NULL;
     }
-    free(binaries[ours]);
+    return binaries[ours];
 }
 
 static tunefft_status explain_build(const tf_runtime *runtime, cl_program program, cl_int error)
@@ -89,12 +92,36 @@ static tunefft_status compile(const tf_runtime *runtime, const tf_program *wante
         clReleaseProgram(*program);
         return status;
     }
-    save(&state->disk, source, *program);
-    /* A binary may be portable code that the driver finishes, and caches, when it first loads it.
-     * Loading it now makes the next process's plan quick. */
-    cl_program reloaded = load(runtime, wanted);
-    TF_RELEASE(clReleaseProgram, reloaded);
     return TUNEFFT_OK;
+}
+
+static tunefft_status compile_and_save(const tf_runtime *runtime, const tf_program *wanted,
+                                       cl_program *program)
+{
+    const tf_opencl *state = runtime->state;
+    TF_TRY(compile(runtime, wanted, program));
+    size_t bytes = 0;
+    unsigned char *binary = state->disk.compiler ? get_binary(*program, &bytes) : NULL;
+    if (binary) {
+        tf_binary_cache_save(&state->disk, wanted->source, binary, bytes);
+        free(binary);
+        /* A binary may be portable code that the driver finishes, and caches, when it first loads
+         * it. Loading it now makes the next process's plan quick. */
+        cl_program reloaded = load(runtime, wanted);
+        TF_RELEASE(clReleaseProgram, reloaded);
+    }
+    return TUNEFFT_OK;
+}
+
+tunefft_status tf_opencl_compile(const tf_runtime *runtime, const tf_program *program,
+                                 unsigned char **binary, size_t *bytes)
+{
+    cl_program built = NULL;
+    TF_TRY(compile(runtime, program, &built));
+    *binary = get_binary(built, bytes);
+    clReleaseProgram(built);
+    return *binary ? TUNEFFT_OK
+                   : TF_FAIL(TUNEFFT_ERROR_MEMORY, "the OpenCL driver gave no binary of a kernel");
 }
 
 static tunefft_status bring_to_front(const tf_runtime *runtime, const tf_program *wanted)
@@ -112,7 +139,7 @@ static tunefft_status bring_to_front(const tf_runtime *runtime, const tf_program
         }
         added.program = load(runtime, wanted);
         const tunefft_status status =
-            added.program ? TUNEFFT_OK : compile(runtime, wanted, &added.program);
+            added.program ? TUNEFFT_OK : compile_and_save(runtime, wanted, &added.program);
         if (status != TUNEFFT_OK) {
             free(added.source);
             return status;

@@ -1,5 +1,8 @@
 // The public headers compile as C++11, and their functions have C linkage.
 #include "tunefft.h"
+#include "tunefft_cuda.h"
+#include "tunefft_hip.h"
+#include "tunefft_svm.h"
 #include "tunefft_tuning.h"
 
 int main()
