@@ -9,7 +9,7 @@ static const adapter *const libraries[] = {
     &vkfft_adapter,
 #endif
 #ifdef HAVE_CUFFT
-    &cufft_adapter,
+    &tunefft_cuda_adapter,   &cufft_adapter,
 #endif
 #ifdef HAVE_DROPIN
     &clfft_dropin_adapter,

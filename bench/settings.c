@@ -20,7 +20,7 @@ static const char help[] =
     "Without a batch it fills 512 MiB on a GPU and 32 MiB on a CPU. The kinds conv, rconv and\n"
     "power are pipelines: complex and real convolution, and a windowed power spectrum.\n"
     "\n"
-    "  --suite NAME_OR_FILE  standard, cpu, fusion, perffft, random, or a file of problems\n"
+    "  --suite NAME_OR_FILE  standard, apps, cpu, fusion, perffft, random, or a file of problems\n"
     "  --sweep FROM:TO       every length from FROM to TO in c2c-f32, at most 4096 of them.\n"
     "                        With a step: 100:1000:50. Doubling: 64:65536:x2.\n"
     "                        Other kinds, precisions and batches: r2c-f64-2:64-b1000\n"
@@ -31,6 +31,7 @@ static const char help[] =
     "  --budget SECONDS      for tuning a problem that is not in the store; 0: none (default: 10)\n"
     "  --inverse             time the inverse of each problem\n"
     "  --in-place            run each problem in place\n"
+    "  --graph               replay the rows that run on CUDA from a captured graph\n"
     "  --rounds N            timed rounds (default: 5 on a GPU, 9 on a CPU)\n"
     "  --fftw-limit SECONDS  for FFTW's planner (default: 1 beside a GPU, 20 on a CPU)\n"
     "  --timeout SECONDS     for one step of one library (default: 30 on a GPU, 120 on a CPU)\n"
@@ -44,6 +45,7 @@ static const struct option long_options[] = {
     {"budget", required_argument, NULL, 'b'},
     {"inverse", no_argument, NULL, 'i'},
     {"in-place", no_argument, NULL, 'p'},
+    {"graph", no_argument, NULL, 'g'},
     {"rounds", required_argument, NULL, 'r'},
     {"timeout", required_argument, NULL, 't'},
     {"fftw-limit", required_argument, NULL, 'f'},
@@ -122,6 +124,9 @@ static bool apply_option(int letter, const adapter *const *known, settings *opti
         return true;
     case 'p':
         options->in_place = true;
+        return true;
+    case 'g':
+        options->graph = true;
         return true;
     case 'r':
         return option_count("--rounds", optarg, MAX_ROUNDS, &options->rounds);

@@ -20,6 +20,7 @@ typedef struct settings {
     const char *device;
     bool inverse;
     bool in_place;
+    bool graph;
     double budget_seconds;
 
     /* These are zero until settings_fit_machine(), unless they were given. */

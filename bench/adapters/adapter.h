@@ -41,6 +41,11 @@ typedef struct memory_kind {
     row_status (*copy)(void *to, void *from, size_t bytes);
     row_status (*poison)(void *buffer, size_t offset_bytes, size_t bytes);
     row_status (*finish)(void);
+    /* Optional, for --graph: launches between the first two are recorded, and the third starts
+     * them. */
+    row_status (*begin_graph)(void);
+    row_status (*end_graph)(void);
+    row_status (*replay_graph)(void);
 } memory_kind;
 
 extern const memory_kind host_memory;
@@ -93,6 +98,7 @@ typedef struct adapter {
 extern const adapter tunefft_adapter;
 extern const adapter tunefft_model_adapter;
 extern const adapter tunefft_staged_adapter;
+extern const adapter tunefft_cuda_adapter;
 extern const adapter clfft_adapter;
 extern const adapter clfft_dropin_adapter;
 extern const adapter fftw_adapter;

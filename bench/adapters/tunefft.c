@@ -1,6 +1,7 @@
-/* tunefft in three ways: tuned, by the cost model alone, and with the staged kernels. */
+/* tunefft: tuned, by the cost model alone, with the staged kernels, and tuned through CUDA. */
+#include "cuda/cuda_memory.h"
 #include "opencl_memory.h"
-#include "tunefft_convolution.h"
+#include "tunefft_cuda.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,9 @@ enum { POWER_SOURCE_BYTES = 2048 };
 static tunefft_context *context;
 static tunefft_plan *plan;
 static void *filter_spectrum;
+static const memory_kind *memory = &opencl_memory;
+static struct CUstream_st *stream; /* NULL on OpenCL. */
+static void *scratch;
 
 static row_status translate(tunefft_status status)
 {
@@ -33,7 +37,9 @@ static row_status prepare(adapter_state *state)
     (void)state;
     const tunefft_context_options options = {
         .struct_size = sizeof options, .opencl_context = opencl.context, .device = opencl.device};
-    return translate(tunefft_context_create(&options, &context));
+    return translate(stream
+                         ? tunefft_cuda_context_create(TUNEFFT_CUDA_CURRENT_DEVICE, NULL, &context)
+                         : tunefft_context_create(&options, &context));
 }
 
 static row_status plan_convolution(const adapter_state *state, const tunefft_plan_options *options)
@@ -51,10 +57,11 @@ static row_status plan_convolution(const adapter_state *state, const tunefft_pla
     tunefft_plan_info info = {.struct_size = sizeof info};
     TRY(translate(tunefft_plan_create_convolution(context, &convolution, options, &plan)));
     TRY(translate(tunefft_plan_get_info(plan, TUNEFFT_FORWARD, &info)));
-    TRY(opencl_memory.allocate(info.filter_spectrum_bytes, &filter_spectrum));
-    TRY(translate(tunefft_enqueue_filter(plan, opencl.queue, state->table, 0, filter_spectrum, 0,
-                                         NULL, NULL)));
-    return opencl_memory.finish();
+    TRY(memory->allocate(info.filter_spectrum_bytes, &filter_spectrum));
+    TRY(translate(stream ? tunefft_cuda_enqueue_filter(plan, stream, state->table, filter_spectrum)
+                         : tunefft_enqueue_filter(plan, opencl.queue, state->table, 0,
+                                                  filter_spectrum, 0, NULL, NULL)));
+    return memory->finish();
 }
 
 static row_status plan_power(const job *work, tunefft_plan_options options)
@@ -97,6 +104,10 @@ static row_status create_plan(const adapter_state *state, tunefft_effort effort,
     tunefft_plan_info info = {.struct_size = sizeof info};
     TRY(plan_job(state, &options));
     TRY(translate(tunefft_plan_get_info(plan, job_direction(&state->work), &info)));
+    /* Like a plan of cuFFT, this one then has its work area. */
+    if (stream && info.scratch_bytes > 0) {
+        TRY(memory->allocate(info.scratch_bytes, &scratch));
+    }
     if (origin) {
         *origin = info.origin;
     }
@@ -128,8 +139,24 @@ static row_status plan_staged(adapter_state *state)
     return create_plan(state, TUNEFFT_ESTIMATE, TUNEFFT_FAMILY_STAGED, NULL);
 }
 
+static row_status launch_on_cuda(const adapter_state *state)
+{
+    const tunefft_pointer_options options = {
+        .struct_size = sizeof options,
+        .scratch = scratch,
+        .load_data = state->work.pipeline == PIPELINE_POWER ? state->table : NULL};
+    return translate(filter_spectrum
+                         ? tunefft_cuda_enqueue_convolution(
+                               plan, stream, state->input, filter_spectrum, state->output, &options)
+                         : tunefft_cuda_enqueue(plan, job_direction(&state->work), stream,
+                                                state->input, state->output, &options));
+}
+
 static row_status launch(adapter_state *state)
 {
+    if (stream) {
+        return launch_on_cuda(state);
+    }
     if (state->work.pipeline == PIPELINE_CONVOLUTION) {
         return translate(tunefft_enqueue_convolution(
             plan, opencl.queue, state->input, filter_spectrum, state->output, NULL, 0, NULL, NULL));
@@ -145,22 +172,42 @@ static row_status launch(adapter_state *state)
 static void release(void)
 {
     if (filter_spectrum) {
-        opencl_memory.release(filter_spectrum);
+        memory->release(filter_spectrum);
+    }
+    if (scratch) {
+        memory->release(scratch);
     }
     tunefft_plan_destroy(plan);
     tunefft_context_destroy(context);
-    filter_spectrum = NULL;
+    filter_spectrum = scratch = NULL;
     plan = NULL;
     context = NULL;
 }
 
 #define COMMON_FIELDS                                                                              \
-    .memory = &opencl_memory, .is_ours = true, .serves_half = true, .serves_real_to_real = true,   \
-    .serves_convolution = true, .serves_power = true, .open = open_library, .prepare = prepare,    \
-    .launch = launch, .release = release
+    .is_ours = true, .serves_half = true, .serves_real_to_real = true, .serves_convolution = true, \
+    .serves_power = true, .prepare = prepare, .launch = launch, .release = release
+#define OPENCL_FIELDS .memory = &opencl_memory, .open = open_library, COMMON_FIELDS
 
 const adapter tunefft_adapter = {
-    .name = "tunefft", .plan = plan_tuned, .search = search, COMMON_FIELDS};
-const adapter tunefft_model_adapter = {.name = "tunefft-model", .plan = plan_model, COMMON_FIELDS};
+    .name = "tunefft", .plan = plan_tuned, .search = search, OPENCL_FIELDS};
+const adapter tunefft_model_adapter = {.name = "tunefft-model", .plan = plan_model, OPENCL_FIELDS};
 const adapter tunefft_staged_adapter = {
-    .name = "tunefft-staged", .plan = plan_staged, COMMON_FIELDS};
+    .name = "tunefft-staged", .plan = plan_staged, OPENCL_FIELDS};
+
+#ifdef HAVE_CUFFT
+static row_status open_on_cuda(adapter_state *state)
+{
+    memory = &cuda_memory;
+    stream = cuda_stream;
+    return open_library(state);
+}
+
+const adapter tunefft_cuda_adapter = {.name = "tunefft-cuda",
+                                      .memory = &cuda_memory,
+                                      .needs_nvidia = true,
+                                      .open = open_on_cuda,
+                                      .plan = plan_tuned,
+                                      .search = search,
+                                      COMMON_FIELDS};
+#endif

@@ -15,8 +15,9 @@ bool output_open(results_file *results, const settings *options, const machine *
     char device[NAME_BYTES];
     char path[PATH_MAX];
     machine_folder_name(&host->device, device);
-    snprintf(path, sizeof path, "results/%s/%s%s%s.csv", device, options->problems.name,
-             options->inverse ? "-inverse" : "", options->in_place ? "-inplace" : "");
+    snprintf(path, sizeof path, "results/%s/%s%s%s%s.csv", device, options->problems.name,
+             options->inverse ? "-inverse" : "", options->in_place ? "-inplace" : "",
+             options->graph ? "-graph" : "");
     return results_open(results, path);
 }
 

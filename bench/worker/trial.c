@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 4 << 20, MAX_LAUNCHES = 10000 };
+enum { CHUNK_BYTES = 4 << 20, MAX_LAUNCHES = 10000, MAX_LAUNCHES_IN_GRAPH = 500 };
 
 /* Output is read back in pieces of this. */
 static union {
@@ -78,20 +78,34 @@ row_status trial_load(trial *test, const job *work, uint64_t generation)
     return restore_input(test);
 }
 
+static row_status launch_burst(trial *test, size_t launches)
+{
+    for (size_t i = 0; i < launches; i++) {
+        TRY(test->library->launch(&test->state));
+    }
+    return ROW_OK;
+}
+
 row_status trial_time(trial *test, size_t launches, double *seconds)
 {
     const job *work = &test->state.work;
+    const memory_kind *memory = test->library->memory;
+    const bool replays = test->state.options->graph && memory->replay_graph;
     *seconds = 0;
     while (launches > 0) {
-        const size_t burst = smaller(launches, job_longest_burst(work));
+        const size_t burst = smaller(smaller(launches, job_longest_burst(work)),
+                                     replays ? MAX_LAUNCHES_IN_GRAPH : MAX_LAUNCHES);
         if (job_consumes_input(work)) {
             TRY(restore_input(test));
         }
-        const double start = clock_seconds();
-        for (size_t i = 0; i < burst; i++) {
-            TRY(test->library->launch(&test->state));
+        if (replays) {
+            TRY(memory->begin_graph());
+            TRY(launch_burst(test, burst));
+            TRY(memory->end_graph());
         }
-        TRY(test->library->memory->finish());
+        const double start = clock_seconds();
+        TRY(replays ? memory->replay_graph() : launch_burst(test, burst));
+        TRY(memory->finish());
         *seconds += clock_seconds() - start;
         launches -= burst;
     }
@@ -198,8 +212,7 @@ row_status trial_check(trial *test, double *error)
         TRY(test->library->memory->poison(test->state.output, 0, align_bytes(work->output.bytes)));
     }
     TRY(restore_input(test));
-    TRY(test->library->launch(&test->state));
-    TRY(test->library->memory->finish());
+    TRY(trial_time(test, 1, &(double){0}));
     *error = NAN;
     return test->library->is_copy ? compare_copy(test, &chosen)
                                   : compare_transforms(test, &chosen, error);

@@ -9,9 +9,10 @@ from .rows import Problem, Row, read_rows
 FUSION = "fusion"
 HOST = "host"
 DROPIN = "clfft-dropin"
-SUITES = ("standard", "cpu", "random", "perffft", FUSION)
+SUITES = ("standard", "apps", "cpu", "random", "perffft", FUSION)
 VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
 TUNED, MODEL, STAGED, COPY = "tunefft", "tunefft-model", "tunefft-staged", "copy"
+CUDA = "tunefft-cuda"
 LABELS = {"vkfft": "VkFFT", "cufft": "cuFFT", "clfft": "clFFT", "fftw": "FFTW"}
 
 Times = dict[Problem, float]
@@ -30,14 +31,14 @@ class Run:
     @property
     def libraries(self) -> list[str]:
         """tunefft's come first and the copy last."""
-        order = [TUNED, MODEL, STAGED, *LABELS]
+        order = [TUNED, CUDA, MODEL, STAGED, *LABELS]
         present = {row.library for row in self.rows}
         others = sorted(present - {*order, COPY})
         return [library for library in (*order, *others, COPY) if library in present]
 
     @property
     def peers(self) -> list[str]:
-        ours = (TUNED, MODEL, STAGED, DROPIN, COPY)
+        ours = (TUNED, CUDA, MODEL, STAGED, DROPIN, COPY)
         return [name for name in self.libraries if name not in ours]
 
     @property
@@ -105,7 +106,7 @@ def read_run(path: Path) -> Run:
 
 def read_devices(results: Path) -> tuple[list[Device], list[Path]]:
     """Gives the devices, GPUs first, and the CSV files that are of no known suite or sweep."""
-    names = [suite + variant for suite in SUITES for variant in ("", *VARIANTS)] + [HOST]
+    names = [suite + variant for suite in SUITES for variant in ("", "-graph", *VARIANTS)] + [HOST]
     devices = []
     # mpi.csv has other columns, and is for scripts/project-mpi.
     unused = {path for path in results.glob("*/*.csv") if path.name != "mpi.csv"}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from .markdown import bold_if, code, number, section, text
 from .ratios import divide, geometric_mean, least
-from .runs import COPY, MODEL, STAGED, TUNED, VARIANTS, Device, Run, Times, label
+from .runs import COPY, CUDA, MODEL, STAGED, TUNED, VARIANTS, Device, Run, Times, label
 
 SPEEDUP_HEADER = ("Geometric mean", "Worst", "Worst problem", "Slower on")
 VARIANT_TOLERANCE = 1.10
@@ -48,7 +48,7 @@ def peers_table(device: Device) -> str:
     rows = []
     for run in device.forward_runs:
         # The random suite is there to show the speed without tuning.
-        for subject in (TUNED, MODEL) if run.name == "random" else (run.subject,):
+        for subject in (TUNED, MODEL) if run.name == "random" else (run.subject, CUDA):
             for name, times in rivals(device, run).items():
                 if speedups := divide(times, run.times(subject)):
                     rows.append([text(run.name), subject, text(name), *speedup_cells(speedups)])

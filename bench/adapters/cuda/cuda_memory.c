@@ -11,6 +11,9 @@
 /* From cl_nv_device_attribute_query. */
 enum { OPENCL_PCI_BUS_ID = 0x4008, OPENCL_PCI_DOMAIN_ID = 0x400A };
 
+cudaStream_t cuda_stream;
+static cudaGraphExec_t graph;
+
 static row_status translate(cudaError_t code)
 {
     return code == cudaSuccess ? ROW_OK : note(ROW_FAILED, "CUDA: %s", cudaGetErrorString(code));
@@ -55,7 +58,8 @@ static row_status open_device(const machine *host)
     if (count > 1) {
         TRY(find_by_bus(host, count, &index));
     }
-    return translate(cudaSetDevice(index));
+    TRY(translate(cudaSetDevice(index)));
+    return translate(cudaStreamCreate(&cuda_stream));
 }
 
 static row_status allocate(size_t bytes, void **buffer)
@@ -93,6 +97,31 @@ static row_status finish(void)
     return translate(cudaDeviceSynchronize());
 }
 
+static row_status begin_graph(void)
+{
+    if (graph) {
+        TRY(translate(cudaGraphExecDestroy(graph)));
+        graph = NULL;
+    }
+    return translate(cudaStreamBeginCapture(cuda_stream, cudaStreamCaptureModeGlobal));
+}
+
+/* Uploading does the work that would otherwise fall to the first replay. */
+static row_status end_graph(void)
+{
+    cudaGraph_t captured = NULL;
+    TRY(translate(cudaStreamEndCapture(cuda_stream, &captured)));
+    TRY(translate(cudaGraphInstantiateWithFlags(&graph, captured, 0)));
+    TRY(translate(cudaGraphDestroy(captured)));
+    TRY(translate(cudaGraphUpload(graph, cuda_stream)));
+    return finish();
+}
+
+static row_status replay_graph(void)
+{
+    return translate(cudaGraphLaunch(graph, cuda_stream));
+}
+
 const memory_kind cuda_memory = {.open = open_device,
                                  .allocate = allocate,
                                  .release = release,
@@ -100,4 +129,7 @@ const memory_kind cuda_memory = {.open = open_device,
                                  .read = read_buffer,
                                  .copy = copy_buffer,
                                  .poison = poison,
-                                 .finish = finish};
+                                 .finish = finish,
+                                 .begin_graph = begin_graph,
+                                 .end_graph = end_graph,
+                                 .replay_graph = replay_graph};

@@ -51,6 +51,6 @@ row_status cuda_multiply(cuda_product product)
     void *arguments[] = {&product.spectra, &product.filter, &pairs, &period, &product.scale};
     const unsigned blocks = (pairs + BLOCK_THREADS - 1) / BLOCK_THREADS;
     return translate(
-        driver.launch(kernel, blocks, 1, 1, BLOCK_THREADS, 1, 1, 0, NULL, arguments, NULL),
+        driver.launch(kernel, blocks, 1, 1, BLOCK_THREADS, 1, 1, 0, cuda_stream, arguments, NULL),
         "cuLaunchKernel");
 }

@@ -17,7 +17,7 @@ typedef struct cuda_product {
  * runtime's context the current one. */
 row_status cuda_multiply_load(void);
 
-/* Launches spectra[j] *= scale * filter[j % period] on the default stream. */
+/* Launches spectra[j] *= scale * filter[j % period] on the benchmark's stream. */
 row_status cuda_multiply(cuda_product product);
 
 #endif

@@ -13,6 +13,7 @@ static struct {
     __typeof__(cufftGetProperty) *get_property;
     __typeof__(cufftCreate) *create;
     __typeof__(cufftXtMakePlanMany) *make_plan;
+    __typeof__(cufftSetStream) *set_stream;
     __typeof__(cufftXtExec) *execute;
     __typeof__(cufftDestroy) *destroy;
 } cufft;
@@ -53,6 +54,7 @@ static row_status load_library(void)
     TRY(cuda_find(library, "cufftGetProperty", &cufft.get_property));
     TRY(cuda_find(library, "cufftCreate", &cufft.create));
     TRY(cuda_find(library, "cufftXtMakePlanMany", &cufft.make_plan));
+    TRY(cuda_find(library, "cufftSetStream", &cufft.set_stream));
     TRY(cuda_find(library, "cufftXtExec", &cufft.execute));
     return cuda_find(library, "cufftDestroy", &cufft.destroy);
 }
@@ -111,12 +113,13 @@ static row_status make_plan(cufftHandle plan, const job *work)
     const cudaDataType real_type = work->f64 ? CUDA_R_64F : CUDA_R_32F;
     const cudaDataType signal_type = work->real ? real_type : complex_type;
     size_t scratch_bytes = 0;
-    return translate(cufft.make_plan(
+    TRY(translate(cufft.make_plan(
         plan, rank, lengths, padded ? input_lengths : NULL, 1,
         (long long)job_input_stride(work, -1), work->inverse ? complex_type : signal_type,
         padded ? output_lengths : NULL, 1, (long long)job_output_stride(work, -1),
         work->inverse ? signal_type : complex_type, (long long)work->problem.batch, &scratch_bytes,
-        complex_type));
+        complex_type)));
+    return translate(cufft.set_stream(plan, cuda_stream));
 }
 
 static row_status transform_filter(const adapter_state *state)
