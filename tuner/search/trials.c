@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { TIMING_ROUNDS = 4, DUEL_ROUNDS = 9, MAX_REPEATS = 256 };
@@ -201,7 +200,8 @@ static tunefft_status run_planned(tf_trials *trials, tf_trial *trial, const tf_s
 {
     tunefft_status status = TUNEFFT_OK;
     double error = 0;
-    char message[512] = "the process that compiled it crashed or hung";
+    tf_failure failure = {"the process that compiled it crashed or hung"};
+    const char *message = failure.message;
     if (trial->outcome == TUNEFFT_TRIAL_STARTED) {
         /* If the testbed fails too, the device is at fault. Going on would reject every candidate,
          * and for good. */
@@ -209,7 +209,7 @@ static tunefft_status run_planned(tf_trials *trials, tf_trial *trial, const tf_s
         report(trials, trial, schedule, 0, "");
         status = examine(trials, trial, &error);
         trial->outcome = trials->hung ? TUNEFFT_TRIAL_HUNG : trial->outcome;
-        snprintf(message, sizeof message, "%s", status == TUNEFFT_OK ? "" : tunefft_last_error());
+        failure = status == TUNEFFT_OK ? (tf_failure){""} : tf_last_failure;
     }
     /* Lack of memory says nothing about the candidate. */
     const bool is_telling = status != TUNEFFT_ERROR_MEMORY;
@@ -240,7 +240,11 @@ static tunefft_status run_planned(tf_trials *trials, tf_trial *trial, const tf_s
         trial->executable = NULL;
         trials->testbed.is_filled = false;
     }
-    return status == TUNEFFT_ERROR_MEMORY ? TF_FAIL(status, "%s", message) : TUNEFFT_OK;
+    if (status == TUNEFFT_ERROR_MEMORY) {
+        tf_last_failure = failure;
+        return status;
+    }
+    return TUNEFFT_OK;
 }
 
 tunefft_status tf_trial_run(tf_trials *trials, tf_trial *trial)
