@@ -26,17 +26,22 @@ static void find_extension(cl_platform_id platform, const char *name, void *func
     memcpy(function, &address, sizeof address);
 }
 
+/* It asks no driver what that cannot know, since some print a complaint. */
 tf_pointer_calls tf_find_pointer_calls(cl_device_id device)
 {
     tf_pointer_calls calls = {0};
+    char version[256] = "";
     cl_platform_id platform = NULL;
-    if (has_capability(device, DEVICE_SVM_CAPABILITIES)) {
+    if (clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, NULL) == CL_SUCCESS &&
+        strncmp(version, "OpenCL 1.", strlen("OpenCL 1.")) != 0 &&
+        has_capability(device, DEVICE_SVM_CAPABILITIES)) {
         tf_find_function(NULL, "clSetKernelArgSVMPointer", &calls.set[TF_POINTER]);
         tf_find_function(NULL, "clEnqueueSVMMemFill", &calls.fill[TF_POINTER]);
     }
-    if (has_capability(device, DEVICE_USM_CAPABILITIES) &&
-        clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ==
-            CL_SUCCESS) {
+    if (clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ==
+            CL_SUCCESS &&
+        clGetExtensionFunctionAddressForPlatform(platform, "clGetMemAllocInfoINTEL") &&
+        has_capability(device, DEVICE_USM_CAPABILITIES)) {
         find_extension(platform, "clSetKernelArgMemPointerINTEL", &calls.set[TF_INTEL_POINTER]);
         find_extension(platform, "clEnqueueMemFillINTEL", &calls.fill[TF_INTEL_POINTER]);
         find_extension(platform, "clGetMemAllocInfoINTEL", &calls.describe);
