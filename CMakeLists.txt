@@ -64,7 +64,8 @@ include(cmake/install.cmake)
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.cl)
 file(GLOB shipped_tables CONFIGURE_DEPENDS tuner/tables/*.tsv)
-tunefft_embed(tf_kernel_files "${PROJECT_SOURCE_DIR}/kernels/shared.h" ${kernel_files})
+tunefft_embed(tf_kernel_files "${PROJECT_SOURCE_DIR}/kernels/shared.h"
+              "${PROJECT_SOURCE_DIR}/kernels/general/description.h" ${kernel_files})
 tunefft_embed(tf_shipped_tables ${shipped_tables})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/base/*.c src/problem/*.c src/plan/*.c

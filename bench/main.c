@@ -3,8 +3,8 @@
 
 static const adapter *const libraries[] = {
     &tunefft_adapter,        &tunefft_model_adapter,
-    &tunefft_staged_adapter, &clfft_adapter,
-    &fftw_adapter,
+    &tunefft_staged_adapter, &tunefft_instant_adapter,
+    &clfft_adapter,          &fftw_adapter,
 #ifdef HAVE_VKFFT
     &vkfft_adapter,
 #endif

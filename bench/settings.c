@@ -25,7 +25,7 @@ static const char help[] =
     "                        With a step: 100:1000:50. Doubling: 64:65536:x2.\n"
     "                        Other kinds, precisions and batches: r2c-f64-2:64-b1000\n"
     "  --libs A,B            the libraries to run (default: all that suit the device,\n"
-    "                        except clfft-dropin)\n"
+    "                        except tunefft-instant and clfft-dropin)\n"
     "  --csv FILE            where rows go (for a suite or sweep: results/DEVICE/NAME.csv)\n"
     "  --device D            an index from `tunefft devices`, or part of a name\n"
     "  --budget SECONDS      for tuning a problem that is not in the store; 0: none (default: 10)\n"

@@ -154,7 +154,10 @@ typedef enum tunefft_effort {
     /* The same with many more candidates and, by default, no time limit. */
     TUNEFFT_EXHAUSTIVE = 2,
     /* The cost model alone, whatever is stored or shipped. */
-    TUNEFFT_MODEL_ONLY = 3
+    TUNEFFT_MODEL_ONLY = 3,
+    /* Compiles nothing for the shape: it takes the general kernels, which are slower, but which
+     * are compiled only once for each device. `family` must be left open, or be theirs. */
+    TUNEFFT_INSTANT = 4
 } tunefft_effort;
 
 /* The value of `max_scratch_bytes` that allows no scratch, since 0 means "default". */

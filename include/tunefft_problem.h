@@ -131,6 +131,12 @@ typedef struct tunefft_problem {
  * Letters may be in either case, and "x" may be the multiplication sign in UTF-8. */
 TUNEFFT_API tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem);
 
+/* The shortest length from `least` on that is quick to transform as `kind`: pad your data to it.
+ * It has no prime factor above 7, and is even for real data. For TUNEFFT_DCT1 the length less one
+ * has no such factor, and for TUNEFFT_DST1 the length plus one. */
+TUNEFFT_API tunefft_status tunefft_next_fast_length(uint64_t least, tunefft_kind kind,
+                                                    uint64_t *length);
+
 /* Checks the problem and gives the bytes that each side spans (in each plane, if it is planar). In
  * place, the buffer needs the larger of the two. Either result may be NULL. */
 TUNEFFT_API tunefft_status tunefft_problem_get_bytes(const tunefft_problem *problem,
@@ -190,9 +196,10 @@ tunefft_convolution_get_output_shape(const tunefft_convolution *convolution, uin
 /* The kinds of kernel. Each runs on any device that can hold it. */
 typedef enum tunefft_family {
     TUNEFFT_FAMILY_ANY = 0,
-    TUNEFFT_FAMILY_GPU = 1,   /* Fused; work-items share a transform through local memory. */
-    TUNEFFT_FAMILY_CPU = 2,   /* Fused; one work-item per group, with explicit vectors. */
-    TUNEFFT_FAMILY_STAGED = 3 /* One launch per radix-2 stage. Powers of two; needs no scratch. */
+    TUNEFFT_FAMILY_GPU = 1,    /* Fused; work-items share a transform through local memory. */
+    TUNEFFT_FAMILY_CPU = 2,    /* Fused; one work-item per group, with explicit vectors. */
+    TUNEFFT_FAMILY_STAGED = 3, /* One launch per radix-2 stage. Powers of two; needs no scratch. */
+    TUNEFFT_FAMILY_GENERAL = 4 /* A few kernels serve all shapes. See TUNEFFT_INSTANT. */
 } tunefft_family;
 
 #ifdef __cplusplus

@@ -38,7 +38,7 @@ tunefft_status tf_tuner_search(tf_tuner *tuner, const tf_request *request,
 tunefft_status tf_tuner_key(const tf_problem *problem, char **key);
 
 /* The key of the request's winner. A search that was limited to a family or in scratch must not
- * displace the winner of a free one, so its key ends in "~gpu", "~cpu", "~staged" or "~capped". */
+ * displace the winner of a free one, so its key ends in "~" and its family, or in "~capped". */
 tunefft_status tf_tuner_winner_key(const tf_request *request, char **key);
 
 /* How far the searches for this request have got. */

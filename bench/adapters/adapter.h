@@ -98,6 +98,7 @@ typedef struct adapter {
 extern const adapter tunefft_adapter;
 extern const adapter tunefft_model_adapter;
 extern const adapter tunefft_staged_adapter;
+extern const adapter tunefft_instant_adapter;
 extern const adapter tunefft_cuda_adapter;
 extern const adapter clfft_adapter;
 extern const adapter clfft_dropin_adapter;

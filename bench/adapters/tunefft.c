@@ -1,4 +1,5 @@
-/* tunefft: tuned, by the cost model alone, with the staged kernels, and tuned through CUDA. */
+/* tunefft: tuned, by the cost model alone, with the staged or the general kernels, and tuned
+ * through CUDA. */
 #include "cuda/cuda_memory.h"
 #include "opencl_memory.h"
 #include "tunefft_cuda.h"
@@ -139,6 +140,11 @@ static row_status plan_staged(adapter_state *state)
     return create_plan(state, TUNEFFT_ESTIMATE, TUNEFFT_FAMILY_STAGED, NULL);
 }
 
+static row_status plan_instant(adapter_state *state)
+{
+    return create_plan(state, TUNEFFT_INSTANT, TUNEFFT_FAMILY_ANY, NULL);
+}
+
 static row_status launch_on_cuda(const adapter_state *state)
 {
     const tunefft_pointer_options options = {
@@ -194,6 +200,8 @@ const adapter tunefft_adapter = {
 const adapter tunefft_model_adapter = {.name = "tunefft-model", .plan = plan_model, OPENCL_FIELDS};
 const adapter tunefft_staged_adapter = {
     .name = "tunefft-staged", .plan = plan_staged, OPENCL_FIELDS};
+const adapter tunefft_instant_adapter = {
+    .name = "tunefft-instant", .only_by_name = true, .plan = plan_instant, OPENCL_FIELDS};
 
 #ifdef HAVE_CUFFT
 static row_status open_on_cuda(adapter_state *state)

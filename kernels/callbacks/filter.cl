@@ -5,13 +5,16 @@
  * Output j of a linear convolution is SUM x[j + shift - k] h[k], so tap k goes to (k - shift) mod
  * the padded length. A circular one of length n needs tap k at k and at k - n.
  *
- * tap_t is the type of a tap, and element_t that of the transform's input. AXES goes from the
- * fastest axis to the slowest. */
+ * tap_t is the type of a tap, and element_t that of the transform's input. Axis 0 is the fastest,
+ * and those beyond the rank have length 1. In a general kernel the constants come from `data`. */
+
+#define DESCRIBED(number) (((global const ulong *)data)[number])
 
 /* The tap that belongs at index j. It is `taps` or more if there is none. */
 static ulong tap_at(const ulong j, const ulong padded, const ulong n, const ulong taps,
-                    const ulong shift)
+                    const ulong shift, global const void *data)
 {
+    (void)data;
     if (!IS_CIRCULAR) {
         const ulong k = (j + shift) % padded;
         return CORRELATES && k < taps ? taps - 1 - k : k;
@@ -24,22 +27,24 @@ static ulong tap_at(const ulong j, const ulong padded, const ulong n, const ulon
 }
 
 /* The host multiplies the filter's offset by ELEMENTS, so that `index` has room for both. */
-element_t load(global const tap_t *filter, const ulong index, global const void *unused)
+element_t load(global const tap_t *filter, const ulong index, global const void *data)
 {
-    (void)unused;
+    (void)data;
     ulong rest = index % ELEMENTS;
     ulong place = index / ELEMENTS;
     ulong step = 1;
     bool is_tap = true;
 #define ADD_AXIS(padded, n, taps, shift)                                                           \
     {                                                                                              \
-        const ulong k = tap_at(rest % (padded), padded, n, taps, shift);                           \
+        const ulong k = tap_at(rest % (padded), padded, n, taps, shift, data);                     \
         is_tap = is_tap && k < (taps);                                                             \
         place += k * step;                                                                         \
         step *= (taps);                                                                            \
         rest /= (padded);                                                                          \
     }
-    AXES(ADD_AXIS)
+    ADD_AXIS(AXIS0_PADDED, AXIS0_LENGTH, AXIS0_TAPS, AXIS0_SHIFT)
+    ADD_AXIS(AXIS1_PADDED, AXIS1_LENGTH, AXIS1_TAPS, AXIS1_SHIFT)
+    ADD_AXIS(AXIS2_PADDED, AXIS2_LENGTH, AXIS2_TAPS, AXIS2_SHIFT)
 
     /* A real tap may have to become a complex element. */
     union {
@@ -54,9 +59,9 @@ element_t load(global const tap_t *filter, const ulong index, global const void 
     return value.element;
 }
 
-void store(global pair_t *spectrum, const ulong index, global const void *unused, const pair_t z)
+void store(global pair_t *spectrum, const ulong index, global const void *data, const pair_t z)
 {
-    (void)unused;
+    (void)data;
     const ulong bin = index / BIN_STEP % ((ulong)ROWS * ROW_LENGTH);
     spectrum[index + (bin % ROWS * ROW_LENGTH + bin / ROWS - bin) * BIN_STEP] = z;
 }

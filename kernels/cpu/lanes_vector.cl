@@ -67,10 +67,11 @@ INLINE complex_t load(const location_t here, const point_t first, const point_t 
     const index_t n = element_number(here, first + delta);
     const bool is_full = INPUT_IS_PLAIN && is_whole(here, first + delta, INPUT_BOUND);
     if (!INPUT_FOLD && INPUT_LANE_STRIDE == width && is_full) {
-        return on_entry(here, load_together(here, input_offset(first) + input_offset(delta)));
+        return on_entry(here,
+                        load_together(here, input_offset(here, first) + input_offset(here, delta)));
     }
     if (HAS_PADDED_COLUMNS(INPUT, here)) {
-        const offset_t row = here.input.number + input_offset(first + delta);
+        const offset_t row = here.input.number + input_offset(here, first + delta);
         return row < INPUT_VIEW_LENGTH
                    ? on_entry(here, load_together(here, row * INPUT_VIEW_STRIDE))
                    : zero();
@@ -101,9 +102,10 @@ INLINE void store(const location_t here, const point_t first, const point_t delt
         OUTPUT_FOLD && OUTPUT_FOLD_STRIDE == width && LANE_WEIGHT == 1 && is_full;
     const bool has_twins = phase == 0 || 2 * (phase + LANES - 1) >= OUTPUT_FOLD_PERIOD;
     if (!OUTPUT_FOLD && OUTPUT_LANE_STRIDE == width && is_full) {
-        store_together(here, output_offset(first) + output_offset(delta), on_exit(here, z));
+        store_together(here, output_offset(here, first) + output_offset(here, delta),
+                       on_exit(here, z));
     } else if (HAS_PADDED_COLUMNS(OUTPUT, here)) {
-        const offset_t row = here.output.number + output_offset(first + delta);
+        const offset_t row = here.output.number + output_offset(here, first + delta);
         if (row < OUTPUT_VIEW_LENGTH) {
             store_together(here, row * OUTPUT_VIEW_STRIDE, on_exit(here, z));
         }

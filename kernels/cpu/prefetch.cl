@@ -17,9 +17,10 @@ INLINE void OF_STAGE(look_ahead)(const location_t here, const uint step, const u
     UNROLL
     for (uint i = 0; i < each; i++) {
         const uint cell = min(STAGE_INDEX * SHARE + step * each + i, (uint)CELLS - 1);
-        const offset_t input = INPUT_IS_BLOCK ? (offset_t)cell * input_size : input_offset(cell);
+        const offset_t input =
+            INPUT_IS_BLOCK ? (offset_t)cell * input_size : input_offset(here, cell);
         const offset_t output =
-            OUTPUT_IS_BLOCK ? (offset_t)cell * output_size : output_offset(cell);
+            OUTPUT_IS_BLOCK ? (offset_t)cell * output_size : output_offset(here, cell);
         prefetch_bytes(next.input_re + input, (uint)input_size * sizeof(scalar_t));
         if (!OVERWRITES_INPUT) {
             prefetch_bytes(next.output_re + output, (uint)output_size * sizeof(scalar_t));

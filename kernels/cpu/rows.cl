@@ -18,12 +18,12 @@ enum {
 INLINE real_t OF_STAGE(load_row)(const location_t here, const uint first)
 {
     if (INPUT_IS_PLAIN) {
-        return LOAD_VECTOR(here.input_re + input_offset(first));
+        return LOAD_VECTOR(here.input_re + input_offset(here, first));
     }
     if (INPUT_STORAGE == TF_STORAGE_F16 && !INPUT_VIEW &&
         (INPUT_JOINS || INPUT_FORMAT == TF_FORMAT_INTERLEAVED)) {
         return LOAD_HALVES((global const half *)here.input.re + here.input.offset +
-                           input_offset(first));
+                           input_offset(here, first));
     }
     scalar_t row[LANES];
     UNROLL
@@ -38,10 +38,11 @@ INLINE real_t OF_STAGE(load_row)(const location_t here, const uint first)
 INLINE void OF_STAGE(store_row)(const location_t here, const uint first, const real_t vector)
 {
     if (OUTPUT_IS_PLAIN) {
-        STORE_VECTOR(here.output_re + output_offset(first), vector);
+        STORE_VECTOR(here.output_re + output_offset(here, first), vector);
     } else if (OUTPUT_STORAGE == TF_STORAGE_F16 && !OUTPUT_VIEW &&
                (OUTPUT_JOINS || OUTPUT_FORMAT == TF_FORMAT_INTERLEAVED)) {
-        STORE_HALVES((global half *)here.output.re + here.output.offset + output_offset(first),
+        STORE_HALVES((global half *)here.output.re + here.output.offset +
+                         output_offset(here, first),
                      vector);
     } else {
         scalar_t row[LANES];

@@ -17,15 +17,17 @@
                                   : point / (inside)) *                                            \
               (stride);
 
-INLINE offset_t input_offset(const point_t point)
+INLINE offset_t input_offset(const location_t here, const point_t point)
 {
+    (void)here;
     offset_t offset = 0;
     INPUT_AXES(ADD_AXIS)
     return offset;
 }
 
-INLINE offset_t output_offset(const point_t point)
+INLINE offset_t output_offset(const location_t here, const point_t point)
 {
+    (void)here;
     offset_t offset = 0;
     OUTPUT_AXES(ADD_AXIS)
     return offset;
@@ -94,7 +96,7 @@ INLINE void write_folded(const location_t here, const index_t n, const pair_t z)
 INLINE pair_t read_element(const location_t here, const point_t first, const point_t delta)
 {
     return INPUT_FOLD ? read_folded(here, element_number(here, first + delta))
-                      : read_at(here, input_offset(first), input_offset(delta));
+                      : read_at(here, input_offset(here, first), input_offset(here, delta));
 }
 
 INLINE void write_element(const location_t here, const point_t first, const point_t delta,
@@ -104,7 +106,7 @@ INLINE void write_element(const location_t here, const point_t first, const poin
     if (OUTPUT_FOLD) {
         write_folded(here, n, z);
     } else if (!OUTPUT_BOUND || n < OUTPUT_BOUND) {
-        write_at(here, output_offset(first), output_offset(delta), z);
+        write_at(here, output_offset(here, first), output_offset(here, delta), z);
     }
 }
 

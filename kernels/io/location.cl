@@ -12,18 +12,24 @@
  * up to the element's number, and not to the address. */
 
 /* Takes one loop's index off the slot number. */
-INLINE void descend(cursor_t *cursor, const uint depth, const index_t length,
+INLINE void descend(const location_t here, cursor_t *cursor, const uint depth, const index_t length,
                     const offset_t input_stride, const offset_t output_stride, const index_t weight,
                     const bool is_digit)
 {
+    (void)here;
     const index_t width = depth == 0 ? SLOT_WIDTH : 1;
     const index_t count = (length + width - 1) / width;
-    const index_t i = (depth == LOOP_COUNT - 1 ? cursor->rest : cursor->rest % count) * width;
-    cursor->rest /= count;
-    *(INPUT_VIEW && is_digit ? &cursor->input_number : &cursor->input) +=
-        (offset_t)i * input_stride;
-    *(OUTPUT_VIEW && is_digit ? &cursor->output_number : &cursor->output) +=
-        (offset_t)i * output_stride;
+    index_t i = cursor->rest * width;
+    if (depth != (uint)LOOP_COUNT - 1) {
+        i = cursor->rest % count * width;
+        cursor->rest /= count;
+    }
+    const offset_t input_digit = INPUT_VIEW && is_digit ? (offset_t)i : 0;
+    const offset_t output_digit = OUTPUT_VIEW && is_digit ? (offset_t)i : 0;
+    cursor->input_number += input_digit * input_stride;
+    cursor->output_number += output_digit * output_stride;
+    cursor->input += ((offset_t)i - input_digit) * input_stride;
+    cursor->output += ((offset_t)i - output_digit) * output_stride;
     cursor->position += i * weight;
     if (width > 1 && length % width != 0) {
         cursor->lanes = (uint)min(length - i, width);
@@ -32,8 +38,9 @@ INLINE void descend(cursor_t *cursor, const uint depth, const index_t length,
 
 INLINE bool has_aligned_pairs(const call_t call)
 {
-    const size_t input = INPUT_FORMAT == TF_FORMAT_ADJACENT ? (size_t)call.origin.input_re : 0;
-    const size_t output = OUTPUT_FORMAT == TF_FORMAT_ADJACENT ? (size_t)call.origin.output_re : 0;
+    const location_t here = call.origin;
+    const size_t input = INPUT_FORMAT == TF_FORMAT_ADJACENT ? (size_t)here.input_re : 0;
+    const size_t output = OUTPUT_FORMAT == TF_FORMAT_ADJACENT ? (size_t)here.output_re : 0;
     return EVEN_STRIDES && (input | output) % sizeof(pair_t) == 0;
 }
 
@@ -41,14 +48,15 @@ INLINE bool has_aligned_pairs(const call_t call)
  * make every load wait for the one before. */
 INLINE location_t locate(const call_t call, const index_t first_slot, const uint slot)
 {
+    location_t here = call.origin;
     const index_t batch = call.batch;
     const index_t number = SLOTS > 1 ? min(first_slot + slot, call.slot_end - 1) : first_slot;
     cursor_t cursor = {.rest = number, .lanes = LANES};
 #define DESCEND(depth, length, input, output, weight, is_digit)                                    \
-    descend(&cursor, depth, length, input, output, weight, is_digit);
+    descend(here, &cursor, depth, length, input, output, weight, is_digit);
     LOOPS(DESCEND)
 
-    location_t here = shifted(call.origin, cursor.input, cursor.output, cursor.position);
+    here = shifted(here, cursor.input, cursor.output, cursor.position);
     here.input.number = cursor.input_number;
     here.output.number = cursor.output_number;
     here.lanes = cursor.lanes;
@@ -60,15 +68,13 @@ INLINE location_t locate(const call_t call, const index_t first_slot, const uint
 /* The location of the transform in one lane of a slot. */
 INLINE location_t lane_of(location_t here, const uint lane)
 {
-    enum {
-        INPUT_COUNTS = INPUT_VIEW && LANES_ARE_DIGITS,
-        OUTPUT_COUNTS = OUTPUT_VIEW && LANES_ARE_DIGITS
-    };
+    const bool input_counts = INPUT_VIEW && LANES_ARE_DIGITS;
+    const bool output_counts = OUTPUT_VIEW && LANES_ARE_DIGITS;
     const long input = (long)lane * INPUT_LANE_STRIDE;
     const long output = (long)lane * OUTPUT_LANE_STRIDE;
-    here.input.number += INPUT_COUNTS ? (offset_t)input : 0;
-    here.output.number += OUTPUT_COUNTS ? (offset_t)output : 0;
-    return shifted(here, INPUT_COUNTS ? 0 : input, OUTPUT_COUNTS ? 0 : output,
+    here.input.number += input_counts ? (offset_t)input : 0;
+    here.output.number += output_counts ? (offset_t)output : 0;
+    return shifted(here, input_counts ? 0 : input, output_counts ? 0 : output,
                    (index_t)lane * LANE_WEIGHT);
 }
 

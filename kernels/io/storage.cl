@@ -42,8 +42,9 @@ INLINE long index_in(const accessor_t side, const int format, const offset_t fir
 }
 
 /* These conversions are part of OpenCL C itself. Only arithmetic in `half` needs an extension. */
-INLINE pair_t read_f16(const accessor_t side, const long index)
+INLINE pair_t read_f16(const location_t here, const long index)
 {
+    const accessor_t side = here.input;
     global const half *re = (global const half *)side.re;
     global const half *im = (global const half *)side.im;
     if (INPUT_FORMAT == TF_FORMAT_INTERLEAVED) {
@@ -56,8 +57,9 @@ INLINE pair_t read_f16(const accessor_t side, const long index)
                         : vload_half((size_t)(index + side.imag_shift), im));
 }
 
-INLINE void write_f16(const accessor_t side, const long index, const pair_t z)
+INLINE void write_f16(const location_t here, const long index, const pair_t z)
 {
+    const accessor_t side = here.output;
     if (OUTPUT_FORMAT == TF_FORMAT_INTERLEAVED) {
         vstorea_half2(z, (size_t)index, (global half *)side.re);
         return;
@@ -79,7 +81,7 @@ INLINE pair_t read_stored(const location_t here, const offset_t first, const off
     const long index = index_in(here.input, INPUT_FORMAT, first, delta);
     switch (INPUT_STORAGE) {
     case TF_STORAGE_F16:
-        return read_f16(here.input, index);
+        return read_f16(here, index);
     case TF_STORAGE_CALLBACK:
         return LOAD_CALLBACK(here.input, (ulong)index);
     case TF_STORAGE_REGISTERS:
@@ -95,7 +97,7 @@ INLINE void write_stored(const location_t here, const offset_t first, const offs
     const long index = index_in(here.output, OUTPUT_FORMAT, first, delta);
     switch (OUTPUT_STORAGE) {
     case TF_STORAGE_F16:
-        write_f16(here.output, index, z);
+        write_f16(here, index, z);
         break;
     case TF_STORAGE_CALLBACK:
         STORE_CALLBACK(here.output, (ulong)index, z);

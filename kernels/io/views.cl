@@ -14,20 +14,22 @@
 
 INLINE scalar_t read_real(const location_t here, const offset_t i)
 {
-    enum { REVERSES = IS_SINE && INPUT_VIEW == TF_VIEW_TYPE_3 };
-    enum { ALTERNATES = IS_SINE && (INPUT_VIEW == TF_VIEW_TYPE_2 || INPUT_VIEW == TF_VIEW_TYPE_4) };
-    const offset_t place = REVERSES ? INPUT_VIEW_LENGTH - 1 - i : i;
+    const bool reverses = IS_SINE && INPUT_VIEW == TF_VIEW_TYPE_3;
+    const bool alternates =
+        IS_SINE && (INPUT_VIEW == TF_VIEW_TYPE_2 || INPUT_VIEW == TF_VIEW_TYPE_4);
+    const offset_t place = reverses ? INPUT_VIEW_LENGTH - 1 - i : i;
     const scalar_t x = read_stored(here, place * INPUT_VIEW_STRIDE, 0).x;
-    return ALTERNATES && i % 2 != 0 ? -x : x;
+    return alternates && i % 2 != 0 ? -x : x;
 }
 
 INLINE void write_real(const location_t here, const offset_t i, const scalar_t y)
 {
-    enum { REVERSES = IS_SINE && (OUTPUT_VIEW == TF_VIEW_TYPE_2 || OUTPUT_VIEW == TF_VIEW_TYPE_4) };
-    enum { ALTERNATES = IS_SINE && OUTPUT_VIEW == TF_VIEW_TYPE_3 };
-    const offset_t place = REVERSES ? OUTPUT_VIEW_LENGTH - 1 - i : i;
+    const bool reverses =
+        IS_SINE && (OUTPUT_VIEW == TF_VIEW_TYPE_2 || OUTPUT_VIEW == TF_VIEW_TYPE_4);
+    const bool alternates = IS_SINE && OUTPUT_VIEW == TF_VIEW_TYPE_3;
+    const offset_t place = reverses ? OUTPUT_VIEW_LENGTH - 1 - i : i;
     write_stored(here, place * OUTPUT_VIEW_STRIDE, 0,
-                 (pair_t)(ALTERNATES && i % 2 != 0 ? -y : y, 0));
+                 (pair_t)(alternates && i % 2 != 0 ? -y : y, 0));
 }
 
 /* The even indices going up, then the odd ones coming down. */
@@ -42,13 +44,15 @@ INLINE pair_t turned(const pair_t z, const pair_t root)
 }
 
 /* The weight that makes a cosine transform orthogonal, for an output at one of its edges. */
-INLINE scalar_t edge_weight(const bool is_edge)
+INLINE scalar_t edge_weight(const location_t here, const bool is_edge)
 {
+    (void)here;
     return IS_ORTHOGONAL && is_edge ? SQRT_HALF : 1;
 }
 
-INLINE scalar_t inverse_edge_weight(const bool is_edge)
+INLINE scalar_t inverse_edge_weight(const location_t here, const bool is_edge)
 {
+    (void)here;
     return IS_ORTHOGONAL && is_edge ? 2 * SQRT_HALF : 1;
 }
 
@@ -57,7 +61,7 @@ INLINE scalar_t read_extended(const location_t here, const offset_t n)
     const offset_t last = INPUT_VIEW_LENGTH - 1;
     if (!IS_SINE) {
         const offset_t i = min(n, 2 * last - n);
-        return read_real(here, i) * inverse_edge_weight(i == 0 || i == last);
+        return read_real(here, i) * inverse_edge_weight(here, i == 0 || i == last);
     }
     const offset_t i = min(n, 2 * (last + 2) - n) - 1;
     const scalar_t x = read_real(here, clamp(i, (offset_t)0, last));
@@ -97,7 +101,7 @@ INLINE pair_t read_view(const location_t here, const offset_t n)
         return (pair_t)(read_real(here, there_and_back(n, length)), 0);
     }
     if (INPUT_VIEW == TF_VIEW_TYPE_3) {
-        return turned(read_mirrored(here, n) * inverse_edge_weight(n == 0), roots[n]);
+        return turned(read_mirrored(here, n) * inverse_edge_weight(here, n == 0), roots[n]);
     }
     if (INPUT_VIEW == TF_VIEW_TYPE_4 && INPUT_VIEW_LENGTH % 2 == 0) {
         const pair_t z = (pair_t)(read_real(here, 2 * n), read_real(here, length - 1 - 2 * n));
@@ -123,10 +127,10 @@ INLINE void write_view(const location_t here, const offset_t n, const pair_t z)
             write_real(here, n - 1, -z.y);
         }
     } else if (OUTPUT_VIEW == TF_VIEW_TYPE_1) {
-        write_real(here, n, z.x * edge_weight(n == 0 || n == length - 1));
+        write_real(here, n, z.x * edge_weight(here, n == 0 || n == length - 1));
     } else if (OUTPUT_VIEW == TF_VIEW_TYPE_2) {
         const pair_t y = 2 * turned(z, roots[n]);
-        write_mirrored(here, n, y.x * edge_weight(n == 0), -y.y);
+        write_mirrored(here, n, y.x * edge_weight(here, n == 0), -y.y);
     } else if (OUTPUT_VIEW == TF_VIEW_TYPE_3) {
         write_real(here, there_and_back(n, length), z.x);
     } else if (OUTPUT_VIEW == TF_VIEW_TYPE_4 && OUTPUT_VIEW_LENGTH % 2 == 0) {

@@ -4,6 +4,8 @@ KERNEL void tunefft_pass(PARAMETERS)
     local cell_t cells[TILE_CELLS];
     CALLBACK_MEMORY
     const call_t call = CALL(0);
+    const location_t here = call.origin;
+    (void)here;
     const ulong first_tile = (ulong)numbers_0.first_tile;
     const size_t group = get_group_id(0);
     if (LOOPS_OVER_TILES) {

@@ -81,7 +81,7 @@ INLINE void OF_STAGE(convolve)(const location_t here, local cell_t *cells, const
     const complex_t sum = values[0];
     UNROLL
     for (uint q = 0; q < RADIX; q++) {
-        values[q] = conjugate(OF_STAGE(filtered)(here, first + q * (LENGTH / RADIX), values[q]));
+        values[q] = conjugate(filtered(here, first + q * (LENGTH / RADIX), values[q]));
     }
     if (HOLDS_BACK_ZERO && first == 0) {
         /* Rader's element 0 belongs in every output, and output 0 is the sum of all inputs. */

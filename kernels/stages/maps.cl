@@ -21,26 +21,6 @@ INLINE void OF_STAGE(put)(const location_t here, local cell_t *cells, const uint
     }
 }
 
-/* z times a bin of the filter's spectrum. In a pass that convolves, `position` is where bin 0 lies.
- *
- * The user's filter may have any magnitude, and still lacks the 1/N of the transform back. A large
- * bin takes that factor before the product, which could overflow without it. A small bin could
- * become subnormal, so the product takes it instead. */
-INLINE complex_t OF_STAGE(filtered)(const location_t here, const uint bin, const complex_t z)
-{
-    const index_t index = here.position + (index_t)bin * FILTER_STEP;
-    const complex_t h = look_up(HAS_USER_FILTER ? here.filter : here.tables + FILTER_TABLE, index,
-                                LANE_WEIGHT, index + (index_t)(here.lanes - 1) * LANE_WEIGHT);
-    if (!HAS_USER_FILTER) {
-        return multiply(z, h);
-    }
-    const real_t size = h.re * h.re + h.im * h.im;
-    const real_t before = size > 1 ? (real_t)here.filter_scale : (real_t)1;
-    const real_t after = size > 1 ? (real_t)1 : (real_t)here.filter_scale;
-    const complex_t product = multiply(z, make(h.re * before, h.im * before));
-    return make(product.re * after, product.im * after);
-}
-
 /* Odd real lengths, inverse. h = Re X + Im X is real, and if H is its forward transform, the signal
  * is x[n] = Re H[n] - Im H[n]. So one algorithm for real input serves both directions. */
 INLINE complex_t OF_STAGE(read_hartley)(const location_t here, local cell_t *cells,
@@ -59,14 +39,6 @@ INLINE void OF_STAGE(write_hartley)(const location_t here, local cell_t *cells, 
     if (point != 0) {
         OF_STAGE(put)(here, cells, REAL_LENGTH - point, 0, make(z.re + z.im, (real_t)0));
     }
-}
-
-/* Bluestein: since 2 n k = n^2 + k^2 - (k - n)^2, a DFT is a convolution between two products with
- * the chirp exp(-pi i n^2 / N). The convolution may be padded to any convenient length. */
-INLINE complex_t OF_STAGE(chirp)(const location_t here, const uint point)
-{
-    return look_up(here.tables + CHIRP_TABLE, element_number(here, point), LANE_WEIGHT,
-                   CHIRP_LENGTH - 1);
 }
 
 /* A stage that chirps has `first` below LENGTH / RADIX, so mostly `delta` alone decides. */
@@ -108,7 +80,7 @@ INLINE complex_t OF_STAGE(read)(const location_t here, local cell_t *cells, cons
         if (OF_STAGE(is_padding)(here, first, delta)) {
             return zero();
         }
-        return multiply(OF_STAGE(fetch)(here, cells, first, delta), OF_STAGE(chirp)(here, point));
+        return multiply(OF_STAGE(fetch)(here, cells, first, delta), chirp(here, point));
     case TF_MAP_HARTLEY:
         return OF_STAGE(read_hartley)(here, cells, point);
     case TF_MAP_PERMUTE:
@@ -129,7 +101,7 @@ INLINE void OF_STAGE(write)(const location_t here, local cell_t *cells, const ui
     } else if (WRITE_MAP != TF_MAP_CHIRP) {
         OF_STAGE(put)(here, cells, first, delta, z);
     } else if (!OF_STAGE(is_padding)(here, first, delta)) {
-        const complex_t chirped = multiply(conjugate(z), OF_STAGE(chirp)(here, point));
+        const complex_t chirped = multiply(conjugate(z), chirp(here, point));
         OF_STAGE(put)(here, cells, first, delta, chirped);
     }
 }

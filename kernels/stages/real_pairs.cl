@@ -74,8 +74,8 @@ INLINE void OF_STAGE(transform)(const location_t here, local cell_t *cells, cons
         untangle(values, w);
     }
     if (UNTANGLES && TANGLES) {
-        values[0] = conjugate(OF_STAGE(filtered)(here, pair.k, values[0]));
-        values[1] = conjugate(OF_STAGE(filtered)(here, OF_STAGE(M) - pair.k, values[1]));
+        values[0] = conjugate(filtered(here, pair.k, values[0]));
+        values[1] = conjugate(filtered(here, OF_STAGE(M) - pair.k, values[1]));
     }
     if (TANGLES) {
         tangle(values, w);

@@ -8,8 +8,9 @@
  * Real data adds `untangle` or `tangle`: see math/real.cl. Each work-item reads and writes a pair
  * of points that no other touches, so all steps work in place without scratch or local memory. */
 
-INLINE point_t reversed(point_t n)
+INLINE point_t reversed(const location_t here, point_t n)
 {
+    (void)here;
     point_t result = 0;
     for (uint bit = 0; ((ulong)1 << bit) < STAGED_LENGTH; bit++) {
         result = result << 1U | (n & 1U);
@@ -21,7 +22,7 @@ INLINE point_t reversed(point_t n)
 INLINE void bit_reversal_step(const call_t call, const location_t here, const point_t n)
 {
     (void)call;
-    const point_t partner = reversed(n);
+    const point_t partner = reversed(here, n);
     if (n <= partner) {
         const complex_t a = load(here, n, 0);
         const complex_t b = n == partner ? a : load(here, partner, 0);
@@ -76,6 +77,8 @@ INLINE void tangle_step(const call_t call, const location_t here, const point_t 
 
 INLINE void OF_STAGE(run)(const call_t call, local const cell_t *cells, const index_t tile)
 {
+    const location_t here = call.origin;
+    (void)here;
     (void)cells;
     const index_t task = tile * WORK_ITEMS + (index_t)get_local_id(0);
     const index_t transform = task / TASKS;

@@ -36,6 +36,7 @@ from ._fourier import (
     rfft2,
     rfftn,
 )
+from ._lengths import next_fast_length
 from ._plan import Plan, PlanInfo
 from ._shift import fftshift, ifftshift
 from ._trigonometric import dct, dctn, dst, dstn, idct, idctn, idst, idstn
@@ -88,6 +89,7 @@ __all__ = [
     "irfft",
     "irfft2",
     "irfftn",
+    "next_fast_length",
     "rfft",
     "rfft2",
     "rfftfreq",

@@ -22,7 +22,7 @@ KINDS = (
     *("hartley", "to_halfcomplex", "from_halfcomplex"),
 )
 MODES = ("circular", "full", "same", "valid")
-EFFORTS = ("estimate", "measure", "exhaustive", "model_only")
+EFFORTS = ("estimate", "measure", "exhaustive", "model_only", "instant")
 ORIGINS = ("model", "shipped", "store", "caller")
 OUTCOMES = ("started", "ok", "build_failed", "launch_failed", "wrong", "hung", "crashed")
 
@@ -216,6 +216,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "context_destroy": (c_void_p,),
     "context_get_device_info": (c_void_p, POINTER(DeviceInfo)),
     "context_get_build_options": (c_void_p, POINTER(c_char_p)),
+    "next_fast_length": (u64, c_int, POINTER(u64)),
     "plan_create": (c_void_p, POINTER(Problem), POINTER(PlanOptions), _new),
     "plan_create_convolution": (c_void_p, POINTER(Convolution), POINTER(PlanOptions), _new),
     "plan_destroy": (c_void_p,),

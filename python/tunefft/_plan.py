@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pyopencl import CommandQueue
     from pyopencl.array import Array as DeviceArray
 
-EffortName: TypeAlias = Literal["estimate", "measure", "exhaustive", "model_only"]
+EffortName: TypeAlias = Literal["estimate", "measure", "exhaustive", "model_only", "instant"]
 
 
 def read_effort(name: EffortName, budget_seconds: float | None, allowed: Sequence[str]) -> Effort:
@@ -90,6 +90,7 @@ class Plan:
     "from_halfcomplex"; by default one of the first two, as `dtype` suggests. With a `queue` the
     plan takes PyOpenCL arrays and runs there, and otherwise NumPy arrays. With the effort "measure"
     or "exhaustive" it tunes each direction, for `budget_seconds`, unless that was done before.
+    With "instant" it takes the general kernels, which are slower but serve every shape.
 
     Both directions are compiled at once for packed arrays, and other layouts at their first use.
     """
@@ -149,8 +150,7 @@ class Plan:
         """How one direction is computed for packed arrays that lie on the device as a whole."""
         problem = self._request.problem(inverse)
         # What a search found is in the store by now.
-        is_model = _abi.EFFORTS[self._effort.level] == "model_only"
-        options = _abi.PlanOptions(effort=self._effort.level if is_model else 0)
+        options = _abi.PlanOptions(effort=0 if self._effort.searches else self._effort.level)
         plan = Handle("plan_create", self._space.context, problem, options)
         info = _abi.PlanInfo()
         call("plan_get_info", plan, problem.directions, info)

@@ -11,6 +11,7 @@ HOST = "host"
 DROPIN = "clfft-dropin"
 SUITES = ("standard", "apps", "cpu", "random", "perffft", FUSION)
 VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
+INSTANT = "tunefft-instant"
 TUNED, MODEL, STAGED, COPY = "tunefft", "tunefft-model", "tunefft-staged", "copy"
 CUDA = "tunefft-cuda"
 LABELS = {"vkfft": "VkFFT", "cufft": "cuFFT", "clfft": "clFFT", "fftw": "FFTW"}
@@ -31,14 +32,14 @@ class Run:
     @property
     def libraries(self) -> list[str]:
         """tunefft's come first and the copy last."""
-        order = [TUNED, CUDA, MODEL, STAGED, *LABELS]
+        order = [TUNED, CUDA, MODEL, STAGED, INSTANT, *LABELS]
         present = {row.library for row in self.rows}
         others = sorted(present - {*order, COPY})
         return [library for library in (*order, *others, COPY) if library in present]
 
     @property
     def peers(self) -> list[str]:
-        ours = (TUNED, CUDA, MODEL, STAGED, DROPIN, COPY)
+        ours = (TUNED, CUDA, MODEL, STAGED, INSTANT, DROPIN, COPY)
         return [name for name in self.libraries if name not in ours]
 
     @property

@@ -22,6 +22,8 @@ PLANS = (
     "c2c-f32-64-b8-inplace --recipe 'split:8x8 [gpu r8 w8 t8] [gpu r4.2 w8 t8 chained]'",
     "c2c-f32-64-b8-inplace --family staged",
     "dst3-f16-16-b8 --recipe 'direct:16 [gpu r4.2 w8 t2 relay-out]'",
+    "c2c-f32-60-b8 --recipe 'direct:60 [general r12.5 w16 t2]'",
+    "c2c-f64-60-b8 --recipe 'direct:60 [general r12.5 v4 t4]'",
 )
 
 # A snippet ends with this file where a pass has its kernel. It is linted behind the first plan.
@@ -30,6 +32,8 @@ SNIPPET_ENDING = f"""#define POINTS_PER_ITEM 4
 #define table_words ((global const uint *)0)
 #include "{SNIPPET}"
 """
+
+FILTER_AXIS = ("PADDED=16", "LENGTH=9", "TAPS=4", "SHIFT=1")
 
 # The kernels that are no templates, and the definitions that their hosts put before them.
 STANDALONE = {
@@ -42,7 +46,8 @@ STANDALONE = {
     ),
     "examples/spectrogram.cl": ("-DFRAME=512", "-DHOP=128"),
     "kernels/callbacks/filter.cl": (
-        *("-Dpair_t=float2", "-Dtap_t=float", "-Delement_t=float2", "-DAXES(AXIS)=AXIS(16,9,4,1)"),
+        *("-Dpair_t=float2", "-Dtap_t=float", "-Delement_t=float2"),
+        *(f"-DAXIS{axis}_{name}" for axis in range(3) for name in FILTER_AXIS),
         *("-DIS_COMPLEX=0", "-DIS_CIRCULAR=0", "-DCORRELATES=1", "-DELEMENTS=16", "-DROWS=4"),
         *("-DROW_LENGTH=4", "-DBIN_STEP=1"),
     ),
@@ -62,14 +67,21 @@ COMPILER_OPTIONS = (
 # As on a device without doubles, where a literal without its suffix is an error.
 WITHOUT_FP64 = ("-Xclang", "-cl-ext=-cl_khr_fp64", "-Werror")
 
+# A general kernel reads at run time the ints that are literals elsewhere, so the compiler no longer
+# knows that they are positive. The other plans check the signs in the files that it shares.
+WITHOUT_SIGNS = ("-Wno-sign-conversion", "-Wno-sign-compare")
+
 PASS_MARKER = re.compile(r"^// ==== tunefft pass \d+ ====\n", re.MULTILINE)
 FILE_MARKER = re.compile(r'^#line 1 "(kernels/[^"]+)"\n', re.MULTILINE)
 
 
 def tidy(path: Path, definitions: tuple[str, ...] = ()) -> Outcome:
     config = f"--config-file={ROOT / 'kernels/.clang-tidy'}"
-    precision = () if "typedef double" in path.read_text() else WITHOUT_FP64
-    return run(*CLANG_TIDY, config, path, "--", *COMPILER_OPTIONS, *precision, *definitions)
+    text = path.read_text()
+    precision = () if "typedef double" in text else WITHOUT_FP64
+    signs = WITHOUT_SIGNS if "kernels/general/" in text else ()
+    options = (*COMPILER_OPTIONS, *precision, *signs, *definitions)
+    return run(*CLANG_TIDY, config, path, "--", *options)
 
 
 def include_templates(source: str) -> str:

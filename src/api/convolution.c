@@ -44,22 +44,32 @@ static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
         plan->filter_taps *= taps->lengths[axis];
     }
 
+    const bool is_general = executable->schedule.passes->is_general;
+    tf_description description = {0};
     char *source = NULL;
-    TF_TRY(tf_generate_filter_callbacks(problem, taps, &order, &source));
+    TF_TRY(tf_generate_filter_callbacks(problem, taps, &order, is_general ? &description : NULL,
+                                        &source));
     const tunefft_callback load = {.struct_size = sizeof load, .source = source};
     const tunefft_callback store = {
         .struct_size = sizeof store, .source = source, .element_bytes = bin_bytes};
     const tunefft_plan_options options = {
         .struct_size = sizeof options,
-        .effort = given->effort == TUNEFFT_MODEL_ONLY ? TUNEFFT_MODEL_ONLY : TUNEFFT_ESTIMATE,
-        .family = given->family,
+        .effort = given->effort >= TUNEFFT_MODEL_ONLY ? given->effort : TUNEFFT_ESTIMATE,
+        .family = is_general ? TUNEFFT_FAMILY_GENERAL : given->family,
         .max_scratch_bytes = given->max_scratch_bytes,
         .load = &load,
         .store = order.rows > 1 ? &store : NULL};
     const tunefft_status status =
         tunefft_plan_create(plan->context, &transform, &options, &plan->filter);
     free(source);
-    return status == TUNEFFT_OK ? status : TF_FAIL_IN(status, "filter");
+    if (status != TUNEFFT_OK) {
+        return TF_FAIL_IN(status, "filter");
+    }
+    const tf_runtime *runtime = &plan->context->runtime;
+    return is_general && runtime->launcher
+               ? runtime->launcher->allocate(runtime, sizeof description, &description,
+                                             &plan->filter_description)
+               : TUNEFFT_OK;
 }
 
 tunefft_status tf_build_convolution(tunefft_plan *plan, tf_request *request, const tf_taps *taps,

@@ -48,7 +48,11 @@ tunefft_status tf_enqueue_filter(const tunefft_plan *plan, tf_memory filter, tf_
                        ", too large for filters of this size; use a sub-buffer",
                        offset);
     }
-    return tf_enqueue(plan->filter, TUNEFFT_FORWARD, &(tf_call){{{filter}, {spectrum}}}, queue);
+    tf_call call = {.sides = {{filter}, {spectrum}}, .callback_data = {plan->filter_description}};
+    if (plan->filter->forward.executable->problem.storage[TF_OUTPUT] == TF_STORAGE_CALLBACK) {
+        call.callback_data[TF_OUTPUT] = plan->filter_description;
+    }
+    return tf_enqueue(plan->filter, TUNEFFT_FORWARD, &call, queue);
 }
 
 tunefft_status tf_begin_enqueue(const tunefft_plan *plan, const char *interface, bool convolves,

@@ -28,6 +28,7 @@ struct tunefft_plan {
     tf_plan_direction inverse;
     /* In a convolution, the plan that computes the filter's spectrum. */
     tunefft_plan *filter;
+    tf_memory filter_description;   /* Its callbacks' data, if it is general. */
     uint64_t filter_taps;           /* Of all filters together, */
     uint64_t filter_spectrum_bytes; /* and so is this. */
 };

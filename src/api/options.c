@@ -53,8 +53,13 @@ tunefft_status tf_complete_tune_options(tunefft_tune_options *options)
 
 tunefft_status tf_check_plan_options(const tunefft_plan_options *options)
 {
-    if ((unsigned)options->effort > TUNEFFT_MODEL_ONLY) {
-        return TF_REFUSE("effort is %u; its values are 0 to 3", options->effort);
+    if ((unsigned)options->effort > TUNEFFT_INSTANT) {
+        return TF_REFUSE("effort is %u; its values are 0 to 4", options->effort);
+    }
+    if (options->effort == TUNEFFT_INSTANT && options->family != TUNEFFT_FAMILY_ANY &&
+        options->family != TUNEFFT_FAMILY_GENERAL) {
+        return TF_REFUSE("family is %u, but the effort TUNEFFT_INSTANT takes the general one",
+                         options->family);
     }
     tunefft_tune_options search = {.family = options->family,
                                    .budget_seconds = options->budget_seconds};
@@ -67,7 +72,7 @@ tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_
     TF_TRY(tf_enter_driver(NULL));
     tf_store_refresh(context->tuner.store);
     request->facts = tf_tuner_facts(&context->tuner);
-    request->family = options->family;
+    request->family = options->effort == TUNEFFT_INSTANT ? TUNEFFT_FAMILY_GENERAL : options->family;
     request->max_scratch_bytes = options->max_scratch_bytes
                                      ? options->max_scratch_bytes & ~(uint64_t)TUNEFFT_NO_SCRATCH
                                      : TF_TOO_LARGE;

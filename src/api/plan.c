@@ -75,7 +75,7 @@ static tunefft_status build_direction(tunefft_context *context, tf_request reque
         tf_log_line(&context->runtime.log, "%s: cannot tune: %s", direction->key,
                     tunefft_last_error());
     }
-    return tf_tuner_choose(&context->tuner, &request, options->effort == TUNEFFT_MODEL_ONLY,
+    return tf_tuner_choose(&context->tuner, &request, options->effort >= TUNEFFT_MODEL_ONLY,
                            &direction->executable, &direction->origin);
 }
 
@@ -166,6 +166,10 @@ tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
         }
         tf_executable_destroy(plan->forward.executable);
         tunefft_plan_destroy(plan->filter);
+        if (plan->filter_description.base) {
+            const tf_runtime *runtime = &plan->context->runtime;
+            runtime->launcher->release(runtime, &plan->filter_description);
+        }
         free(plan->forward.key);
         free(plan->inverse.key);
         tf_context_release(plan->context);

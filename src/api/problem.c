@@ -1,5 +1,9 @@
 /* The public functions on problems. */
 #include "api/handles.h"
+#include "base/numbers.h"
+#include "base/smooth.h"
+
+#include <inttypes.h>
 
 tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem)
 {
@@ -31,6 +35,32 @@ tunefft_status tunefft_problem_get_bytes(const tunefft_problem *problem, uint64_
     }
     if (spectrum_bytes) {
         *spectrum_bytes = tf_problem_span_bytes(&canonical, tf_other_end(signal));
+    }
+    return TUNEFFT_OK;
+}
+
+tunefft_status tunefft_next_fast_length(uint64_t least, tunefft_kind kind, uint64_t *length)
+{
+    TF_REQUIRE(length);
+    if (least == 0 || least > TF_MAX_ELEMENTS) {
+        return TF_REFUSE("least is %" PRIu64 "; it must be from 1 to 2^48", least);
+    }
+    if ((unsigned)kind > TUNEFFT_FROM_HALFCOMPLEX) {
+        return TF_REFUSE("kind is %u; its values are 0 to %d", kind, TUNEFFT_FROM_HALFCOMPLEX);
+    }
+    /* Reals are transformed in pairs, and the types I have a period of 2 (n - 1) or 2 (n + 1). */
+    switch (kind) {
+    case TUNEFFT_COMPLEX:
+        *length = tf_next_smooth_length(least);
+        break;
+    case TUNEFFT_DCT1:
+        *length = tf_next_smooth_length(tf_max(least - 1, 1)) + 1;
+        break;
+    case TUNEFFT_DST1:
+        *length = tf_next_smooth_length(least + 1) - 1;
+        break;
+    default:
+        *length = least == 1 ? 1 : 2 * tf_next_smooth_length(tf_divide_up(least, 2));
     }
     return TUNEFFT_OK;
 }

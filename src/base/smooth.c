@@ -21,7 +21,8 @@ static double rough_cost(uint64_t padded)
     return (double)padded * (log2((double)padded) + 0.3 * odd_bits);
 }
 
-uint64_t tf_next_padded_length(uint64_t least, uint64_t most, double *beyond)
+static uint64_t find_cheapest(uint64_t least, uint64_t most, double (*cost_of)(uint64_t),
+                              double *beyond)
 {
     uint64_t best = 0;
     double best_cost = INFINITY;
@@ -32,7 +33,7 @@ uint64_t tf_next_padded_length(uint64_t least, uint64_t most, double *beyond)
                 while (padded < least) {
                     padded *= 2;
                 }
-                const double cost = padded <= most ? rough_cost(padded) : INFINITY;
+                const double cost = padded <= most ? cost_of(padded) : INFINITY;
                 if (cost > *beyond && cost < best_cost) {
                     best = padded;
                     best_cost = cost;
@@ -42,4 +43,20 @@ uint64_t tf_next_padded_length(uint64_t least, uint64_t most, double *beyond)
     }
     *beyond = best_cost;
     return best;
+}
+
+uint64_t tf_next_padded_length(uint64_t least, uint64_t most, double *beyond)
+{
+    return find_cheapest(least, most, rough_cost, beyond);
+}
+
+static double size_as_cost(uint64_t length)
+{
+    return (double)length;
+}
+
+uint64_t tf_next_smooth_length(uint64_t least)
+{
+    double beyond = 0;
+    return find_cheapest(least, UINT64_MAX, size_as_cost, &beyond);
 }

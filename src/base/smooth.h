@@ -15,4 +15,7 @@ bool tf_is_smooth(uint64_t n, uint32_t limit);
  * `*beyond` starts as 0 and becomes its cost, so each call gives the next. `least` is >= 2. */
 uint64_t tf_next_padded_length(uint64_t least, uint64_t most, double *beyond);
 
+/* The shortest such length from `least` on, which is 1 to 2^52. */
+uint64_t tf_next_smooth_length(uint64_t least);
+
 #endif

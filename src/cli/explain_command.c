@@ -137,7 +137,7 @@ const command explain_command = {
     .help = "Shows where a problem's plan comes from, its recipe, its passes and its scratch.\n"
             "\n" PROBLEM_HELP "Without a batch, it has the one that 'tunefft tune' gives it.\n\n"
             "  --source          also print the OpenCL C of each pass\n"
-            "  --family FAMILY   use only gpu, cpu or staged kernels\n"
+            "  --family FAMILY   use only gpu, cpu, staged or general kernels\n"
             "  --recipe TEXT     use exactly this recipe\n"
             "  --device-profile NAME\n"
             "                    plan for an h100, an mi210 or an intel-max that need not be\n"

@@ -126,7 +126,7 @@ const command tune_command = {
             "  --budget SECONDS  time for each problem (default: 10; none with --exhaustive)\n"
             "  --jobs N          processes that compile (default: one per core, up to 32)\n"
             "  --exhaustive      try many more candidates\n"
-            "  --family FAMILY   try only gpu, cpu or staged kernels\n"
+            "  --family FAMILY   try only gpu, cpu, staged or general kernels\n"
             "  --timeout SECONDS reject a candidate that builds or runs longer (default: 60)\n"
             "  --trace FILE      write every candidate and its time as CSV\n",
     .options = options,

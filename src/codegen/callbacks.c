@@ -115,7 +115,8 @@ tunefft_status tf_generate_callback_check(const tf_callback *callback, tf_progra
 }
 
 tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_taps *taps,
-                                            const tf_filter_order *order, char **source)
+                                            const tf_filter_order *order,
+                                            tf_description *description, char **source)
 {
     const bool is_complex = problem->kind == TF_C2C;
     const uint64_t filters = problem->filtering == TF_ONE_FILTER ? 1 : tf_problem_batch(problem);
@@ -127,15 +128,22 @@ tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_
         {"ROWS", (int64_t)order->rows, "see tf_filter_order"},
         {"ROW_LENGTH", (int64_t)order->row_length, "likewise"},
         {"BIN_STEP", (int64_t)order->step, "likewise"}};
-    tf_source all = {0};
+    tf_source all = {.description = description};
     tf_emit_scalar_types(&all, problem->precision);
     tf_text_add(&all.text, "\ntypedef %s tap_t;\ntypedef %s element_t;",
                 is_complex ? "pair_t" : "scalar_t", order->is_halved ? "scalar_t" : "pair_t");
-    tf_text *axes = tf_define(&all, "AXES(AXIS)");
-    for (int axis = problem->rank - 1; axis >= 0; axis--) {
-        tf_text_add(axes, " AXIS(%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
-                    problem->axes[axis].length, problem->data_lengths[axis][TF_INPUT],
-                    taps->lengths[axis], taps->shifts[axis]);
+    static const char *const prefixes[TUNEFFT_MAX_CONVOLUTION_RANK] = {"AXIS0_", "AXIS1_",
+                                                                       "AXIS2_"};
+    for (int i = 0; i < TF_COUNT(prefixes); i++) {
+        const int axis = problem->rank - 1 - i;
+        const tf_constant lengths[] = {
+            {"PADDED", axis < 0 ? 1 : (int64_t)problem->axes[axis].length,
+             "the transform's length"},
+            {"LENGTH", axis < 0 ? 1 : (int64_t)problem->data_lengths[axis][TF_INPUT],
+             "the input's"},
+            {"TAPS", axis < 0 ? 1 : (int64_t)taps->lengths[axis], "the filter's"},
+            {"SHIFT", axis < 0 ? 0 : (int64_t)taps->shifts[axis], "where the output starts"}};
+        tf_emit_constants(&all, prefixes[i], lengths, TF_COUNT(lengths), NULL);
     }
     tf_emit_constants(&all, "", constants, TF_COUNT(constants), NULL);
     tf_emit_file(&all, "callbacks/filter.cl");

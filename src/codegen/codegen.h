@@ -4,6 +4,9 @@
 
 #include "plan/planner.h"
 
+/* It needs kernels/shared.h first. */
+#include "kernels/general/description.h"
+
 /* What each pass may be given, in this order. */
 typedef enum tf_parameter {
     TF_INPUT_RE,
@@ -39,9 +42,11 @@ tunefft_status tf_generate_callback_check(const tf_callback *callback, tf_progra
 tunefft_status tf_generate_snippet(const tf_pass *pass, const tf_facts *facts, const char *name,
                                    char **source);
 
-/* kernels/callbacks/filter.cl with the constants of a convolution. */
+/* kernels/callbacks/filter.cl with the constants of a convolution. If there is a `description`,
+ * they go there, and the callbacks read it as their data. */
 tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_taps *taps,
-                                            const tf_filter_order *order, char **source);
+                                            const tf_filter_order *order,
+                                            tf_description *description, char **source);
 
 /* All tables in one block of the pass's precision, which the caller frees. It is never empty. */
 tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *bytes);

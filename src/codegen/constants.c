@@ -34,7 +34,7 @@ static void write_table_space(tf_text *text, const tf_scope *scope)
 
 static void write_links(tf_text *text, const tf_scope *scope)
 {
-    for (int i = 0; i < scope->launch->pass_count; i++) {
+    for (int i = 0; scope->launch->pass_count > 1 && i < scope->launch->pass_count; i++) {
         const tf_link *link = &scope->pass[i].link;
         tf_text_add(text,
                     "EACH(%d, %" PRIu64 ", %" PRIu32 ", %" PRIu32 ", %" PRIu64 ", %" PRIu64 ") ", i,
@@ -64,10 +64,11 @@ void tf_emit_launch_constants(tf_source *source, const tf_scope *scope)
         {"SQRT_HALF", 0, "a scalar_t", write_sqrt_half},
         {"TABLE", 0, "the address space of tables", write_table_space},
         {"TILE_CELLS", launch->tile_cells, "the complex_t in local memory"},
-        {"LOOPS_OVER_TILES", pass->kernel.family->has_lanes, "a work-group takes a range of tiles"},
+        {"LOOPS_OVER_TILES", pass->kernel.family->has_lanes || pass->kernel.lanes > 1,
+         "a work-group takes a range of tiles"},
         {"SKIPS_EMPTY_TILES", !scope->facts->is_cpu,
          "a work-group may skip all its barriers, which PoCL miscompiles"},
-        {"USES_PTX", has_ptx, "NVIDIA's inline assembly controls the caches"},
+        {"USES_PTX", has_ptx && !pass->is_general, "NVIDIA's inline assembly controls the caches"},
         {"PINS_VALUES", pass->pins_values, "see pinned() in math/complex.cl"},
         {"HAS_CALLBACK",
          tf_side_with_callback(launch, TF_INPUT) || tf_side_with_callback(launch, TF_OUTPUT),
@@ -123,7 +124,8 @@ static void emit_side_constants(tf_source *source, const tf_scope *scope)
         {"VIEW_LENGTH", (int64_t)side->view.length, "the elements in memory"},
         {"VIEW_STRIDE", side->view.length > 1 ? side->view.stride : 0, "between them, in scalars"},
         {"ROOTS_TABLE", TABLE(TF_TABLE_INPUT_ROOTS + end), "where the view's powers of w start"},
-        /* Only a pass that prefetches gets the last three. */
+        /* Only a pass that prefetches or is general gets the last four. */
+        {"STRIDE", steps.point, "between the points of its first axis"},
         {"CELLS", (int64_t)(tf_shape_side_points(&pass->shape, end) / spread), "of a slot"},
         {"TILE_STRIDE",
          pass->kernel.flags & TF_PREFETCH
@@ -133,7 +135,29 @@ static void emit_side_constants(tf_source *source, const tf_scope *scope)
         {"IS_BLOCK", !tf_shape_has_columns(&pass->shape, end), "the transforms are rows"},
     };
     tf_emit_constants(source, end == TF_INPUT ? "INPUT_" : "OUTPUT_", constants,
-                      TF_COUNT(constants) - (pass->kernel.flags & TF_PREFETCH ? 0 : 3), scope);
+                      TF_COUNT(constants) -
+                          (pass->kernel.flags & TF_PREFETCH || pass->is_general ? 0 : 4),
+                      scope);
+}
+
+/* The steps of general/pass.cl, which other families make stages of. */
+static void emit_general_constants(tf_source *source, const tf_pass *pass)
+{
+    const tf_shape *shape = &pass->shape;
+    const tf_constant constants[] = {
+        {"TILE_POINTS", pass->stages->points, "the length of the butterflies' transform"},
+        {"PLACES_TABLE", TABLE(TF_TABLE_PLACES), "where each bin lies after it"},
+        {"READS_BINS", shape->kind == TF_C2R, "the input is half of a spectrum"},
+        {"WRITES_BINS", shape->kind == TF_R2C, "or the output"},
+        {"HAS_PAIRS", tf_shape_is_paired(shape), "of reals: see math/real.cl"},
+        {"CONVOLVES", shape->method->convolves, "it has a filter and a second transform"},
+        {"FILTERS_PAIRS", shape->method->has_pairs, "the filter is for the bins of reals"},
+        {"CHIRPS_INPUT", shape->method->maps[TF_INPUT] == TF_MAP_CHIRP, "see math/filters.cl"},
+        {"CHIRPS_OUTPUT", shape->method->maps[TF_OUTPUT] == TF_MAP_CHIRP, "likewise"},
+        {"TWISTS_INPUT", shape->twist == TF_TWIST_BEFORE, "by the twiddles between passes"},
+        {"TWISTS_OUTPUT", shape->twist == TF_TWIST_AFTER, "likewise"},
+    };
+    EMIT("", constants, NULL);
 }
 
 void tf_emit_pass_constants(tf_source *source, tf_scope scope)
@@ -198,6 +222,9 @@ void tf_emit_pass_constants(tf_source *source, tf_scope scope)
         {"ROOT_ORDER", (int64_t)shape->root_order, "of long_root()"},
     };
     tf_emit_constants(source, "", constants, TF_COUNT(constants) - (is_staged ? 0 : 4), &scope);
+    if (pass->kernel.family->is_general) {
+        emit_general_constants(source, pass);
+    }
     for (scope.end = TF_INPUT; scope.end <= TF_OUTPUT; scope.end++) {
         emit_side_constants(source, &scope);
     }

@@ -42,8 +42,14 @@ void tf_emit_constants(tf_source *source, const char *prefix, const tf_constant 
                        int count, const tf_scope *scope)
 {
     for (const tf_constant *constant = constants; constant < constants + count; constant++) {
+        if (source->description && constant->write) {
+            continue;
+        }
         tf_text *text = tf_define(source, "%s%s", prefix, constant->name);
-        if (constant->write) {
+        if (source->description) {
+            source->description->constants[source->described] = constant->value;
+            tf_text_add(text, "DESCRIBED(%d)", source->described++);
+        } else if (constant->write) {
             constant->write(text, scope);
         } else {
             tf_text_add(text, constant->value < 0 ? "(%" PRId64 ")" : "%" PRId64, constant->value);

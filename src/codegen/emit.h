@@ -8,6 +8,9 @@
 typedef struct tf_source {
     tf_text text;
     tf_text undo; /* An #undef for each definition that still stands. */
+    /* If not NULL, the values of constants go here, and the text says where to find them. */
+    tf_description *description;
+    int described;
 } tf_source;
 
 /* What a constant belongs to, as far as that applies. */
@@ -58,10 +61,11 @@ typedef struct tf_side_steps {
     tf_format format; /* Of the elements in memory, which a view or a join may make others from. */
     bool joins;
     bool are_even;
-    int64_t lane, fold, join;
+    int64_t point, lane, fold, join;
 } tf_side_steps;
 
 tf_side_steps tf_side_steps_of(const tf_pass *pass, tf_end end);
+void tf_describe_loops(const tf_shape *shape, tf_description *description);
 void tf_write_loops(tf_text *text, const tf_scope *scope);
 void tf_write_mirror_axes(tf_text *text, const tf_scope *scope);
 void tf_write_axes(tf_text *text, const tf_scope *scope);
@@ -75,6 +79,9 @@ const tf_side *tf_side_with_callback(const tf_launch *launch, tf_end end);
 
 /* Lists the program's parameters, and defines PARAMETERS and a stand-in for each that it lacks. */
 void tf_emit_parameters(tf_source *source, const tf_launch *launch, tf_program *program);
+
+/* What a general pass's kernel reads in place of constants. */
+void tf_describe_pass(const tf_pass *pass, tf_description *description);
 
 /* All of a launch's source but its kernel function. */
 void tf_emit_launch(tf_source *source, tf_scope scope);

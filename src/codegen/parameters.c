@@ -1,5 +1,5 @@
 /* The parameters of a kernel. Each one adds to the time of a launch, so a pass takes only those
- * that it needs. src/runtime/run.c gives them their values. */
+ * that it needs. src/runtime/run.c gives them their values. A general pass may need any array. */
 #include "codegen/emit.h"
 
 static const struct {
@@ -32,7 +32,9 @@ void tf_emit_parameters(tf_source *source, const tf_launch *launch, tf_program *
             [TF_FILTER] = shape->filter.points > 0,
             [TF_SCRATCH] = pass == 0 && tf_launch_counter_bytes(launch, 1) > 0};
         for (int i = 0; i < TF_PARAMETER_COUNT; i++) {
-            program->takes[pass][i] = needs[i] || !parameters[i].stand_in;
+            program->takes[pass][i] = needs[i] || !parameters[i].stand_in ||
+                                      (launch->passes->is_general && i != TF_SCRATCH &&
+                                       i != TF_INPUT_DATA && i != TF_OUTPUT_DATA);
             if (!program->takes[pass][i]) {
                 tf_text_add(tf_define(source, "%s_%d", parameters[i].name, pass), "%s_%d",
                             parameters[i].stand_in, pass);

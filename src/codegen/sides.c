@@ -34,6 +34,19 @@ void tf_write_loops(tf_text *text, const tf_scope *scope)
     }
 }
 
+void tf_describe_loops(const tf_shape *shape, tf_description *description)
+{
+    for (int i = 0; i < shape->loop_count; i++) {
+        const tf_loop *loop = &shape->loops[i];
+        description->loops[i] = (tf_described_loop){(tf_long)loop->axis.length,
+                                                    loop->per_batch,
+                                                    loop_stride(shape, loop, TF_INPUT),
+                                                    loop_stride(shape, loop, TF_OUTPUT),
+                                                    (tf_long)loop->weight,
+                                                    loop->is_digit};
+    }
+}
+
 void tf_write_mirror_axes(tf_text *text, const tf_scope *scope)
 {
     const tf_shape *shape = &scope->pass->shape;
@@ -75,6 +88,8 @@ tf_side_steps tf_side_steps_of(const tf_pass *pass, tf_end end)
                            .lane = pass->slot_width > 1 ? loop_stride(shape, shape->loops, end) : 0,
                            .fold = along_axis(side, side->fold_stride),
                            .join = joins ? along_axis(side, side->imag_shift) : 0};
+    steps.point =
+        tf_shape_side_length(shape, 0, end) > 1 ? along_axis(side, shape->axes[0].strides[end]) : 0;
     if (pass->kernel.flags & TF_SPREAD) {
         steps.lane = along_axis(side, shape->axes[0].strides[end]);
     }

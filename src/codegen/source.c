@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+enum { GENERAL_RADICES = 16 };
+
 static void emit_types(tf_source *source, const tf_pass *pass)
 {
     const bool is_f64 = pass->shape.precision == TUNEFFT_F64;
@@ -33,6 +35,10 @@ static void emit_dfts(tf_source *source, const tf_launch *launch)
             needed[stage->joins_lanes ? pass->kernel.lanes : stage->radix] = true;
         }
     }
+    for (uint32_t radix = 0; launch->passes->kernel.family->is_general && radix <= TF_MAX_RADIX;
+         radix++) {
+        needed[radix] = radix <= GENERAL_RADICES;
+    }
     for (uint32_t radix = TF_MAX_RADIX; radix > 2; radix--) {
         if (needed[radix]) {
             needed[tf_radix_rows(radix)] = needed[radix / tf_radix_rows(radix)] = true;
@@ -49,18 +55,63 @@ static void emit_dfts(tf_source *source, const tf_launch *launch)
     }
 }
 
+/* A staged pass has only its one step, which is then the whole tile. */
+static void emit_general_steps(tf_source *source, const tf_pass *pass)
+{
+    static const char *const files[] = {"general/tile.cl", "general/relay.cl", "general/stages.cl",
+                                        "general/pass.cl"};
+    if (tf_shape_is_staged(&pass->shape)) {
+        tf_text_add(tf_define(source, "METHOD"), "%s", pass->shape.method->name);
+        tf_text_add(tf_define(source, "STAGE"), "0");
+        tf_text_add(tf_define(source, "run_tile_0"), "run_0");
+        tf_emit_file(source, "stages/staged.cl");
+        return;
+    }
+    for (int i = 0; i < TF_COUNT(files); i++) {
+        tf_emit_file(source, files[i]);
+    }
+}
+
+void tf_describe_pass(const tf_pass *pass, tf_description *description)
+{
+    const tf_launch launch = tf_launch_of(pass);
+    tf_source unwritten = {{.failed = true}, {.failed = true}, description};
+    tf_emit_pass_constants(&unwritten, (tf_scope){&launch, .pass = pass});
+    tf_describe_loops(&pass->shape, description);
+    for (int i = 0; i < pass->stage_count; i++) {
+        const tf_stage *stage = &pass->stages[i];
+        description->stages[i] =
+            (tf_described_stage){stage->radix, stage->span, (tf_long)stage->twiddles_table};
+    }
+}
+
 static void emit_pass(tf_source *source, const tf_scope *scope)
 {
     const tf_pass *pass = scope->pass;
     const char *lanes = pass->kernel.lanes == 1 ? "io/lanes_scalar.cl" : "cpu/lanes_vector.cl";
     const char *const templates[] = {"io/location.cl", "io/storage.cl", "io/views.cl",
-                                     "io/element.cl",  lanes,           "math/roots.cl"};
+                                     "io/element.cl",  lanes,           "math/roots.cl",
+                                     "math/filters.cl"};
+    tf_description unused;
+    source->description = pass->is_general ? &unused : NULL;
     tf_emit_pass_constants(source, *scope);
+    source->description = NULL;
+    if (pass->is_general) {
+        tf_text_add(tf_define(source, "HAS_PLAIN_SIDES"), "%d",
+                    tf_side_is_plain(&pass->shape.sides[TF_INPUT]) &&
+                        tf_side_is_plain(&pass->shape.sides[TF_OUTPUT]));
+        tf_emit_file(source, "general/description.h");
+        tf_emit_file(source, "general/constants.cl");
+    }
     for (int i = 0; i < TF_COUNT(templates); i++) {
         if (pass > scope->launch->passes) {
             tf_number_functions(source, templates[i], (int)(pass - scope->launch->passes));
         }
         tf_emit_file(source, templates[i]);
+    }
+    if (pass->is_general) {
+        emit_general_steps(source, pass);
+        return;
     }
     for (int i = 0; i < pass->stage_count; i++) {
         const size_t mark = source->undo.length;

@@ -3,7 +3,7 @@
 #include "base/host_fft.h"
 #include "base/numbers.h"
 #include "base/roots.h"
-#include "codegen/codegen.h"
+#include "codegen/emit.h"
 #include "plan/views.h"
 
 #include <stdlib.h>
@@ -97,6 +97,26 @@ static uint32_t *index_table(const block *tables, tf_table table)
     return (uint32_t *)tables->data + pass->tables[table].start * words_per_entry;
 }
 
+_Static_assert(sizeof(tf_description) <= 2 * sizeof(float) * TF_DESCRIPTION_LENGTH &&
+                   (int)TF_DESCRIBED_LOOPS >= TF_MAX_LOOPS &&
+                   (int)TF_DESCRIBED_STAGES >= TF_MAX_RADICES,
+               "a description has room");
+
+/* The last stage has the widest span and runs first, so it takes the lowest digit of a bin. */
+static void fill_places(const block *tables)
+{
+    const tf_pass *pass = tables->pass;
+    uint32_t *places = index_table(tables, TF_TABLE_PLACES);
+    uint32_t known = 1;
+    for (const tf_stage *stage = pass->stages + pass->stage_count - 1; known < pass->stages->points;
+         stage--) {
+        for (uint32_t bin = known; bin < known * stage->radix; bin++) {
+            places[bin] = places[bin - known] + stage->span;
+        }
+        known *= stage->radix;
+    }
+}
+
 /* In the order of src/plan/algorithms/convolve.c. */
 static tunefft_status fill_filter(const block *tables)
 {
@@ -150,6 +170,10 @@ tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *by
         }
     }
     fill_lane_roots(&filled);
+    if (pass->is_general) {
+        tf_describe_pass(pass, filled.data);
+        fill_places(&filled);
+    }
     const tunefft_status status =
         pass->tables[TF_TABLE_FILTER].length ? fill_filter(&filled) : TUNEFFT_OK;
     if (status != TUNEFFT_OK) {

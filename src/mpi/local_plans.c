@@ -89,13 +89,14 @@ static tunefft_status lead(const tunefft_mpi_plan *plan, tunefft_context *contex
 static tunefft_status follow(const tunefft_mpi_plan *plan, tunefft_context *context, tfm_task *task,
                              const advice *given)
 {
-    const bool model_only = plan->request.options.effort == TUNEFFT_MODEL_ONLY;
+    const bool model_only = plan->request.options.effort >= TUNEFFT_MODEL_ONLY;
     if (*given->recipe &&
         create(plan, context, task, TUNEFFT_ESTIMATE, given->recipe) == TUNEFFT_OK) {
         task->recipe_rank = given->leader;
         return TUNEFFT_OK;
     }
-    return create(plan, context, task, model_only ? TUNEFFT_MODEL_ONLY : TUNEFFT_ESTIMATE, NULL);
+    return create(plan, context, task, model_only ? plan->request.options.effort : TUNEFFT_ESTIMATE,
+                  NULL);
 }
 
 /* An FNV-1a hash of what the store knows a device by. If two kinds collide, one runs recipes that

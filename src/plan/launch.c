@@ -123,6 +123,9 @@ static void link_pass(tf_pass *chain, int count, int index, uint64_t sections,
 const char *tf_launch_chain(tf_pass *passes, int count, const tf_facts *facts, tf_launch *launch)
 {
     const tf_kernel *kernel = &passes->kernel;
+    if (!kernel->family->link) {
+        return "kernels of that family cannot be chained";
+    }
     if (count > TF_MAX_CHAIN) {
         return "a chain has at most three passes";
     }

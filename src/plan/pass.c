@@ -84,7 +84,10 @@ static void place_tables(tf_pass *pass)
         lengths[TF_TABLE_COARSE_ROOTS] =
             tf_divide_up(shape->root_order, lengths[TF_TABLE_FINE_ROOTS]);
     }
-    if (shape->twist != TF_TWIST_NONE && shape->root_order / length <= MAX_TABLED_POSITIONS) {
+    if (pass->kernel.family->is_general) {
+        lengths[TF_TABLE_PLACES] = tf_divide_up(tf_shape_fft_length(shape, 0), 2);
+    } else if (shape->twist != TF_TWIST_NONE &&
+               shape->root_order / length <= MAX_TABLED_POSITIONS) {
         pass->tabled_positions = shape->root_order / length;
         const int rows = tf_log2(tf_pass_twisting_stage(pass)->radix - 1) + 1;
         lengths[TF_TABLE_STEP_ROOTS] = (uint64_t)rows * pass->tabled_positions;
@@ -109,7 +112,7 @@ static void place_tables(tf_pass *pass)
         lengths[TF_TABLE_POWERS] = lengths[TF_TABLE_LOGARITHMS] = tf_divide_up(length, 2);
     }
 
-    uint64_t end = 0;
+    uint64_t end = pass->is_general ? TF_DESCRIPTION_LENGTH : 0;
     for (int i = 0; i < pass->stage_count; i++) {
         tf_stage *stage = &pass->stages[i];
         stage->twiddles_table = end;
@@ -148,14 +151,15 @@ static bool needs_wide_indices(const tf_pass *pass)
         }
         largest = tf_max(largest, reach);
     }
-    return largest > INT32_MAX;
+    return tf_max(largest, pass->is_general ? pass->table_length : 0) > INT32_MAX;
 }
 
 tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, const tf_facts *facts,
                               tf_pass *pass)
 {
     *pass = (tf_pass){.shape = *shape, .kernel.family = tf_families[TUNEFFT_FAMILY_STAGED]};
-    if (kernel) {
+    pass->is_general = kernel && kernel->family->is_general;
+    if (kernel && !tf_shape_is_staged(shape)) {
         pass->kernel = *kernel;
         const char *cause = tf_pass_list_stages(pass);
         if (cause) {

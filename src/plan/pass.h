@@ -7,6 +7,7 @@
 #include "plan/shape.h"
 
 enum {
+    TF_DESCRIPTION_LENGTH = 256, /* Its room in the tables. */
     TF_MAX_STAGES = 2 * TF_MAX_RADICES + 4,
     TF_MAX_TILE_POINTS = 1 << 20,
     /* Far more than fits in registers. It keeps the kernel of a tiny work-group compilable. */
@@ -55,6 +56,7 @@ typedef enum tf_table {
     TF_TABLE_FILTER,
     TF_TABLE_POWERS,
     TF_TABLE_LOGARITHMS,
+    TF_TABLE_PLACES,      /* Of the bins, in a general kernel. */
     TF_TABLE_INPUT_ROOTS, /* Of a view. */
     TF_TABLE_OUTPUT_ROOTS,
     TF_TABLE_COUNT
@@ -83,7 +85,8 @@ typedef struct tf_pass {
     uint32_t slot_width;  /* Transforms in a slot. */
     uint32_t spare_cells; /* Where Rader's held-back elements start. */
     uint32_t tile_cells;
-    uint64_t tasks; /* In the staged family: work-items for each transform. */
+    uint64_t tasks;  /* In the staged family: work-items for each transform. */
+    bool is_general; /* Its tables start with its description: see kernels/general/. */
     bool wide_indices;
     bool pins_values;
     uint32_t simd_width; /* What the compiler is asked for, or 0. */
@@ -104,7 +107,8 @@ bool tf_shape_needs_relay_in(const tf_shape *shape);
 /* After that, sizes the tile, without padding. Returns why the device cannot hold it, or NULL. */
 const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts);
 
-/* All of the above, the padding and the tables. `kernel` is NULL for a staged shape. */
+/* All of the above, the padding and the tables. For a staged shape, `kernel` is NULL or any general
+ * one, which makes that pass general too. */
 tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, const tf_facts *facts,
                               tf_pass *pass);
 

@@ -155,12 +155,13 @@ static tunefft_status create_passes(const tf_request *request, const tf_shapes *
     }
 
     const tf_kernel *next = recipe->kernels;
+    const tf_kernel *general = fused > 0 && next->family->is_general ? next : NULL;
     for (int i = 0; i < shapes->count; i++) {
         tf_shape shape = shapes->shapes[i];
         shape.batch = schedule->slice;
         tf_pass *pass = &schedule->passes[i];
         const tunefft_status status = tf_pass_create(
-            &shape, tf_shape_is_staged(&shape) ? NULL : next++, &request->facts, pass);
+            &shape, tf_shape_is_staged(&shape) ? general : next++, &request->facts, pass);
         if (status != TUNEFFT_OK) {
             return TF_FAIL_IN(status, "recipe: pass %d", i + 1);
         }

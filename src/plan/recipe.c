@@ -66,7 +66,7 @@ bool tf_recipe_has_chain(const tf_recipe *recipe)
 
 void tf_kernel_write(const tf_kernel *kernel, tf_text *text)
 {
-    const bool has_lanes = kernel->family->has_lanes;
+    const bool has_lanes = kernel->family->has_lanes || kernel->lanes > 1;
     tf_text_add(text, "[%s r", kernel->family->name);
     for (int i = 0; i < kernel->radix_count; i++) {
         tf_text_add(text, "%s%" PRIu32, i ? "." : "", kernel->radices[i]);
@@ -149,10 +149,9 @@ static const char *read_kernel(const char **cursor, tf_kernel *kernel)
     const tf_family *const *family = tf_families + 1;
     while (!(*family)->list_kernels || !skip_name(cursor, (*family)->name)) {
         if (!*++family) {
-            return "\"gpu\" or \"cpu\"";
+            return "\"gpu\", \"cpu\" or \"general\"";
         }
     }
-    const bool has_lanes = (*family)->has_lanes;
     *kernel = (tf_kernel){.family = *family, .work_items = 1, .lanes = 1};
     while (kernel->radix_count < TF_MAX_RADICES &&
            read_count(cursor, kernel->radix_count ? "." : " r", TF_MAX_RADIX,
@@ -162,6 +161,8 @@ static const char *read_kernel(const char **cursor, tf_kernel *kernel)
     if (kernel->radix_count == 0 || **cursor == '.') {
         return "up to 14 radices from 1 to 64, as in \"r16.8\"";
     }
+    const bool has_lanes =
+        (*family)->has_lanes || ((*family)->is_general && strncmp(*cursor, " v", 2) == 0);
     if (!has_lanes && !read_count(cursor, " w", MAX_GROUP, &kernel->work_items)) {
         return "a work-group size from \"w1\" to \"w4096\"";
     }

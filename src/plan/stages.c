@@ -205,6 +205,9 @@ const char *tf_pass_list_stages(tf_pass *pass)
     if (state.points == 0) {
         return "its radices do not multiply to the lengths of the pass";
     }
+    if (pass->kernel.family->is_general) {
+        return pass->kernel.family->arrange(pass);
+    }
     if (tf_shape_needs_relay_in(shape) && !(pass->kernel.flags & TF_RELAY_IN)) {
         return "without \"relay-in\" it would call the callback twice for some elements";
     }

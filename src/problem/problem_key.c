@@ -227,7 +227,7 @@ tunefft_status tf_problem_read_key(const char *key, tf_problem *problem)
     }
     const bool has_layout = !tf_skip(&cursor, "@") || read_layout(&cursor, problem);
     const size_t length = (size_t)(cursor - key);
-    if (!tf_skip(&cursor, "~gpu") && !tf_skip(&cursor, "~cpu")) {
+    if (!tf_skip(&cursor, "~gpu") && !tf_skip(&cursor, "~cpu") && !tf_skip(&cursor, "~general")) {
         tf_skip(&cursor, "~staged");
     }
     tf_skip(&cursor, "~capped");

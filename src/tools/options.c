@@ -48,9 +48,9 @@ bool option_choice(const char *option, const char *text, const char *const *name
 
 bool option_family(const char *option, const char *text, tunefft_family *family)
 {
-    static const char *const names[] = {"gpu", "cpu", "staged", NULL};
+    static const char *const names[] = {"gpu", "cpu", "staged", "general", NULL};
     static const tunefft_family families[] = {TUNEFFT_FAMILY_GPU, TUNEFFT_FAMILY_CPU,
-                                              TUNEFFT_FAMILY_STAGED};
+                                              TUNEFFT_FAMILY_STAGED, TUNEFFT_FAMILY_GENERAL};
     int index = 0;
     if (!option_choice(option, text, names, &index)) {
         return false;

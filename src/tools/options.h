@@ -16,7 +16,7 @@ bool option_seconds(const char *option, const char *text, double *seconds);
 /* The index of `text` among `names`, which end with NULL. */
 bool option_choice(const char *option, const char *text, const char *const *names, int *index);
 
-/* gpu, cpu or staged. */
+/* gpu, cpu, staged or general. */
 bool option_family(const char *option, const char *text, tunefft_family *family);
 
 #endif

@@ -49,7 +49,7 @@ END_TEST
 START_TEST(help_lists_the_libraries)
 {
     expect_exit(run_program("--help"), 0);
-    expect_text("out", "tunefft tunefft-model tunefft-staged clfft fftw");
+    expect_text("out", "tunefft tunefft-model tunefft-staged tunefft-instant clfft fftw");
 }
 END_TEST
 

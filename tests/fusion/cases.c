@@ -22,6 +22,9 @@ const char colliding_source[] =
 
 tunefft_family family_from_traits(unsigned traits)
 {
+    if (traits & GENERAL) {
+        return TUNEFFT_FAMILY_GENERAL;
+    }
     if (traits & STAGED) {
         return TUNEFFT_FAMILY_STAGED;
     }

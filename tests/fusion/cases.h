@@ -21,6 +21,7 @@ enum trait {
     UNSIZED = 1U << 11U,
     /* The recipe may be refused, and the planner must then find one of its own. */
     DOUBTFUL = 1U << 12U,
+    GENERAL = 1U << 13U,
 };
 
 typedef struct case_row {

@@ -64,6 +64,21 @@ def test_info():
     assert "f64" in info.problem
 
 
+def test_an_instant_plan():
+    x = noise((3, 77))
+    plan = tunefft.Plan(x.shape, x.dtype, 1, effort="instant")
+    assert "[general " in plan.info().recipe
+    assert_close(plan.forward(x), scipy.fft.fft(precise(x)))
+
+
+def test_next_fast_length():
+    assert [tunefft.next_fast_length(n) for n in (1, 11, 1000, 1009)] == [1, 12, 1000, 1024]
+    assert tunefft.next_fast_length(np.int32(243), real=True) == 250
+    for n in (0, -5, 2**64 + 8):
+        with pytest.raises(ValueError, match=f"n is {n}"):
+            tunefft.next_fast_length(n)
+
+
 def test_errors():
     plan = tunefft.Plan((4, 6), np.complex128, 1)
     for error, message, call in [

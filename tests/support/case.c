@@ -157,7 +157,7 @@ static void append_filter(case_text *line, const case_filter *filter, uint32_t r
 
 case_text case_describe(const transform_case *test)
 {
-    static const char *const families[] = {"any", "gpu", "cpu", "staged"};
+    static const char *const families[] = {"any", "gpu", "cpu", "staged", "general"};
     static const char *const memories[] = {"buffers", "host", "pinned", "svm", "usm", "cuda"};
     static const char *const callbacks[] = {"none", "sized", "unsized"};
     static const char *const overlaps[] = {"none", "input", "filter"};

@@ -101,4 +101,7 @@ enum feature {
 /* A valid case of at most about 2^18 elements that depends on the arguments alone. */
 transform_case case_from_seed(uint64_t seed, unsigned features);
 
+/* Gives a case to the general kernels. */
+void make_instant(transform_case *test);
+
 #endif

@@ -327,3 +327,10 @@ transform_case case_from_seed(uint64_t seed, unsigned features)
     }
     return test;
 }
+
+void make_instant(transform_case *test)
+{
+    test->options.family = TUNEFFT_FAMILY_ANY;
+    test->options.effort = TUNEFFT_INSTANT;
+    test->may_lift_scratch_limit = true;
+}

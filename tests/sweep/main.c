@@ -13,8 +13,9 @@
 #include "support/verify.h"
 
 static const char usage[] =
-    "Usage: tunefft-sweep lengths FROM:TO [--precision f32|f64] [--family any|gpu|cpu]\n"
+    "Usage: tunefft-sweep lengths FROM:TO [--precision f32|f64] [--family any|gpu|cpu|general]\n"
     "       tunefft-sweep random COUNT [--seed FIRST] [--memory any|buffers|svm|usm|cuda]\n"
+    "                                  [--family general]\n"
     "       tunefft-sweep launchers SUITE\n"
     "       tunefft-sweep large [--shrink BITS]\n"
     "\n"
@@ -36,7 +37,7 @@ static const char usage[] =
     "Exit status: 0 if every check ran and passed, 1 if not, 2 for a wrong call.\n";
 
 static const char *const precision_names[] = {"f32", "f64", NULL};
-static const char *const family_names[] = {"any", "gpu", "cpu", NULL};
+static const char *const family_names[] = {"any", "gpu", "cpu", "staged", "general", NULL};
 
 /* By memory_kind. ON_HOST stands for what the generator has drawn. */
 static const char *const memory_names[] = {"buffers", "any", "any", "svm", "usm", "cuda", NULL};
@@ -73,6 +74,9 @@ static case_text length_arguments(const sweep *self, uint64_t index)
 static verdict check_random(const sweep *self, tunefft_context *context, uint64_t index)
 {
     transform_case test = case_from_seed(self->first + index, ALL_FEATURES);
+    if (self->family == TUNEFFT_FAMILY_GENERAL) {
+        make_instant(&test);
+    }
     if (self->memory != ON_HOST && !is_on_host(test.memory)) {
         test.memory = self->memory;
     }
@@ -82,8 +86,8 @@ static verdict check_random(const sweep *self, tunefft_context *context, uint64_
 static case_text random_arguments(const sweep *self, uint64_t index)
 {
     case_text line;
-    snprintf(line.text, sizeof line.text, "random 1 --seed %" PRIu64 "%s%s", self->first + index,
-             self->memory == ON_HOST ? "" : " --memory ",
+    snprintf(line.text, sizeof line.text, "random 1 --seed %" PRIu64 "%s%s%s", self->first + index,
+             self->family ? " --family general" : "", self->memory == ON_HOST ? "" : " --memory ",
              self->memory == ON_HOST ? "" : memory_names[self->memory]);
     return line;
 }
@@ -200,7 +204,8 @@ static bool read_option(const char *name, const char *value, sweep *plan)
     }
     if (strcmp(name, "--family") == 0 && read_name(value, family_names, &index)) {
         plan->family = (tunefft_family)index;
-        return plan->check == check_length;
+        return plan->check == check_length ||
+               (plan->check == check_random && plan->family == TUNEFFT_FAMILY_GENERAL);
     }
     return false;
 }

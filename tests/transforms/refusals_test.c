@@ -105,6 +105,7 @@ static const struct {
 } wrong_options[] = {
     {"effort", TUNEFFT_ERROR_ARGUMENT, {.effort = (tunefft_effort)9}},
     {"family", TUNEFFT_ERROR_ARGUMENT, {.family = (tunefft_family)9}},
+    {"family", TUNEFFT_ERROR_ARGUMENT, {.effort = TUNEFFT_INSTANT, .family = TUNEFFT_FAMILY_GPU}},
     {"budget_seconds", TUNEFFT_ERROR_ARGUMENT, {.budget_seconds = -1}},
     {"recipe", TUNEFFT_ERROR_ARGUMENT, {.recipe = "nonsense"}},
     {"family", TUNEFFT_ERROR_UNSUPPORTED, {.family = TUNEFFT_FAMILY_STAGED}},

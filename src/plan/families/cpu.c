@@ -77,10 +77,9 @@ static void list_files(const tf_stage *stage, const char **files)
 
 /* ---- Candidates ---- */
 
-static uint64_t max_points(const tf_facts *facts, uint64_t cells)
+static uint64_t max_points(const tf_facts *facts, uint64_t pair_bytes)
 {
-    (void)facts;
-    return cells / 2;
+    return tf_usable_local_bytes(facts) / pair_bytes / 2;
 }
 
 /* Columns need whole cache lines. Rows gain nothing from a second slot. */

@@ -1,11 +1,12 @@
 /* The table of families, and what they share. */
 #include "plan/families/family.h"
 
-extern const tf_family tf_gpu_family, tf_cpu_family, tf_staged_family;
+extern const tf_family tf_gpu_family, tf_cpu_family, tf_staged_family, tf_general_family;
 
 const tf_family *const tf_families[] = {[TUNEFFT_FAMILY_GPU] = &tf_gpu_family,
                                         [TUNEFFT_FAMILY_CPU] = &tf_cpu_family,
                                         [TUNEFFT_FAMILY_STAGED] = &tf_staged_family,
+                                        [TUNEFFT_FAMILY_GENERAL] = &tf_general_family,
                                         NULL};
 const unsigned tf_family_count = sizeof tf_families / sizeof(void *) - 1;
 

@@ -10,12 +10,13 @@ struct tf_ranking;
 typedef struct tf_family {
     const char *name;
     bool has_lanes;  /* A work-group is one work-item, which computes on vectors. */
+    bool is_general; /* Its programs read a pass's constants at run time. It may have lanes. */
     bool alternates; /* Its stages take turns at two halves of the tile. */
 
     /* Offers its kernels for a shape to the cost model: see model/candidates.h. */
     void (*list_kernels)(struct tf_ranking *ranking);
-    /* The most points that one pass can take, if local memory holds `cells` complex numbers. */
-    uint64_t (*max_points)(const tf_facts *facts, uint64_t cells);
+    /* The most points that one pass can take, if a complex number has `pair_bytes`. */
+    uint64_t (*max_points)(const tf_facts *facts, uint64_t pair_bytes);
     double (*cost_us)(const tf_launch *launch, const tf_facts *facts);
 
     /* The steps of making a pass: once it has its stages, once it has its tile, and at the end. The

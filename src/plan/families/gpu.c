@@ -141,8 +141,9 @@ static void list_files(const tf_stage *stage, const char **files)
 
 /* ---- Candidates ---- */
 
-static uint64_t max_points(const tf_facts *facts, uint64_t cells)
+static uint64_t max_points(const tf_facts *facts, uint64_t pair_bytes)
 {
+    const uint64_t cells = tf_usable_local_bytes(facts) / pair_bytes;
     const uint64_t points = tf_min(cells, (uint64_t)facts->max_work_items * TF_MAX_RADIX);
     return facts->is_cpu ? tf_min(points, MAX_POINTS_ON_A_STACK) : points;
 }

@@ -135,7 +135,8 @@ int tf_rank_chains(const tf_request *request, const tf_ranked_recipe *base, tf_b
 {
     const tf_recipe *recipe = &base->recipe;
     tf_schedule schedule;
-    if (recipe->kernel_count < 2 || recipe->kernels[0].family->has_lanes != request->facts.is_cpu ||
+    if (recipe->kernel_count < 2 || !recipe->kernels[0].family->link ||
+        recipe->kernels[0].family->has_lanes != request->facts.is_cpu ||
         request->facts.chain_cache_bytes == 0 ||
         tf_plan(request, recipe, &schedule) != TUNEFFT_OK) {
         return 0;

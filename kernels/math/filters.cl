@@ -1,0 +1,29 @@
+/* The factors of a convolution: a filter's spectrum, and Bluestein's chirp. */
+
+/* z times a bin of the filter's spectrum. In a pass that convolves, `position` is where bin 0 lies.
+ *
+ * The user's filter may have any magnitude, and still lacks the 1/N of the transform back. A large
+ * bin takes that factor before the product, which could overflow without it. A small bin could
+ * become subnormal, so the product takes it instead. */
+INLINE complex_t filtered(const location_t here, const uint bin, const complex_t z)
+{
+    const index_t index = here.position + (index_t)bin * FILTER_STEP;
+    const complex_t h = look_up(HAS_USER_FILTER ? here.filter : here.tables + FILTER_TABLE, index,
+                                LANE_WEIGHT, index + (index_t)(here.lanes - 1) * LANE_WEIGHT);
+    if (!HAS_USER_FILTER) {
+        return multiply(z, h);
+    }
+    const real_t size = h.re * h.re + h.im * h.im;
+    const real_t before = size > 1 ? (real_t)here.filter_scale : (real_t)1;
+    const real_t after = size > 1 ? (real_t)1 : (real_t)here.filter_scale;
+    const complex_t product = multiply(z, make(h.re * before, h.im * before));
+    return make(product.re * after, product.im * after);
+}
+
+/* Bluestein: since 2 n k = n^2 + k^2 - (k - n)^2, a DFT is a convolution between two products with
+ * the chirp exp(-pi i n^2 / N). The convolution may be padded to any convenient length. */
+INLINE complex_t chirp(const location_t here, const uint point)
+{
+    return look_up(here.tables + CHIRP_TABLE, element_number(here, point), LANE_WEIGHT,
+                   CHIRP_LENGTH - 1);
+}
