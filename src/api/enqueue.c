@@ -10,6 +10,9 @@ tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
 {
     const tf_plan_direction *found = NULL;
     TF_TRY(tf_get_direction(plan, direction, &found));
+    if (plan->filter && !call->filter.base) {
+        return TF_REFUSE("filter_spectrum is NULL");
+    }
     if (call->batch > plan->batch) {
         return TF_REFUSE("batch is %" PRIu64 ", but the plan's batch is %" PRIu64, call->batch,
                          plan->batch);
@@ -79,8 +82,6 @@ static tunefft_status enqueue_buffers(const tunefft_plan *plan, tunefft_directio
 {
     tunefft_enqueue_options given;
     TF_TRY(tf_begin_enqueue(plan, NULL, filter_spectrum, queue));
-    TF_TRY(filter_spectrum && !*filter_spectrum ? TF_REFUSE("filter_spectrum is NULL")
-                                                : TUNEFFT_OK);
     TF_TRY(tf_read_struct(options, "options", &given, sizeof given));
     tf_call call = {
         .sides = {{{input, given.input_offset}, {given.input_imag, given.input_imag_offset}},

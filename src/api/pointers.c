@@ -20,8 +20,6 @@ static tunefft_status enqueue(const tunefft_plan *plan, const char *interface,
 {
     tunefft_pointer_options given;
     TF_TRY(tf_begin_enqueue(plan, interface, filter_spectrum, queue));
-    TF_TRY(filter_spectrum && !*filter_spectrum ? TF_REFUSE("filter_spectrum is NULL")
-                                                : TUNEFFT_OK);
     TF_TRY(tf_read_struct(options, "options", &given, sizeof given));
     tf_call call = {
         .sides = {{at(input, given.input_offset), at(given.input_imag, given.input_imag_offset)},

@@ -32,6 +32,7 @@ static void write_table_space(tf_text *text, const tf_scope *scope)
     tf_text_add(text, is_snippet ? "constant" : "global");
 }
 
+/* Empty unless it is a chain, since a general kernel's source must not depend on its slots. */
 static void write_links(tf_text *text, const tf_scope *scope)
 {
     for (int i = 0; scope->launch->pass_count > 1 && i < scope->launch->pass_count; i++) {
