@@ -34,6 +34,10 @@ foreach(suite complex layouts lifetime real)
                    ENVIRONMENT TUNEFFT_TEST_FULL=1 TIMEOUT 7200)
 endforeach()
 
+# glibc counts the freed blocks that each thread keeps as in use, which would look like a leak.
+set_property(TEST transforms-lifetime transforms-lifetime-full APPEND
+             PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
+
 # CTest starts the costliest first, but cannot know them in a fresh build folder.
 set_tests_properties(transforms-random transforms-layouts transforms-real transforms-complex
                      PROPERTIES COST 100)

@@ -81,20 +81,14 @@ START_TEST(null_handles_may_be_destroyed)
 END_TEST
 
 #ifdef __GLIBC__
-/* The least over the last few plans, since the driver's threads free some blocks a little later. */
 static int64_t heap_bytes_after_plans(int count)
 {
     const transform_case test = scratch_case();
-    int64_t least = INT64_MAX;
-    for (int left = count; left > 0; left--) {
+    for (int i = 0; i < count; i++) {
         tunefft_plan_destroy(must_plan(shared_context(), &test));
-        if (left <= 10) {
-            const struct mallinfo2 heap = mallinfo2();
-            const int64_t bytes = (int64_t)(heap.uordblks + heap.hblkhd);
-            least = bytes < least ? bytes : least;
-        }
     }
-    return least;
+    const struct mallinfo2 heap = mallinfo2();
+    return (int64_t)(heap.uordblks + heap.hblkhd);
 }
 
 START_TEST(plans_do_not_leak)
