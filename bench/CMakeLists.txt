@@ -56,6 +56,7 @@ if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
   target_sources(tunefft-bench PRIVATE ${cuda_sources} tf_multiply_source.c)
   target_compile_definitions(tunefft-bench PRIVATE HAVE_CUFFT "CUFFT_PATH=\"${CUDA_cufft_LIBRARY}\"")
   target_link_libraries(tunefft-bench PRIVATE CUDA::cudart_static)
+  add_subdirectory(ragged)
 endif()
 
 add_subdirectory(host)

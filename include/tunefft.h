@@ -157,7 +157,12 @@ typedef enum tunefft_effort {
     TUNEFFT_MODEL_ONLY = 3,
     /* Compiles nothing for the shape: it takes the general kernels, which are slower, but which
      * are compiled only once for each device. `family` must be left open, or be theirs. */
-    TUNEFFT_INSTANT = 4
+    TUNEFFT_INSTANT = 4,
+    /* Starts on the general kernels, unless compiled ones are in the cache or pay at once, and
+     * moves to compiled ones in tunefft_plan_adapt(). The results keep every bit. It takes no
+     * family, recipe or callback. The variable TUNEFFT_COMPILE may be `always`, which makes it
+     * TUNEFFT_ESTIMATE, or `never`, which makes it TUNEFFT_INSTANT. */
+    TUNEFFT_ADAPTIVE = 5
 } tunefft_effort;
 
 /* The value of `max_scratch_bytes` that allows no scratch, since 0 means "default". */
@@ -209,6 +214,11 @@ TUNEFFT_API tunefft_status tunefft_plan_create(tunefft_context *context,
                                                const tunefft_problem *problem,
                                                const tunefft_plan_options *options,
                                                tunefft_plan **plan);
+
+/* Lets a plan with the effort TUNEFFT_ADAPTIVE compile, if it has by now lost as much time on the
+ * general kernels as that will take. Otherwise it returns at once, so call it before each transform
+ * that may wait. Other threads may enqueue meanwhile. Other plans are left as they are. */
+TUNEFFT_API tunefft_status tunefft_plan_adapt(tunefft_plan *plan);
 
 /* Frees the plan. Transforms that are already enqueued still finish. NULL is accepted. */
 TUNEFFT_API tunefft_status tunefft_plan_destroy(tunefft_plan *plan);

@@ -14,7 +14,8 @@ extern "C" {
 
 typedef struct tunefft_host_options {
     size_t struct_size;
-    /* As in tunefft_plan_options. A search never touches your arrays. */
+    /* As in tunefft_plan_options, but TUNEFFT_ESTIMATE works like TUNEFFT_ADAPTIVE, and the calls
+     * adapt by themselves. A search never touches your arrays. */
     tunefft_effort effort;
     double budget_seconds;
     /* If not 0, the batch is copied in slices of about this size, even on a CPU. */
@@ -50,7 +51,8 @@ TUNEFFT_API tunefft_status tunefft_convolve(tunefft_context *context,
                                             const void *input, const void *filter, void *output,
                                             const tunefft_host_options *options);
 
-/* Does the planning of tunefft_transform() ahead of time, and fails where that would. */
+/* Does the planning of tunefft_transform() ahead of time, and fails where that would. With
+ * TUNEFFT_ESTIMATE it compiles at once, unless the process has already run the same transform. */
 TUNEFFT_API tunefft_status tunefft_transform_prepare(tunefft_context *context,
                                                      const tunefft_problem *problem,
                                                      tunefft_direction direction,

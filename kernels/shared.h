@@ -60,6 +60,8 @@ enum { TF_MAX_AXES = 9 };
 typedef struct tf_numbers {
     tf_long input_offsets[2]; /* In scalars, of the real and of the imaginary parts. */
     tf_long output_offsets[2];
+    tf_long distances[2];    /* Of a batch with gaps: see tf_shape_has_loose_batch(). */
+    tf_long view_lengths[2]; /* Of padded sides. */
     tf_long batch;
     tf_long slot_count; /* 0 in a launch that is only to show that the kernel starts. */
     tf_long filter_offset;
@@ -67,6 +69,7 @@ typedef struct tf_numbers {
     tf_long repeat; /* Counts the launches of a pass that is repeated. */
     tf_long chunk_count;
     tf_long counter_offset;
+    tf_long is_ragged; /* The tables start with a tf_part for each work-group. */
 } tf_numbers;
 
 /* A sign of -1 conjugates. The output's real and imaginary parts each have a scale. */

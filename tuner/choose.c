@@ -9,12 +9,16 @@
 #include "base/numbers.h"
 #include "plan/families/family.h"
 #include "plan/model/candidates.h"
+#include "plan/model/cost.h"
 #include "tuner/tuner.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MODEL_RECIPES = 2 };
+
+static const double negligible_loss = 1.02;
 
 /* The devices that the cost model plans for in turn. The first is the device as it is known, and
  * the second has only what OpenCL's standard queries promise. The rest have at most this much. */
@@ -159,11 +163,54 @@ static bool try_winner(const chooser *state, winner_finder find)
     return try_recipe(state, &recipe) == TUNEFFT_OK;
 }
 
-static bool try_chain(const chooser *state, const tf_ranked_recipe *base)
+/* A variant with a chain, if one is cheaper. */
+static tf_ranked_recipe with_chain(const tf_request *request, const tf_ranked_recipe *base)
 {
     tf_ranked_recipe chain;
-    return tf_rank_chains(state->request, base, TF_BREADTH_MODEL, &chain, 1) == 1 &&
-           chain.cost_us < base->cost_us && try_recipe(state, &chain.recipe) == TUNEFFT_OK;
+    return tf_rank_chains(request, base, TF_BREADTH_MODEL, &chain, 1) == 1 &&
+                   chain.cost_us < base->cost_us
+               ? chain
+               : *base;
+}
+
+static double cost_us(const tf_request *request, const tf_recipe *recipe)
+{
+    tf_schedule schedule;
+    if (tf_plan(request, recipe, &schedule) != TUNEFFT_OK) {
+        return INFINITY;
+    }
+    const double total_us = tf_schedule_cost_us(request, &schedule);
+    tf_schedule_free(&schedule);
+    return total_us;
+}
+
+/* So that a changed batch seldom compiles, it takes the recipe of the nearest power of 4 where that
+ * costs next to nothing. General kernels are the same for all recipes. */
+static tf_recipe share_recipe(const tf_request *request, const tf_recipe *best)
+{
+    const uint64_t batch = tf_problem_batch(&request->problem);
+    const uint64_t round_batch = UINT64_C(1) << ((unsigned)(tf_log2(batch) + 1) / 2 * 2);
+    tf_request round = *request;
+    tf_ranked_recipe shared;
+    int count = 0;
+    round.problem.axes[round.problem.axis_count - 1].length = round_batch;
+    if (batch == round_batch || tf_family_for(request)->is_general ||
+        !tf_problem_is_within_limits(&round.problem) ||
+        tf_rank_recipes(&round, TF_BREADTH_MODEL, &shared, 1, &count) != TUNEFFT_OK) {
+        return *best;
+    }
+    shared = with_chain(&round, &shared);
+    return cost_us(request, &shared.recipe) < negligible_loss * cost_us(request, best)
+               ? shared.recipe
+               : *best;
+}
+
+/* False also if that is the base, which is still to be tried. */
+static bool try_refined(const chooser *state, const tf_ranked_recipe *base)
+{
+    const tf_ranked_recipe best = with_chain(state->request, base);
+    const tf_recipe recipe = share_recipe(state->request, &best.recipe);
+    return !tf_recipe_equals(&recipe, &base->recipe) && try_recipe(state, &recipe) == TUNEFFT_OK;
 }
 
 /* Returns false if the level has nothing new to offer. */
@@ -203,7 +250,7 @@ static tunefft_status try_model(const chooser *state)
         if (ranking != TUNEFFT_OK) {
             return ranking;
         }
-        if (level == 0 && try_chain(state, &ranked[0])) {
+        if (level == 0 && try_refined(state, &ranked[0])) {
             return TUNEFFT_OK;
         }
         /* The runner-up may be far slower, so it only gets its turn on the smallest device. Nor may
@@ -224,9 +271,21 @@ static tunefft_status try_model(const chooser *state)
     return status;
 }
 
+tunefft_status tf_log_choice(const tf_executable *executable, tunefft_origin origin)
+{
+    static const char *const names[] = {"the cost model", "a shipped table", "the store"};
+    tf_text key = {0};
+    tf_problem_write_key(&executable->problem, &key);
+    if (!key.failed) {
+        tf_log_line(&executable->runtime->log, "%s: %s, from %s", key.data, executable->recipe,
+                    names[origin]);
+    }
+    free(key.data);
+    return TUNEFFT_OK;
+}
+
 static tunefft_status try_sources(const chooser *state, bool model_only, tunefft_origin *origin)
 {
-    static const char *const origin_names[] = {"the cost model", "a shipped table", "the store"};
     if (!model_only && try_winner(state, tf_store_find_winner)) {
         *origin = TUNEFFT_ORIGIN_STORE;
     } else if (!model_only && try_winner(state, tf_shipped_find_winner)) {
@@ -238,9 +297,7 @@ static tunefft_status try_sources(const chooser *state, bool model_only, tunefft
         const tunefft_status status = try_model(state);
         TF_TRY(status == TUNEFFT_ERROR_UNSUPPORTED ? try_model(&lenient) : status);
     }
-    tf_log_line(&state->tuner->runtime->log, "%s: %s, from %s", state->key,
-                (*state->executable)->recipe, origin_names[*origin]);
-    return TUNEFFT_OK;
+    return state->request->is_draft ? TUNEFFT_OK : tf_log_choice(*state->executable, *origin);
 }
 
 tunefft_status tf_tuner_choose(tf_tuner *tuner, const tf_request *request, bool model_only,

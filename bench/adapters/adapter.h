@@ -80,6 +80,7 @@ typedef struct adapter {
     bool plans_alone;  /* Its planner times things, and needs a quiet machine. */
     bool needs_nvidia; /* It is left out elsewhere, unless asked for by name. */
     bool only_by_name; /* It is left out everywhere, unless asked for. */
+    bool keeps_caches; /* Its kernels serve all problems, so even a cold plan may find them. */
 
     /* Beyond complex and real transforms. An adapter never sees a job that it does not serve. */
     bool serves_half;

@@ -175,7 +175,7 @@ static row_status launch(adapter_state *state)
                                      state->output, options, 0, NULL, NULL));
 }
 
-static void release(void)
+static void release_plan(void)
 {
     if (filter_spectrum) {
         memory->release(filter_spectrum);
@@ -184,24 +184,44 @@ static void release(void)
         memory->release(scratch);
     }
     tunefft_plan_destroy(plan);
-    tunefft_context_destroy(context);
     filter_spectrum = scratch = NULL;
     plan = NULL;
+}
+
+static void release(void)
+{
+    release_plan();
+    tunefft_context_destroy(context);
     context = NULL;
+}
+
+/* Loads the general kernels, as in a program that has met other shapes. A context keeps nothing
+ * else of a plan. */
+static row_status prepare_instant(adapter_state *state)
+{
+    TRY(prepare(state));
+    const row_status status = plan_instant(state);
+    release_plan();
+    return status;
 }
 
 #define COMMON_FIELDS                                                                              \
     .is_ours = true, .serves_half = true, .serves_real_to_real = true, .serves_convolution = true, \
-    .serves_power = true, .prepare = prepare, .launch = launch, .release = release
+    .serves_power = true, .launch = launch, .release = release
 #define OPENCL_FIELDS .memory = &opencl_memory, .open = open_library, COMMON_FIELDS
 
 const adapter tunefft_adapter = {
-    .name = "tunefft", .plan = plan_tuned, .search = search, OPENCL_FIELDS};
-const adapter tunefft_model_adapter = {.name = "tunefft-model", .plan = plan_model, OPENCL_FIELDS};
+    .name = "tunefft", .prepare = prepare, .plan = plan_tuned, .search = search, OPENCL_FIELDS};
+const adapter tunefft_model_adapter = {
+    .name = "tunefft-model", .prepare = prepare, .plan = plan_model, OPENCL_FIELDS};
 const adapter tunefft_staged_adapter = {
-    .name = "tunefft-staged", .plan = plan_staged, OPENCL_FIELDS};
-const adapter tunefft_instant_adapter = {
-    .name = "tunefft-instant", .only_by_name = true, .plan = plan_instant, OPENCL_FIELDS};
+    .name = "tunefft-staged", .prepare = prepare, .plan = plan_staged, OPENCL_FIELDS};
+const adapter tunefft_instant_adapter = {.name = "tunefft-instant",
+                                         .only_by_name = true,
+                                         .keeps_caches = true,
+                                         .prepare = prepare_instant,
+                                         .plan = plan_instant,
+                                         OPENCL_FIELDS};
 
 #ifdef HAVE_CUFFT
 static row_status open_on_cuda(adapter_state *state)
@@ -215,6 +235,7 @@ const adapter tunefft_cuda_adapter = {.name = "tunefft-cuda",
                                       .memory = &cuda_memory,
                                       .needs_nvidia = true,
                                       .open = open_on_cuda,
+                                      .prepare = prepare,
                                       .plan = plan_tuned,
                                       .search = search,
                                       COMMON_FIELDS};

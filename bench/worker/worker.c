@@ -73,7 +73,7 @@ static row_status start_afresh(worker_state *self, bool cold)
 {
     const adapter *library = self->test.library;
     release(self);
-    if (cold && !library->is_copy) {
+    if (cold && !library->is_copy && !library->keeps_caches) {
         caches_empty(self->cache_root, library->name);
     }
     self->test.state.cold = cold;

@@ -96,7 +96,7 @@ INLINE void store(const location_t here, const point_t first, const point_t delt
     const index_t n = element_number(here, first + delta);
     const index_t last = n + LANES - 1;
     const bool is_full = OUTPUT_IS_PLAIN && is_whole(here, first + delta, OUTPUT_BOUND);
-    /* See write_folded() for the positions that have twins. */
+    /* See write_element() for the positions that have twins. */
     const index_t phase = here.position % OUTPUT_FOLD_PERIOD;
     const bool folds_whole =
         OUTPUT_FOLD && OUTPUT_FOLD_STRIDE == width && LANE_WEIGHT == 1 && is_full;

@@ -4,10 +4,12 @@
 #define DESCRIPTION ((global const tf_description *)here.tables)
 #define DESCRIBED(number) ((offset_t)DESCRIPTION->constants[number])
 
-/* These never vary: it has one axis, and is in no chain. */
+/* These never vary: its axes continue each other in memory, and it is in no chain. */
+#undef TWIDDLE_POWERS
 #undef SLOT_WIDTH
 #undef INPUT_CACHING
 #undef OUTPUT_CACHING
+#define TWIDDLE_POWERS (LANES == 1)
 #define SLOT_WIDTH LANES
 #define INPUT_CACHING TF_CACHING_NORMAL
 #define OUTPUT_CACHING TF_CACHING_NORMAL

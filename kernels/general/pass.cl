@@ -1,129 +1,129 @@
-/* A general pass, which serves any shape of one axis. Each step goes over the whole tile, and the
- * description says which of them are needed:
+/* A general pass runs a list of sweeps. In full:
  *
- *     read, tangle, chirp and twist, transform,
- *     filter, transform, chirp and twist, untangle, write
+ *     read, tangle, chirp, twist, butterflies ..., filter, butterflies ...,
+ *     twist, turn back, untangle, write
  *
- * A real transform of odd length is computed as a complex one. */
+ * Each does to the tile what a compiled kernel does in one of its stages or maps, with the same
+ * operations in the same order. So both give the same bits. */
 
-typedef enum { STEP_MIRROR, STEP_TANGLE, STEP_UNTANGLE, STEP_FILTER_PAIRS } pair_step_t;
-
-/* The steps that take bin k together with bin `length - k`: see math/real.cl. */
-INLINE void work_on_pairs(const call_t call, const tile_t tile, const pair_step_t step)
+/* See stages/real_pairs.cl. Bins 0 and M of a row lie side by side in spare cells. */
+INLINE void work_on_pair(const location_t here, local cell_t *cells, const tf_pair_entry pair,
+                         const uint kind)
 {
-    location_t here = call.origin;
-    const uint length = (uint)(step == STEP_MIRROR ? REAL_LENGTH : REAL_LENGTH / 2);
-    const crew_t crew = crew_for(here, true, length / 2 + 1);
-    global const pair_t *roots = here.tables + REAL_ROOTS_TABLE;
-    FOR_EACH_SLOT
-    {
-        here = step == STEP_FILTER_PAIRS ? locate(call, tile.first_slot, slot) : here;
-        FOR_EACH_POINT(0, length / 2 + 1)
-        {
-            local cell_t *low = point_at(tile, slot, point);
-            local cell_t *high = point_at(tile, slot, length - point);
-            complex_t bins[2] = {from_cell(*low)};
-            if (step == STEP_MIRROR) {
-                *(point ? high : low) = to_cell(point ? conjugate(bins[0]) : real_part(bins[0]));
-                continue;
-            }
-            const complex_t w = broadcast_entry(roots, point);
-            bins[1] = point == 0 && step != STEP_TANGLE ? bins[0] : from_cell(*high);
-            if (step != STEP_TANGLE) {
-                untangle(bins, w);
-            } else if (point == 0) {
-                bins[0] = real_part(bins[0]);
-                bins[1] = real_part(bins[1]);
-            }
-            if (step == STEP_FILTER_PAIRS) {
-                bins[0] = conjugate(filtered(here, point, bins[0]));
-                bins[1] = conjugate(filtered(here, length - point, bins[1]));
-            }
-            if (step != STEP_UNTANGLE) {
-                tangle(bins, w);
-            }
-            *high = to_cell(point == 0 && step == STEP_TANGLE ? zero() : bins[1]);
-            *low = to_cell(bins[0]);
-        }
+    const uint length = (uint)REAL_LENGTH / 2;
+    const complex_t w = broadcast_entry(here.tables + REAL_ROOTS_TABLE, pair.k);
+    complex_t bins[2] = {from_cell(cells[pair.low]), from_cell(cells[pair.high])};
+    if (kind != TF_SWEEP_TANGLE) {
+        untangle(bins, w);
+    } else if (pair.k == 0 && pair.high == pair.low + 1) {
+        bins[0] = real_part(bins[0]);
+        bins[1] = real_part(bins[1]);
+    } else if (pair.k == 0) {
+        bins[0] = symmetric_part(bins[0], from_cell(cells[pair.high - 1]));
+        bins[1] = symmetric_part(bins[1], from_cell(cells[pair.low + 1]));
     }
-    wait_for_tile();
+    if (kind == TF_SWEEP_FILTER_PAIRS) {
+        bins[0] = conjugate(filtered(here, pair.k, bins[0]));
+        bins[1] = conjugate(filtered(here, length - pair.k, bins[1]));
+    }
+    if (kind != TF_SWEEP_UNTANGLE) {
+        tangle(bins, w);
+    }
+    cells[pair.target] = to_cell(bins[0]);
+    if (pair.k > 0 ? 2 * pair.k != length : kind == TF_SWEEP_UNTANGLE) {
+        cells[pair.k > 0 ? pair.high : pair.target + 1] = to_cell(bins[1]);
+    }
 }
 
-/* The products with a chirp and with the twiddles between passes, on the way in or out. */
-INLINE void multiply_points(const call_t call, const tile_t tile, const bool is_leaving)
+/* See stages/maps.cl. */
+INLINE void make_hartley(local cell_t *cells, const tf_pair_entry pair)
 {
-    location_t here = call.origin;
-    const bool chirps = is_leaving ? CHIRPS_OUTPUT : CHIRPS_INPUT;
-    const bool twists = is_leaving ? TWISTS_OUTPUT : TWISTS_INPUT;
-    const index_t chirp_length = (index_t)CHIRP_LENGTH;
-    if (!chirps && !twists) {
-        return;
-    }
-    const crew_t crew = crew_for(here, true, tile.points);
-    FOR_EACH_SLOT
-    {
-        here = locate(call, tile.first_slot, slot);
-        FOR_EACH_POINT(0, tile.points)
-        {
-            local cell_t *cell = point_at(tile, slot, point);
-            complex_t z = from_cell(*cell);
-            if (chirps && element_number(here, point) < chirp_length) {
-                z = multiply(is_leaving ? conjugate(z) : z, chirp(here, point));
-            }
-            if (twists) {
-                z = multiply(z, long_root(here, here.position * point));
-                z = LANES > 1 && LANE_WEIGHT != 0 ? twist_lanes(here, point, z) : z;
-            }
-            *cell = to_cell(z);
-        }
-    }
-    wait_for_tile();
+    const complex_t z = from_cell(cells[pair.low]);
+    const real_t im = pair.k > 0 ? z.im : (real_t)0;
+    cells[pair.target] = to_cell(make(z.re + im, (real_t)0));
+    cells[pair.high] = to_cell(make(z.re - im, (real_t)0));
 }
 
-/* The second transform is the inverse: it runs on conjugates, which are turned back later. */
-INLINE void filter_points(const call_t call, const tile_t tile)
+INLINE void work_on_pairs(const call_t call, const tile_t tile, global const tf_sweep *sweep,
+                          const uint kind)
 {
-    const crew_t crew = crew_for(call.origin, true, tile.points);
-    FOR_EACH_SLOT
+    FOR_EACH_TASK
     {
-        const location_t here = locate(call, tile.first_slot, slot);
-        FOR_EACH_POINT(0, tile.points)
-        {
-            local cell_t *cell = point_at(tile, slot, point);
-            *cell = to_cell(conjugate(filtered(here, point, from_cell(*cell))));
+        const task_t task = task_at(tile, sweep, turn);
+        const tf_pair_entry pair = ENTRIES(tf_pair_entry)[task.number];
+        if (kind == TF_SWEEP_HARTLEY) {
+            make_hartley(task.cells, pair);
+        } else {
+            work_on_pair(location_of(call, tile, task.slot), task.cells, pair, kind);
         }
     }
-    wait_for_tile();
+}
+
+/* The second transform of a convolution runs on conjugates, which are turned back after it. */
+INLINE complex_t map_point(const location_t here, const task_t task, const complex_t z,
+                           const uint kind)
+{
+    if (kind == TF_SWEEP_FILTER) {
+        const complex_t product = conjugate(filtered(here, task.number, z));
+        return HOLDS_BACK_ZERO && task.number == 0
+                   ? add_held_zero(task.cells + SPARE_CELLS, z, product)
+                   : product;
+    }
+    if (HOLDS_BACK_ZERO) {
+        return conjugate(z);
+    }
+    return element_number(here, task.number) < CHIRP_LENGTH
+               ? multiply(kind == TF_SWEEP_CHIRP ? z : conjugate(z), chirp(here, task.number))
+               : zero();
+}
+
+INLINE void map_points(const call_t call, const tile_t tile, global const tf_sweep *sweep,
+                       const uint kind)
+{
+    FOR_EACH_TASK
+    {
+        const task_t task = task_at(tile, sweep, turn);
+        local cell_t *cell = task.cells + ENTRIES(ushort)[task.number];
+        *cell =
+            to_cell(map_point(location_of(call, tile, task.slot), task, from_cell(*cell), kind));
+    }
+}
+
+INLINE void run_sweep(const call_t call, const tile_t tile, global const tf_sweep *sweep)
+{
+#define CASE(kind, RUN)                                                                            \
+    case kind:                                                                                     \
+        RUN(call, tile, sweep, kind);                                                              \
+        break;
+    switch (sweep->kind) {
+        CASE(TF_SWEEP_CHIRP, map_points)
+        CASE(TF_SWEEP_FILTER, map_points)
+        CASE(TF_SWEEP_TURN_BACK, map_points)
+        CASE(TF_SWEEP_HARTLEY, work_on_pairs)
+        CASE(TF_SWEEP_TANGLE, work_on_pairs)
+        CASE(TF_SWEEP_UNTANGLE, work_on_pairs)
+        CASE(TF_SWEEP_FILTER_PAIRS, work_on_pairs)
+    case TF_SWEEP_TWIST:
+        twist_points(call, tile, sweep);
+        break;
+    default:
+        run_butterflies(call.origin, tile, sweep);
+    }
 }
 
 INLINE void JOIN(run_tile_, 0)(const call_t call, local cell_t *cells, const index_t first_slot)
 {
     const location_t here = call.origin;
-    const index_t left = call.slot_end - min(first_slot, call.slot_end);
-    tile_t tile = {cells,
-                   first_slot,
-                   (uint)min(left, (index_t)SLOTS),
-                   (uint)TILE_POINTS,
-                   (uint)(SLOTS * TILE_POINTS),
-                   0};
-    read_tile(call, tile);
-    if (READS_BINS) {
-        work_on_pairs(call, tile, HAS_PAIRS ? STEP_TANGLE : STEP_MIRROR);
+    global const tf_sweep *sweep = (global const tf_sweep *)(here.tables + SWEEPS_TABLE);
+    if (first_slot >= call.slot_end) {
+        return;
     }
-    multiply_points(call, tile, false);
-    /* A loop, so that the code of all radices is there only once. */
-    for (uint round = 0; round <= (uint)CONVOLVES; round++) {
-        if (round == 1 && FILTERS_PAIRS) {
-            work_on_pairs(call, tile, STEP_FILTER_PAIRS);
-        } else if (round == 1) {
-            filter_points(call, tile);
-        }
-        run_stages(here, tile, round == 1);
-        tile.places = round == 0 ? (global const uint *)(here.tables + PLACES_TABLE) : 0;
+    const tile_t tile = open_tile(call, cells, first_slot);
+    read_tile(call, tile, sweep);
+    wait_for_tile();
+    for (sweep++; sweep->kind != TF_SWEEP_WRITE; sweep++) {
+        run_sweep(call, tile, sweep);
+        wait_for_tile();
     }
-    multiply_points(call, tile, true);
-    if (WRITES_BINS && HAS_PAIRS) {
-        work_on_pairs(call, tile, STEP_UNTANGLE);
-    }
-    write_tile(call, tile);
+    write_tile(call, tile, sweep);
 }

@@ -1,66 +1,69 @@
-/* The tile of a general kernel, and how the work-items share it out.
+/* The tile of a general kernel, and how the work-items share out a sweep over it.
  *
- * The slots lie end to end, with TILE_POINTS cells each. Behind them each slot has one more cell,
- * for the last bin of a real transform. All stages work in place, so after a transform bin k lies
- * at places[k]: its digits are reversed. */
+ * Each slot has SLOT_CELLS cells. Which of them holds which point is the host's business: see
+ * src/codegen/sweeps.c. Behind the last slot lie the cursors, which locate each slot in memory. */
 
 typedef struct {
     local cell_t *cells;
-    index_t first_slot;
-    uint slots; /* Those that hold transforms. */
-    uint points;
-    uint spares;               /* Where the extra cells start. */
-    global const uint *places; /* Null while the points are in order. */
+    uint slots;
+    uint slot_cells;
+    uint occupied; /* The slots that hold transforms. The others repeat the last. */
+    cursor_t own;  /* That of a lone work-item, which has one slot. */
 } tile_t;
 
+typedef struct {
+    uint slot;
+    uint number;
+    local cell_t *cells; /* Of the slot. */
+} task_t;
+
+#define ITEM (WORK_ITEMS > 1 ? (uint)get_local_id(0) : 0)
+#define FOR_EACH_TASK for (uint turn = ITEM; turn < tile.slots * sweep->tasks; turn += WORK_ITEMS)
+#define ENTRIES(type) ((global const type *)((global const ushort *)sweep + sweep->entries))
+
+/* In place, the tile's output overwrites what other work-items have read from global memory. */
 INLINE void wait_for_tile(void)
 {
 #if WORK_ITEMS > 1
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif
 }
 
-/* Cells that are a power of two apart would share a bank of a GPU, or a set of a CPU's cache. So
- * each run of 16 is shuffled in a way of its own. */
-INLINE local cell_t *cell_at(const tile_t tile, const uint index)
+INLINE local cursor_t *cursors_of(const tile_t tile)
 {
-    return tile.cells + (index ^ ((index >> 4U ^ index >> 8U) & 15U));
+    return (local cursor_t *)(tile.cells + tile.slots * tile.slot_cells);
 }
 
-INLINE local cell_t *point_at(const tile_t tile, const uint slot, const uint point)
+INLINE tile_t open_tile(const call_t call, local cell_t *cells, const index_t first_slot)
 {
-    if (point == tile.points) {
-        return cell_at(tile, tile.spares + slot);
+    const location_t here = call.origin;
+    tile_t tile = {cells, WORK_ITEMS > 1 ? (uint)SLOTS : 1, (uint)SLOT_CELLS};
+    tile.occupied = (uint)min(call.slot_end - first_slot, (index_t)tile.slots);
+    if (WORK_ITEMS == 1) {
+        tile.own = find_slot(call, first_slot, 0);
+        return tile;
     }
-    return cell_at(tile, slot * tile.points + (tile.places ? tile.places[point] : point));
+    for (uint slot = ITEM; slot < tile.slots; slot += WORK_ITEMS) {
+        cursors_of(tile)[slot] = find_slot(call, first_slot, slot);
+    }
+    wait_for_tile();
+    return tile;
 }
 
-/* Each team of work-items takes one slot at a time, and its members take that slot's points. */
-typedef struct {
-    uint team;
-    uint teams;
-    uint member;
-    uint members;
-} crew_t;
-
-/* Neighbouring work-items take neighbours in memory: the points of a row, or else the slots. */
-INLINE crew_t crew_for(const location_t here, const bool has_rows, const uint points)
+INLINE task_t task_at(const tile_t tile, global const tf_sweep *sweep, const uint turn)
 {
-    enum {
-        ITEM_BITS =
-            TOP_BIT_NUMBER(WORK_ITEMS) + (WORK_ITEMS > 63) + (WORK_ITEMS > 127) + (WORK_ITEMS > 255)
-    };
-    const uint item = WORK_ITEMS > 1 ? (uint)get_local_id(0) : 0;
-    const uint run_bits = has_rows ? min(32 - clz(points - 1), 4U) : 0;
-    const uint team_bits =
-        WORK_ITEMS > 1 ? min(31 - clz((uint)SLOTS), ITEM_BITS - min(run_bits, (uint)ITEM_BITS)) : 0;
-    const uint teams = 1U << team_bits;
-    const uint members = (uint)WORK_ITEMS >> team_bits;
-    const crew_t crew = {has_rows ? item >> (ITEM_BITS - team_bits) : item & (teams - 1), teams,
-                         has_rows ? item & (members - 1) : item >> team_bits, members};
-    return crew;
+    task_t task = {0, turn, tile.cells};
+    if (WORK_ITEMS > 1) {
+        const uint slow = mul_hi(2 * turn, sweep->reciprocal);
+        const uint fast = turn - slow * (sweep->slots_first ? tile.slots : sweep->tasks);
+        task.slot = sweep->slots_first ? fast : slow;
+        task.number = sweep->slots_first ? slow : fast;
+        task.cells += task.slot * tile.slot_cells;
+    }
+    return task;
 }
 
-#define FOR_EACH_SLOT for (uint slot = crew.team; slot < tile.slots; slot += crew.teams)
-#define FOR_EACH_POINT(first, end)                                                                 \
-    for (uint point = (first) + crew.member; point < (end); point += crew.members)
+INLINE location_t location_of(const call_t call, const tile_t tile, const uint slot)
+{
+    return location_at(call, WORK_ITEMS > 1 ? cursors_of(tile)[slot] : tile.own, slot);
+}

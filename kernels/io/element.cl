@@ -54,59 +54,58 @@ INLINE void write_one(const location_t here, const offset_t first, const offset_
     }
 }
 
+/* Here and below, each function calls the next only once. That keeps a general kernel small, in
+ * which no branch vanishes. */
 INLINE pair_t read_at(const location_t here, const offset_t first, const offset_t delta)
 {
-    const pair_t z = read_one(here, first, delta);
-    return INPUT_JOINS ? (pair_t)(z.x, read_one(here, first, delta + INPUT_JOIN_STEP).x) : z;
+    pair_t z = 0;
+    for (offset_t part = 0; part <= INPUT_JOINS; part++) {
+        const pair_t element = read_one(here, first, delta + part * INPUT_JOIN_STEP);
+        z = part == 0 ? element : (pair_t)(z.x, element.x);
+    }
+    return z;
 }
 
 INLINE void write_at(const location_t here, const offset_t first, const offset_t delta,
                      const pair_t z)
 {
-    write_one(here, first, delta, z);
-    if (OUTPUT_JOINS) {
-        write_one(here, first, delta + OUTPUT_JOIN_STEP, (pair_t)(z.y, 0));
+    for (offset_t part = 0; part <= OUTPUT_JOINS; part++) {
+        write_one(here, first, delta + part * OUTPUT_JOIN_STEP, part == 0 ? z : (pair_t)(z.y, 0));
     }
 }
 
-/* The bins at 0 and at half the length are real; what their imaginary parts hold is ignored. */
-INLINE pair_t read_folded(const location_t here, const index_t n)
-{
-    const index_t mirror = INPUT_FOLD - n;
-    const pair_t z = read_at(here, (offset_t)min(n, mirror) * INPUT_FOLD_STRIDE, 0);
-    if (n == 0 || n == mirror) {
-        return (pair_t)(z.x, 0);
-    }
-    return (pair_t)(z.x, n > mirror ? -z.y : z.y);
-}
-
-/* The passes before have dropped the elements whose n mod OUTPUT_FOLD_PERIOD is over half of the
- * period, so a value past the middle stands in for its mirror image. Where n mod the period is 0 or
- * just half, the image is computed too, and only one of the two may write. */
-INLINE void write_folded(const location_t here, const index_t n, const pair_t z)
-{
-    const index_t mirror = OUTPUT_FOLD - n;
-    const bool has_twin = 2 * (here.position % OUTPUT_FOLD_PERIOD) % OUTPUT_FOLD_PERIOD == 0;
-    if (n <= mirror || !has_twin) {
-        const offset_t offset = (offset_t)min(n, mirror) * OUTPUT_FOLD_STRIDE;
-        write_at(here, offset, 0, (pair_t)(z.x, n > mirror ? -z.y : z.y));
-    }
-}
-
+/* On a folded side the bins at 0 and at half the length are real; what their imaginary parts hold
+ * is ignored. */
 INLINE pair_t read_element(const location_t here, const point_t first, const point_t delta)
 {
-    return INPUT_FOLD ? read_folded(here, element_number(here, first + delta))
-                      : read_at(here, input_offset(here, first), input_offset(here, delta));
+    const index_t n = element_number(here, first + delta);
+    const index_t mirror = INPUT_FOLD - n;
+    const pair_t z = read_at(
+        here, INPUT_FOLD ? (offset_t)min(n, mirror) * INPUT_FOLD_STRIDE : input_offset(here, first),
+        INPUT_FOLD ? 0 : input_offset(here, delta));
+    if (!INPUT_FOLD) {
+        return z;
+    }
+    return (pair_t)(z.x, n == 0 || n == mirror ? 0 : n > mirror ? -z.y : z.y);
 }
 
-INLINE void write_element(const location_t here, const point_t first, const point_t delta,
-                          const pair_t z)
+/* The passes before a folded side have dropped the elements whose n mod OUTPUT_FOLD_PERIOD is over
+ * half of the period, so a value past the middle stands in for its mirror image. Where n mod the
+ * period is 0 or just half, the image is computed too, and only one of the two may write. */
+INLINE void write_element(const location_t here, const point_t first, const point_t delta, pair_t z)
 {
     const index_t n = element_number(here, first + delta);
+    offset_t offset = output_offset(here, first);
+    bool is_written = !OUTPUT_BOUND || n < OUTPUT_BOUND;
     if (OUTPUT_FOLD) {
-        write_folded(here, n, z);
-    } else if (!OUTPUT_BOUND || n < OUTPUT_BOUND) {
-        write_at(here, output_offset(here, first), output_offset(here, delta), z);
+        const index_t mirror = OUTPUT_FOLD - n;
+        const index_t phase = here.position % OUTPUT_FOLD_PERIOD;
+        is_written = n <= mirror || (phase != 0 && 2 * phase != OUTPUT_FOLD_PERIOD);
+        offset = (offset_t)min(n, mirror) * OUTPUT_FOLD_STRIDE;
+        z.y = n > mirror ? -z.y : z.y;
+    }
+    if (is_written) {
+        write_at(here, offset, OUTPUT_FOLD ? 0 : output_offset(here, delta), z);
     }
 }
 

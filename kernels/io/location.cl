@@ -46,23 +46,32 @@ INLINE bool has_aligned_pairs(const call_t call)
 
 /* An empty slot gets the last transform once more. It may then load without a branch, which would
  * make every load wait for the one before. */
-INLINE location_t locate(const call_t call, const index_t first_slot, const uint slot)
+INLINE cursor_t find_slot(const call_t call, const index_t first_slot, const uint slot)
 {
-    location_t here = call.origin;
+    const location_t here = call.origin;
     const index_t batch = call.batch;
     const index_t number = SLOTS > 1 ? min(first_slot + slot, call.slot_end - 1) : first_slot;
     cursor_t cursor = {.rest = number, .lanes = LANES};
 #define DESCEND(depth, length, input, output, weight, is_digit)                                    \
     descend(here, &cursor, depth, length, input, output, weight, is_digit);
     LOOPS(DESCEND)
+    return cursor;
+}
 
-    here = shifted(here, cursor.input, cursor.output, cursor.position);
+INLINE location_t location_at(const call_t call, const cursor_t cursor, const uint slot)
+{
+    location_t here = shifted(call.origin, cursor.input, cursor.output, cursor.position);
     here.input.number = cursor.input_number;
     here.output.number = cursor.output_number;
     here.lanes = cursor.lanes;
     here.slot = slot;
     here.is_aligned = has_aligned_pairs(call);
     return here;
+}
+
+INLINE location_t locate(const call_t call, const index_t first_slot, const uint slot)
+{
+    return location_at(call, find_slot(call, first_slot, slot), slot);
 }
 
 /* The location of the transform in one lane of a slot. */

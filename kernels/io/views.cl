@@ -61,7 +61,7 @@ INLINE scalar_t read_extended(const location_t here, const offset_t n)
     const offset_t last = INPUT_VIEW_LENGTH - 1;
     if (!IS_SINE) {
         const offset_t i = min(n, 2 * last - n);
-        return read_real(here, i) * inverse_edge_weight(here, i == 0 || i == last);
+        return SETTLED(read_real(here, i) * inverse_edge_weight(here, i == 0 || i == last));
     }
     const offset_t i = min(n, 2 * (last + 2) - n) - 1;
     const scalar_t x = read_real(here, clamp(i, (offset_t)0, last));
@@ -109,7 +109,7 @@ INLINE pair_t read_view(const location_t here, const offset_t n)
     }
     if (INPUT_VIEW == TF_VIEW_TYPE_4) {
         const scalar_t x = read_real(here, there_and_back(n, length));
-        return roots[n] * (2 * n < length ? x : -x);
+        return SETTLED(roots[n] * (2 * n < length ? x : -x));
     }
     return read_mirrored(here, n) * (pair_t)(1, -1); /* An inverse runs on conjugates. */
 }
@@ -140,7 +140,8 @@ INLINE void write_view(const location_t here, const offset_t n, const pair_t z)
     } else if (OUTPUT_VIEW == TF_VIEW_TYPE_4) {
         write_real(here, n, 2 * turned(z, roots[n]).x);
     } else if (OUTPUT_VIEW == TF_VIEW_HARTLEY) {
-        write_mirrored(here, n, z.x - z.y, z.x + z.y);
+        const pair_t scaled = SETTLED(z);
+        write_mirrored(here, n, scaled.x - scaled.y, scaled.x + scaled.y);
     } else {
         write_mirrored(here, n, z.x, z.y);
     }

@@ -2,13 +2,15 @@
 
 typedef TF_FACTORS(scalar_t) factors_t;
 
-/* A side that is no ordinary array of scalar_t. */
+/* More about a side, mostly for one that is no ordinary array of scalar_t. */
 typedef struct {
     global void *re; /* The starts of the buffers. */
     global void *im;
-    long offset;     /* Of the location, in scalars. */
-    long imag_shift; /* From there to its offset in the imaginary plane. */
-    offset_t number; /* The part of an element's number in a view that the location gives. */
+    long offset;       /* Of the location, in scalars. */
+    long imag_shift;   /* From there to its offset in the imaginary plane. */
+    offset_t number;   /* The part of an element's number in a view that the location gives. */
+    offset_t distance; /* These two are no literals, so that one kernel serves any value. */
+    offset_t view_length;
     global void *data;
     local void *memory;
     pair_t *registers;
@@ -63,11 +65,13 @@ typedef struct {
 #define KERNEL kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1)))
 #endif
 
-#define ACCESSOR(side, pass, offsets)                                                              \
+#define ACCESSOR(side, pass, offsets, end)                                                         \
     {                                                                                              \
         .re = (global void *)side##_re_##pass, .im = (global void *)side##_im_##pass,              \
         .offset = (offsets)[0], .imag_shift = (offsets)[1] - (offsets)[0],                         \
-        .data = side##_data_##pass, .memory = side##_memory                                        \
+        .distance = (offset_t)numbers_##pass.distances[end],                                       \
+        .view_length = (offset_t)numbers_##pass.view_lengths[end], .data = side##_data_##pass,     \
+        .memory = side##_memory                                                                    \
     }
 
 #define CALL(pass)                                                                                 \
@@ -75,8 +79,8 @@ typedef struct {
                          .input_im = input_im_##pass + numbers_##pass.input_offsets[1],            \
                          .output_re = output_re_##pass + numbers_##pass.output_offsets[0],         \
                          .output_im = output_im_##pass + numbers_##pass.output_offsets[1],         \
-                         .input = ACCESSOR(input, pass, numbers_##pass.input_offsets),             \
-                         .output = ACCESSOR(output, pass, numbers_##pass.output_offsets),          \
+                         .input = ACCESSOR(input, pass, numbers_##pass.input_offsets, 0),          \
+                         .output = ACCESSOR(output, pass, numbers_##pass.output_offsets, 1),       \
                          .tables = tables_##pass,                                                  \
                          .filter = filter_##pass + numbers_##pass.filter_offset,                   \
                          .filter_scale = factors_##pass.filter_scale,                              \

@@ -85,6 +85,10 @@ INLINE complex_t scale(const complex_t a, const scalar_t factor)
     return make(a.re * factor, a.im * factor);
 }
 
+/* A product that no compiler can fuse with a later sum, as it might in one kernel and not in its
+ * twin. Adding 0 costs nothing, since that is what it fuses with instead. */
+#define SETTLED(product) ((product) + (scalar_t)0)
+
 /* a + b * factor, as one expression each so that the compiler may fuse them. */
 INLINE complex_t add_scaled(const complex_t a, const complex_t b, const scalar_t factor)
 {

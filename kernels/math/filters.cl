@@ -17,7 +17,7 @@ INLINE complex_t filtered(const location_t here, const uint bin, const complex_t
     const real_t before = size > 1 ? (real_t)here.filter_scale : (real_t)1;
     const real_t after = size > 1 ? (real_t)1 : (real_t)here.filter_scale;
     const complex_t product = multiply(z, make(h.re * before, h.im * before));
-    return make(product.re * after, product.im * after);
+    return make(SETTLED(product.re * after), SETTLED(product.im * after));
 }
 
 /* Bluestein: since 2 n k = n^2 + k^2 - (k - n)^2, a DFT is a convolution between two products with
@@ -26,4 +26,13 @@ INLINE complex_t chirp(const location_t here, const uint point)
 {
     return look_up(here.tables + CHIRP_TABLE, element_number(here, point), LANE_WEIGHT,
                    CHIRP_LENGTH - 1);
+}
+
+/* Rader's element 0, which is `held`, belongs in every output, and output 0 is the sum of all
+ * inputs. Both happen at bin 0, which is `sum` before the filter and `product` after it. */
+INLINE complex_t add_held_zero(local cell_t *held, const complex_t sum, const complex_t product)
+{
+    const complex_t element = from_cell(*held);
+    *held = to_cell(add(element, sum));
+    return add(product, conjugate(element));
 }

@@ -31,3 +31,9 @@ INLINE complex_t real_part(const complex_t z)
 {
     return make(z.re, (real_t)0);
 }
+
+/* The part of a bin that agrees with the bin at its mirror image. */
+INLINE complex_t symmetric_part(const complex_t z, const complex_t image)
+{
+    return scale(add(z, conjugate(image)), (scalar_t)0.5F);
+}

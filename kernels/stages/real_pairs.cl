@@ -43,8 +43,8 @@ INLINE void OF_STAGE(symmetrise)(const location_t here, local cell_t *cells,
     } else if (pair.k == 0) {
         const complex_t first = OF_STAGE(fetch)(here, cells, pair.mirror * (M + 1), 0);
         const complex_t last = OF_STAGE(fetch)(here, cells, pair.row * (M + 1) + M, 0);
-        values[0] = scale(add(values[0], conjugate(first)), (scalar_t)0.5F);
-        values[1] = scale(add(values[1], conjugate(last)), (scalar_t)0.5F);
+        values[0] = symmetric_part(values[0], first);
+        values[1] = symmetric_part(values[1], last);
     }
 }
 

@@ -22,7 +22,7 @@ KINDS = (
     *("hartley", "to_halfcomplex", "from_halfcomplex"),
 )
 MODES = ("circular", "full", "same", "valid")
-EFFORTS = ("estimate", "measure", "exhaustive", "model_only", "instant")
+EFFORTS = ("estimate", "measure", "exhaustive", "model_only", "instant", "adaptive")
 ORIGINS = ("model", "shipped", "store", "caller")
 OUTCOMES = ("started", "ok", "build_failed", "launch_failed", "wrong", "hung", "crashed")
 
@@ -219,6 +219,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "next_fast_length": (u64, c_int, POINTER(u64)),
     "plan_create": (c_void_p, POINTER(Problem), POINTER(PlanOptions), _new),
     "plan_create_convolution": (c_void_p, POINTER(Convolution), POINTER(PlanOptions), _new),
+    "plan_adapt": (c_void_p,),
     "plan_destroy": (c_void_p,),
     "plan_get_info": (c_void_p, c_int, POINTER(PlanInfo)),
     "enqueue": (c_void_p, c_int, *_three, POINTER(EnqueueOptions), *_events),

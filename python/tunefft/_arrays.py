@@ -48,6 +48,10 @@ class Effort:
     def searches(self) -> bool:
         return _abi.EFFORTS[self.level] in ("measure", "exhaustive")
 
+    @property
+    def adapts(self) -> bool:
+        return _abi.EFFORTS[self.level] == "adaptive"
+
 
 class Space(Protocol):
     """Where arrays live: in the host's memory or behind a queue. Strides count bytes."""

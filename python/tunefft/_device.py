@@ -153,7 +153,10 @@ class Queue:
 
     def _plan(self, problem: _abi.Struct) -> Handle:
         key = bytes(problem)
-        return self._plans.get(key) or _plan(self.context, type(problem), key, self._effort)
+        plan = self._plans.get(key) or _plan(self.context, type(problem), key, self._effort)
+        if self._effort.adapts:
+            call("plan_adapt", plan)
+        return plan
 
     def copy(
         self, source: Array, target: Array, conjugate: bool = False, rolls: Shape | None = None

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from pyopencl import CommandQueue
     from pyopencl.array import Array as DeviceArray
 
-EffortName: TypeAlias = Literal["estimate", "measure", "exhaustive", "model_only", "instant"]
+EffortName: TypeAlias = Literal[
+    "estimate", "measure", "exhaustive", "model_only", "instant", "adaptive"
+]
 
 
 def read_effort(name: EffortName, budget_seconds: float | None, allowed: Sequence[str]) -> Effort:
@@ -90,7 +92,8 @@ class Plan:
     "from_halfcomplex"; by default one of the first two, as `dtype` suggests. With a `queue` the
     plan takes PyOpenCL arrays and runs there, and otherwise NumPy arrays. With the effort "measure"
     or "exhaustive" it tunes each direction, for `budget_seconds`, unless that was done before.
-    With "instant" it takes the general kernels, which are slower but serve every shape.
+    With "instant" it takes the general kernels, which are slower but serve every shape. With
+    "adaptive" it starts on those, and compiles once that pays, as the plain functions do.
 
     Both directions are compiled at once for packed arrays, and other layouts at their first use.
     """

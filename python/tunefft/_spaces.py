@@ -2,16 +2,17 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ._abi import EFFORTS
 from ._arrays import Array, Effort, Space, is_on_device
 from ._host import Host
 
 if TYPE_CHECKING:
     from pyopencl import CommandQueue
 
-_ESTIMATE = Effort()
+_ADAPTIVE = Effort(EFFORTS.index("adaptive"))
 
 
-def space_of(queue: "CommandQueue | None", effort: Effort = _ESTIMATE) -> Space:
+def space_of(queue: "CommandQueue | None", effort: Effort = _ADAPTIVE) -> Space:
     if queue is None:
         return Host(effort)
     from ._device import Queue

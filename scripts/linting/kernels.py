@@ -22,7 +22,7 @@ PLANS = (
     "c2c-f32-64-b8-inplace --recipe 'split:8x8 [gpu r8 w8 t8] [gpu r4.2 w8 t8 chained]'",
     "c2c-f32-64-b8-inplace --family staged",
     "dst3-f16-16-b8 --recipe 'direct:16 [gpu r4.2 w8 t2 relay-out]'",
-    "c2c-f32-60-b8 --recipe 'direct:60 [general r12.5 w16 t2]'",
+    "c2c-f32-60-b8 --recipe 'direct:60 [general r12.5 w16 t2 powers]'",
     "c2c-f64-60-b8 --recipe 'direct:60 [general r12.5 v4 t4]'",
 )
 

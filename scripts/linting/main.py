@@ -20,6 +20,7 @@ OPTIONAL = {
     "bench/adapters/cuda/cuda_multiply.c",
     "bench/adapters/cuda/cufft.c",
     "bench/adapters/vkfft.c",
+    "bench/ragged/main.c",
     "tests/native/gpu_test.c",
     "tests/transforms/cplusplus/header_test.cpp",
 }

@@ -62,6 +62,17 @@ static tunefft_status add_callback(const tunefft_callback *given, tf_end end, tf
     return TUNEFFT_OK;
 }
 
+tunefft_status tf_check_callback_directions(const tunefft_problem *problem,
+                                            const tunefft_plan_options *options)
+{
+    if (problem->kind == TUNEFFT_REAL && problem->directions == TUNEFFT_BOTH_DIRECTIONS &&
+        (options->load || options->store)) {
+        return TF_REFUSE("directions must name one in a real problem with a callback, since the "
+                         "callback's type depends on it");
+    }
+    return TUNEFFT_OK;
+}
+
 tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request *request)
 {
     TF_TRY(options->load ? add_callback(options->load, TF_INPUT, request) : TUNEFFT_OK);

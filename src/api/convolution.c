@@ -44,32 +44,33 @@ static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
         plan->filter_taps *= taps->lengths[axis];
     }
 
-    const bool is_general = executable->schedule.passes->is_general;
+    const bool adapts = plan->forward.adaptation != NULL;
+    const bool is_general = adapts || executable->schedule.passes->is_general;
+    const bool keeps_effort =
+        given->effort == TUNEFFT_MODEL_ONLY || given->effort == TUNEFFT_INSTANT;
     tf_description description = {0};
     char *source = NULL;
-    TF_TRY(tf_generate_filter_callbacks(problem, taps, &order, is_general ? &description : NULL,
-                                        &source));
+    TF_TRY(tf_generate_filter_callbacks(problem, taps, &order, is_general, &description, &source));
     const tunefft_callback load = {.struct_size = sizeof load, .source = source};
     const tunefft_callback store = {
         .struct_size = sizeof store, .source = source, .element_bytes = bin_bytes};
     const tunefft_plan_options options = {
         .struct_size = sizeof options,
-        .effort = given->effort >= TUNEFFT_MODEL_ONLY ? given->effort : TUNEFFT_ESTIMATE,
-        .family = is_general ? TUNEFFT_FAMILY_GENERAL : given->family,
+        .effort = adapts || keeps_effort ? given->effort : TUNEFFT_ESTIMATE,
+        .family = is_general && !adapts ? TUNEFFT_FAMILY_GENERAL : given->family,
         .max_scratch_bytes = given->max_scratch_bytes,
         .load = &load,
         .store = order.rows > 1 ? &store : NULL};
     const tunefft_status status =
-        tunefft_plan_create(plan->context, &transform, &options, &plan->filter);
+        tf_plan_create(plan->context, &transform, &options, &plan->filter);
     free(source);
     if (status != TUNEFFT_OK) {
         return TF_FAIL_IN(status, "filter");
     }
     const tf_runtime *runtime = &plan->context->runtime;
-    return is_general && runtime->launcher
-               ? runtime->launcher->allocate(runtime, sizeof description, &description,
-                                             &plan->filter_description)
-               : TUNEFFT_OK;
+    return runtime->launcher ? runtime->launcher->allocate(runtime, sizeof description,
+                                                           &description, &plan->filter_description)
+                             : TUNEFFT_OK;
 }
 
 tunefft_status tf_build_convolution(tunefft_plan *plan, tf_request *request, const tf_taps *taps,
@@ -94,11 +95,7 @@ tunefft_status tunefft_plan_create_convolution(tunefft_context *context,
     uint64_t output_shape[TUNEFFT_MAX_CONVOLUTION_RANK];
     tunefft_plan_options settings;
     TF_TRY(tf_read_convolution(convolution, &request.problem, &taps, output_shape));
+    TF_TRY(tf_refuse_adaptive_callbacks(options));
     TF_TRY(tf_plan_begin(context, options, tf_problem_batch(&request.problem), &settings, plan));
-    const tunefft_status status = tf_build_convolution(*plan, &request, &taps, &settings);
-    if (status != TUNEFFT_OK) {
-        tunefft_plan_destroy(*plan);
-        *plan = NULL;
-    }
-    return status;
+    return tf_plan_end(tf_build_convolution(*plan, &request, &taps, &settings), plan);
 }

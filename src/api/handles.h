@@ -3,7 +3,7 @@
 #define TF_API_HANDLES_H
 
 #include "host/call.h"
-#include "tuner/tuner.h"
+#include "tuner/adapt.h"
 
 struct tunefft_context {
     atomic_int references; /* The user's handle, and one for each plan. */
@@ -16,6 +16,7 @@ struct tunefft_context {
 
 typedef struct tf_plan_direction {
     tf_executable *executable; /* NULL if the plan lacks this direction. Both may share one. */
+    tf_adaptation *adaptation; /* NULL unless it may still get other kernels. */
     tunefft_origin origin;
     char *key;
     double scale;
@@ -28,7 +29,7 @@ struct tunefft_plan {
     tf_plan_direction inverse;
     /* In a convolution, the plan that computes the filter's spectrum. */
     tunefft_plan *filter;
-    tf_memory filter_description;   /* Its callbacks' data, if it is general. */
+    tf_memory filter_description;   /* Its callbacks' data. */
     uint64_t filter_taps;           /* Of all filters together, */
     uint64_t filter_spectrum_bytes; /* and so is this. */
 };
@@ -45,18 +46,25 @@ tunefft_status tf_context_complete(tunefft_status status, tunefft_context **cont
 /* Gives up one reference. */
 void tf_context_release(tunefft_context *context);
 
-double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
-                   tunefft_direction direction);
-
 tunefft_status tf_check_plan_options(const tunefft_plan_options *options);
 
-/* Checks the options of a plan, and makes one that has no direction yet. */
+/* Turns TUNEFFT_ADAPTIVE into the effort that the variable TUNEFFT_COMPILE asks for. */
+tunefft_status tf_apply_compile_setting(tunefft_effort *effort);
+
+/* Checks the options of a plan, and makes one that has no direction yet. The second passes
+ * `status` on, and destroys the plan after a failure. */
 tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_options *user,
                              uint64_t batch, tunefft_plan_options *options, tunefft_plan **plan);
+tunefft_status tf_plan_end(tunefft_status status, tunefft_plan **plan);
 
 /* Gives a request, whose problem is filled in, the device and the options. Then checks it. */
 tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_options *options,
                                    tf_request *request);
+
+/* tunefft_plan_create(), which lets an adaptive plan have the library's own callbacks. */
+tunefft_status tf_plan_create(tunefft_context *context, const tunefft_problem *problem,
+                              const tunefft_plan_options *options, tunefft_plan **plan);
+tunefft_status tf_refuse_adaptive_callbacks(const tunefft_plan_options *options);
 
 /* Chooses a recipe and compiles it. */
 tunefft_status tf_plan_build(tunefft_context *context, const tf_request *request,
@@ -73,6 +81,9 @@ tunefft_status tf_read_convolution(const tunefft_convolution *convolution, tf_pr
 /* Completes the request, and gives the plan its one direction and the plan for its filter. */
 tunefft_status tf_build_convolution(tunefft_plan *plan, tf_request *request, const tf_taps *taps,
                                     const tunefft_plan_options *options);
+
+tunefft_status tf_check_callback_directions(const tunefft_problem *problem,
+                                            const tunefft_plan_options *options);
 
 /* Checks the callbacks of the options, and enters them into the request. */
 tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request *request);

@@ -45,10 +45,10 @@ static uint64_t device_bytes(const tunefft_plan *plan)
 }
 
 static tunefft_status build_plan(tunefft_context *context, const tunefft_plan_options *given,
-                                 cached_plan *made)
+                                 bool is_eager, cached_plan *made)
 {
     tunefft_plan_options options;
-    tf_request request = {.problem = made->problem};
+    tf_request request = {.problem = made->problem, .is_eager = is_eager};
     TF_TRY(tf_plan_begin(context, given, tf_problem_batch(&made->problem), &options, &made->plan));
     if (made->problem.filtering != TF_NO_FILTER) {
         TF_TRY(tf_build_convolution(made->plan, &request, &made->taps, &options));
@@ -61,17 +61,19 @@ static tunefft_status build_plan(tunefft_context *context, const tunefft_plan_op
 }
 
 static tunefft_status get_plan(tunefft_context *context, const tf_problem *problem,
-                               const tf_taps *taps, const tunefft_host_options *settings,
+                               const tf_host_call *call, const tunefft_host_options *settings,
                                cached_plan **plan)
 {
+    const bool has_default = settings->effort == TUNEFFT_ESTIMATE;
     const tunefft_plan_options options = {.struct_size = sizeof options,
-                                          .effort = settings->effort,
+                                          .effort =
+                                              has_default ? TUNEFFT_ADAPTIVE : settings->effort,
                                           .budget_seconds = settings->budget_seconds};
     TF_TRY(tf_check_plan_options(&options));
     const cached_plan wanted = {.cached = {.destroy = destroy_plan, .is_plan = true},
                                 .problem = *problem,
-                                .taps = *taps,
-                                .effort = settings->effort};
+                                .taps = call->taps,
+                                .effort = options.effort};
     *plan = (cached_plan *)tf_cache_find_plan(&context->cache, is_same_plan, &wanted);
     if (*plan) {
         return TUNEFFT_OK;
@@ -81,7 +83,8 @@ static tunefft_status get_plan(tunefft_context *context, const tf_problem *probl
         return TF_OUT_OF_MEMORY();
     }
     *made = wanted;
-    const tunefft_status status = build_plan(context, &options, made);
+    const tunefft_status status =
+        build_plan(context, &options, has_default && call->array_count == 0, made);
     if (status != TUNEFFT_OK) {
         destroy_plan(&made->cached);
         return status;
@@ -146,7 +149,8 @@ tunefft_status tf_do_host_call(tunefft_context *context, const tf_host_call *cal
         problem = slicing.packed;
     }
     cached_plan *found = NULL;
-    TF_TRY(get_plan(context, &problem, &call->taps, settings, &found));
+    TF_TRY(get_plan(context, &problem, call, settings, &found));
+    tunefft_plan_adapt(found->plan);
     const tunefft_status status =
         call->array_count > 0 ? run(context, *call, is_direct ? NULL : &slicing, found->plan)
                               : TUNEFFT_OK;

@@ -4,6 +4,7 @@
 #include "plan/families/family.h"
 
 #include <math.h>
+#include <strings.h>
 
 static const double default_budget_seconds = 10;
 static const double default_hang_seconds = 30;
@@ -53,8 +54,12 @@ tunefft_status tf_complete_tune_options(tunefft_tune_options *options)
 
 tunefft_status tf_check_plan_options(const tunefft_plan_options *options)
 {
-    if ((unsigned)options->effort > TUNEFFT_INSTANT) {
-        return TF_REFUSE("effort is %u; its values are 0 to 4", options->effort);
+    if ((unsigned)options->effort > TUNEFFT_ADAPTIVE) {
+        return TF_REFUSE("effort is %u; its values are 0 to 5", options->effort);
+    }
+    if (options->effort == TUNEFFT_ADAPTIVE && (options->family || options->recipe)) {
+        return TF_REFUSE("%s is given, but the effort TUNEFFT_ADAPTIVE chooses for itself",
+                         options->family ? "family" : "recipe");
     }
     if (options->effort == TUNEFFT_INSTANT && options->family != TUNEFFT_FAMILY_ANY &&
         options->family != TUNEFFT_FAMILY_GENERAL) {
@@ -64,6 +69,30 @@ tunefft_status tf_check_plan_options(const tunefft_plan_options *options)
     tunefft_tune_options search = {.family = options->family,
                                    .budget_seconds = options->budget_seconds};
     return tf_complete_tune_options(&search);
+}
+
+tunefft_status tf_refuse_adaptive_callbacks(const tunefft_plan_options *options)
+{
+    tunefft_plan_options given;
+    TF_TRY(tf_read_struct(options, "options", &given, sizeof given));
+    return given.effort == TUNEFFT_ADAPTIVE && (given.load || given.store)
+               ? TF_REFUSE("%s is given, but the effort TUNEFFT_ADAPTIVE takes no callbacks",
+                           given.load ? "load" : "store")
+               : TUNEFFT_OK;
+}
+
+tunefft_status tf_apply_compile_setting(tunefft_effort *effort)
+{
+    const char *setting = *effort == TUNEFFT_ADAPTIVE ? tf_environment("TUNEFFT_COMPILE") : NULL;
+    if (!setting || strcasecmp(setting, "auto") == 0) {
+        return TUNEFFT_OK;
+    }
+    const bool is_never = strcasecmp(setting, "never") == 0;
+    *effort = is_never ? TUNEFFT_INSTANT : TUNEFFT_ESTIMATE;
+    return is_never || strcasecmp(setting, "always") == 0
+               ? TUNEFFT_OK
+               : TF_REFUSE("TUNEFFT_COMPILE is \"%.40s\"; its values are auto, always and never",
+                           setting);
 }
 
 tunefft_status tf_complete_request(tunefft_context *context, const tunefft_plan_options *options,

@@ -3,25 +3,7 @@
 #include "base/numbers.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
-
-double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
-                   tunefft_direction direction)
-{
-    const bool inverse = direction == TUNEFFT_INVERSE;
-    const double given = inverse ? user->inverse_scale : user->forward_scale;
-    const long double points = (long double)tf_problem_logical_points(problem);
-    if (given != 0) {
-        return given;
-    }
-    if (user->norm == TUNEFFT_NORM_ORTHO) {
-        return (double)(1 / sqrtl(points));
-    }
-    return user->norm == (inverse ? TUNEFFT_NORM_BACKWARD : TUNEFFT_NORM_FORWARD)
-               ? (double)(1 / points)
-               : 1;
-}
 
 static tunefft_status build_recipe(tunefft_context *context, const tf_request *request,
                                    const char *text, tf_plan_direction *direction)
@@ -62,6 +44,10 @@ static tunefft_status build_direction(tunefft_context *context, tf_request reque
         direction->origin = TUNEFFT_ORIGIN_CALLER;
         return build_recipe(context, &request, options->recipe, direction);
     }
+    if (options->effort == TUNEFFT_ADAPTIVE && context->runtime.launcher) {
+        return tf_adaptation_begin(&context->tuner, &request, &direction->executable,
+                                   &direction->origin, &direction->adaptation);
+    }
     const bool searches =
         options->effort == TUNEFFT_MEASURE || options->effort == TUNEFFT_EXHAUSTIVE;
     const tf_search_depth wanted =
@@ -75,8 +61,10 @@ static tunefft_status build_direction(tunefft_context *context, tf_request reque
         tf_log_line(&context->runtime.log, "%s: cannot tune: %s", direction->key,
                     tunefft_last_error());
     }
-    return tf_tuner_choose(&context->tuner, &request, options->effort >= TUNEFFT_MODEL_ONLY,
-                           &direction->executable, &direction->origin);
+    const bool model_only =
+        options->effort == TUNEFFT_MODEL_ONLY || options->effort == TUNEFFT_INSTANT;
+    return tf_tuner_choose(&context->tuner, &request, model_only, &direction->executable,
+                           &direction->origin);
 }
 
 tunefft_status tf_plan_build(tunefft_context *context, const tf_request *request,
@@ -97,11 +85,7 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
     tf_plan_direction *targets[] = {&plan->forward, &plan->inverse};
     const bool wanted[] = {problem->directions != TUNEFFT_INVERSE,
                            problem->directions != TUNEFFT_FORWARD};
-    if (problem->kind == TUNEFFT_REAL && problem->directions == TUNEFFT_BOTH_DIRECTIONS &&
-        (options->load || options->store)) {
-        return TF_REFUSE("directions must name one in a real problem with a callback, since the "
-                         "callback's type depends on it");
-    }
+    TF_TRY(tf_check_callback_directions(problem, options));
     tf_request requests[2] = {0};
     /* Both directions are checked before either is compiled. */
     for (int i = 0; i < 2; i++) {
@@ -128,6 +112,7 @@ tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_option
 {
     TF_TRY(tf_read_struct(user, "options", options, sizeof *options));
     TF_TRY(tf_check_plan_options(options));
+    TF_TRY(tf_apply_compile_setting(&options->effort));
     TF_TRY(tf_enter_driver(NULL));
     *plan = calloc(1, sizeof **plan);
     if (!*plan) {
@@ -139,6 +124,25 @@ tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_option
     return TUNEFFT_OK;
 }
 
+tunefft_status tf_plan_end(tunefft_status status, tunefft_plan **plan)
+{
+    if (status != TUNEFFT_OK) {
+        tunefft_plan_destroy(*plan);
+        *plan = NULL;
+    }
+    return status;
+}
+
+tunefft_status tf_plan_create(tunefft_context *context, const tunefft_problem *problem,
+                              const tunefft_plan_options *options, tunefft_plan **plan)
+{
+    tunefft_problem user;
+    tunefft_plan_options settings;
+    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
+    TF_TRY(tf_plan_begin(context, options, user.batch, &settings, plan));
+    return tf_plan_end(build_plan(*plan, &user, &settings), plan);
+}
+
 tunefft_status tunefft_plan_create(tunefft_context *context, const tunefft_problem *problem,
                                    const tunefft_plan_options *options, tunefft_plan **plan)
 {
@@ -146,16 +150,28 @@ tunefft_status tunefft_plan_create(tunefft_context *context, const tunefft_probl
     *plan = NULL;
     TF_REQUIRE(context);
     TF_REQUIRE(problem);
-    tunefft_problem user;
-    tunefft_plan_options settings;
-    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
-    TF_TRY(tf_plan_begin(context, options, user.batch, &settings, plan));
-    const tunefft_status status = build_plan(*plan, &user, &settings);
-    if (status != TUNEFFT_OK) {
-        tunefft_plan_destroy(*plan);
-        *plan = NULL;
+    TF_TRY(tf_refuse_adaptive_callbacks(options));
+    return tf_plan_create(context, problem, options, plan);
+}
+
+static void adapt(const tf_plan_direction *direction, tf_sample sample)
+{
+    if (direction->adaptation) {
+        tf_adapt(direction->adaptation, direction->executable, &sample);
     }
-    return status;
+}
+
+tunefft_status tunefft_plan_adapt(tunefft_plan *plan)
+{
+    TF_REQUIRE(plan);
+    TF_TRY(tf_enter_driver(NULL));
+    adapt(&plan->forward, (tf_sample){.filter_bytes = plan->filter_spectrum_bytes});
+    adapt(&plan->inverse, (tf_sample){0});
+    if (plan->filter) {
+        const uint64_t bytes = plan->filter_taps * tf_tap_bytes(&plan->forward.executable->problem);
+        adapt(&plan->filter->forward, (tf_sample){bytes, 0, plan->filter_description});
+    }
+    return TUNEFFT_OK;
 }
 
 tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
@@ -165,6 +181,8 @@ tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
             tf_executable_destroy(plan->inverse.executable);
         }
         tf_executable_destroy(plan->forward.executable);
+        tf_adaptation_destroy(plan->forward.adaptation);
+        tf_adaptation_destroy(plan->inverse.adaptation);
         tunefft_plan_destroy(plan->filter);
         if (plan->filter_description.base) {
             const tf_runtime *runtime = &plan->context->runtime;
@@ -199,12 +217,13 @@ tunefft_status tunefft_plan_get_info(const tunefft_plan *plan, tunefft_direction
     TF_REQUIRE(info);
     const tf_plan_direction *found = NULL;
     TF_TRY(tf_get_direction(plan, direction, &found));
+    const tf_executable *successor = found->executable->successor;
     const tf_schedule *schedule = &found->executable->schedule;
     const tunefft_plan_info filled = {.origin = found->origin,
                                       .pass_count = (uint32_t)schedule->pass_count,
                                       .scratch_bytes = schedule->scratch_bytes,
                                       .problem = found->key,
-                                      .recipe = found->executable->recipe,
+                                      .recipe = (successor ? successor : found->executable)->recipe,
                                       .filter_spectrum_bytes = plan->filter_spectrum_bytes};
     return tf_write_struct(info, "info", &filled, sizeof filled);
 }
@@ -219,7 +238,8 @@ tunefft_status tunefft_plan_get_pass_info(const tunefft_plan *plan, tunefft_dire
     if (index >= (uint32_t)count) {
         return TF_REFUSE("index is %" PRIu32 ", but the last pass is %d", index, count - 1);
     }
-    const tf_executable *executable = found->executable;
+    const tf_executable *successor = found->executable->successor;
+    const tf_executable *executable = successor ? successor : found->executable;
     const tf_schedule *schedule = &executable->schedule;
     int launch = schedule->launch_count - 1;
     while (schedule->launches[launch].passes > &schedule->passes[index]) {

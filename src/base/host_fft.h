@@ -3,17 +3,10 @@
 #ifndef TF_BASE_HOST_FFT_H
 #define TF_BASE_HOST_FFT_H
 
+#include "base/roots.h"
 #include "base/status.h"
-
-typedef struct tf_complex {
-    double re;
-    double im;
-} tf_complex;
 
 /* Transforms the middle axis of data[outer][length][inner] forward, in place. Any length does. */
 tunefft_status tf_host_fft(tf_complex *data, uint64_t outer, uint64_t length, uint64_t inner);
-
-/* The spectrum of Bluestein's filter for a length, padded and divided by the padded length. */
-tunefft_status tf_chirp_spectrum(uint64_t length, uint64_t padded, tf_complex *spectrum);
 
 #endif

@@ -151,6 +151,47 @@ void tf_work_in_shares(void (*work)(const void *job, tf_share share), const void
     }
 }
 
+typedef struct worklist {
+    tunefft_status (*work)(void *job, uint64_t index);
+    void *job;
+    tf_mutex lock;
+    uint64_t next, end; /* The end moves to an item that fails. */
+    tunefft_status status;
+    tf_failure failure;
+} worklist;
+
+static void take_items(const void *job, tf_share share)
+{
+    (void)share;
+    worklist *list = *(worklist *const *)job;
+    tf_lock(&list->lock);
+    while (list->next < list->end) {
+        const uint64_t index = list->next++;
+        tf_unlock(&list->lock);
+        const tunefft_status status = list->work(list->job, index);
+        tf_lock(&list->lock);
+        if (status != TUNEFFT_OK && index < list->end) {
+            list->end = index;
+            list->status = status;
+            list->failure = tf_last_failure;
+        }
+    }
+    tf_unlock(&list->lock);
+}
+
+tunefft_status tf_try_each(tunefft_status (*work)(void *job, uint64_t index), void *job,
+                           uint64_t count)
+{
+    worklist list = {work, job, .end = count};
+    tf_mutex_create(&list.lock);
+    tf_work_in_shares(take_items, &(worklist *){&list}, count);
+    tf_mutex_destroy(&list.lock);
+    if (list.status != TUNEFFT_OK) {
+        tf_last_failure = list.failure;
+    }
+    return list.status;
+}
+
 void tf_mutex_create(tf_mutex *mutex)
 {
     pthread_mutex_init(mutex, NULL);

@@ -2,6 +2,8 @@
 #ifndef TF_BASE_OS_H
 #define TF_BASE_OS_H
 
+#include "base/status.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -62,6 +64,11 @@ static inline uint64_t tf_share_start(tf_share share, uint64_t total, int step)
  * The calling thread does the first share, and any that gets no thread. */
 void tf_work_in_shares(void (*work)(const void *job, tf_share share), const void *job,
                        uint64_t most);
+
+/* Does `count` separate items of a job on those threads. After a failure it starts no more, and
+ * gives the calling thread the status and the message of the first item that failed. */
+tunefft_status tf_try_each(tunefft_status (*work)(void *job, uint64_t index), void *job,
+                           uint64_t count);
 
 typedef pthread_mutex_t tf_mutex;
 

@@ -4,15 +4,22 @@
 
 #include <stdint.h>
 
-typedef struct tf_root {
-    long double re;
-    long double im;
-} tf_root;
+typedef struct tf_complex {
+    double re;
+    double im;
+} tf_complex;
+
+static inline tf_complex tf_complex_multiply(tf_complex a, tf_complex b)
+{
+    return (tf_complex){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+static inline tf_complex tf_complex_conjugate(tf_complex a)
+{
+    return (tf_complex){a.re, -a.im};
+}
 
 /* exp(-2 pi i k / n), for n under 2^60. Roots on the axes are exact. */
-tf_root tf_root_of_unity(uint64_t k, uint64_t n);
-
-/* Bluestein's exp(-pi i k^2 / n). */
-tf_root tf_chirp(uint64_t k, uint64_t n);
+tf_complex tf_root_of_unity(uint64_t k, uint64_t n);
 
 #endif

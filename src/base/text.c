@@ -22,20 +22,25 @@ static bool reserve(tf_text *text, size_t extra_bytes)
     return data != NULL;
 }
 
+/* It mostly fits at the first try. Printing into too little room is slow. */
 void tf_text_add(tf_text *text, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    if (text->failed || length < 0 || !reserve(text, (size_t)length)) {
-        text->failed = true;
-        return;
+    for (size_t room = 0; !text->failed;) {
+        text->failed = !reserve(text, room);
+        va_list arguments;
+        va_start(arguments, format);
+        const int length = text->failed
+                               ? 0
+                               : vsnprintf(text->data + text->length, text->capacity - text->length,
+                                           format, arguments);
+        va_end(arguments);
+        room = (size_t)length;
+        text->failed = text->failed || length < 0;
+        if (!text->failed && text->length + room < text->capacity) {
+            text->length += room;
+            return;
+        }
     }
-    va_start(arguments, format);
-    vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    text->length += (size_t)length;
 }
 
 tunefft_status tf_text_finish(tf_text *text, char **string)

@@ -115,7 +115,7 @@ tunefft_status tf_generate_callback_check(const tf_callback *callback, tf_progra
 }
 
 tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_taps *taps,
-                                            const tf_filter_order *order,
+                                            const tf_filter_order *order, bool is_general,
                                             tf_description *description, char **source)
 {
     const bool is_complex = problem->kind == TF_C2C;
@@ -128,7 +128,7 @@ tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_
         {"ROWS", (int64_t)order->rows, "see tf_filter_order"},
         {"ROW_LENGTH", (int64_t)order->row_length, "likewise"},
         {"BIN_STEP", (int64_t)order->step, "likewise"}};
-    tf_source all = {.description = description};
+    tf_source all = {0};
     tf_emit_scalar_types(&all, problem->precision);
     tf_text_add(&all.text, "\ntypedef %s tap_t;\ntypedef %s element_t;",
                 is_complex ? "pair_t" : "scalar_t", order->is_halved ? "scalar_t" : "pair_t");
@@ -143,8 +143,12 @@ tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_
              "the input's"},
             {"TAPS", axis < 0 ? 1 : (int64_t)taps->lengths[axis], "the filter's"},
             {"SHIFT", axis < 0 ? 0 : (int64_t)taps->shifts[axis], "where the output starts"}};
-        tf_emit_constants(&all, prefixes[i], lengths, TF_COUNT(lengths), NULL);
+        all.description = is_general ? description : NULL;
+        tf_emit_constants(&all, prefixes[i], lengths, 1, NULL);
+        all.description = is_general || axis >= 0 ? description : NULL;
+        tf_emit_constants(&all, prefixes[i], lengths + 1, TF_COUNT(lengths) - 1, NULL);
     }
+    all.description = is_general ? description : NULL;
     tf_emit_constants(&all, "", constants, TF_COUNT(constants), NULL);
     tf_emit_file(&all, "callbacks/filter.cl");
     return tf_source_finish(&all, source);

@@ -4,9 +4,6 @@
 
 #include "plan/planner.h"
 
-/* It needs kernels/shared.h first. */
-#include "kernels/general/description.h"
-
 /* What each pass may be given, in this order. */
 typedef enum tf_parameter {
     TF_INPUT_RE,
@@ -42,16 +39,16 @@ tunefft_status tf_generate_callback_check(const tf_callback *callback, tf_progra
 tunefft_status tf_generate_snippet(const tf_pass *pass, const tf_facts *facts, const char *name,
                                    char **source);
 
-/* kernels/callbacks/filter.cl with the constants of a convolution. If there is a `description`,
- * they go there, and the callbacks read it as their data. */
+/* kernels/callbacks/filter.cl with the constants of a convolution. Those that often change go
+ * into the `description`, which the callbacks read as their data. With `is_general` all do. */
 tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_taps *taps,
-                                            const tf_filter_order *order,
+                                            const tf_filter_order *order, bool is_general,
                                             tf_description *description, char **source);
 
-/* All tables in one block of the pass's precision, which the caller frees. It is never empty. */
-tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *bytes);
+/* Writes all tables into one block of zeros. Only a ragged batch looks at `row_scale`. */
+tunefft_status tf_fill_tables(const tf_pass *pass, double row_scale, void *tables);
 
-/* The size of that block, and what else computing it takes for a while. */
+/* The size of that block, which is never 0, and what else computing it takes for a while. */
 uint64_t tf_table_bytes(const tf_pass *pass);
 uint64_t tf_table_workspace_bytes(const tf_pass *pass);
 

@@ -50,6 +50,17 @@ static int64_t callback_memory(const tf_scope *scope, tf_end end)
     return (int64_t)tf_max(has_one ? tf_divide_up(scope->callbacks[end].local_bytes, 128) : 0, 1);
 }
 
+static int64_t largest_radix(const tf_launch *launch)
+{
+    uint64_t largest = launch->passes->kernel.family->is_general ? TF_MAX_GENERAL_RADIX : 1;
+    for (const tf_pass *pass = launch->passes; pass < launch->passes + launch->pass_count; pass++) {
+        for (int i = 0; i < pass->stage_count; i++) {
+            largest = tf_max(largest, pass->stages[i].radix);
+        }
+    }
+    return (int64_t)largest;
+}
+
 void tf_emit_launch_constants(tf_source *source, const tf_scope *scope)
 {
     const tf_launch *launch = scope->launch;
@@ -65,6 +76,8 @@ void tf_emit_launch_constants(tf_source *source, const tf_scope *scope)
         {"SQRT_HALF", 0, "a scalar_t", write_sqrt_half},
         {"TABLE", 0, "the address space of tables", write_table_space},
         {"TILE_CELLS", launch->tile_cells, "the complex_t in local memory"},
+        {"LARGEST_RADIX", largest_radix(launch), "a loop is only unrolled up to a literal"},
+        {"IS_GENERAL", pass->is_general, "the pass's constants are read at run time"},
         {"LOOPS_OVER_TILES", pass->kernel.family->has_lanes || pass->kernel.lanes > 1,
          "a work-group takes a range of tiles"},
         {"SKIPS_EMPTY_TILES", !scope->facts->is_cpu,
@@ -109,56 +122,35 @@ static void emit_side_constants(tf_source *source, const tf_scope *scope)
     const tf_side *side = &pass->shape.sides[end];
     const tf_side_steps steps = tf_side_steps_of(pass, end);
     const uint64_t spread = pass->kernel.flags & TF_SPREAD ? pass->kernel.lanes : 1;
+    const bool is_compiled = !pass->is_general;
     const tf_constant constants[] = {
         {"FORMAT", steps.format, "a tf_format"},
         {"STORAGE", side->storage, "a tf_storage"},
         {"CACHING", pass->link.caching[end], "a tf_caching"},
         {"IS_PLAIN", tf_side_is_plain(side), "an ordinary array without a view"},
         {"AXES(AXIS)", 0, "points inside, length or 0 for the outermost, stride", tf_write_axes},
-        {"LANE_STRIDE", steps.lane, "from one lane to the next"},
+        {"LANE_STRIDE", steps.lane, "from one lane to the next",
+         is_compiled && pass->slot_width > 1 ? tf_write_lane_stride : NULL},
         {"BOUND", (int64_t)side->bound, "0, or see io/element.cl"},
         {"FOLD", (int64_t)side->fold, "likewise"},
         {"FOLD_STRIDE", steps.fold, "between the elements of a folded side"},
         {"JOINS", steps.joins, "a point is two reals that move one by one"},
         {"JOIN_STEP", steps.join, "from the first of them to the second"},
         {"VIEW", side->view.kind, "a tf_view_kind: see io/views.cl"},
-        {"VIEW_LENGTH", (int64_t)side->view.length, "the elements in memory"},
+        {"VIEW_LENGTH", (int64_t)side->view.length, "the elements in memory",
+         is_compiled && side->view.kind == TF_VIEW_PADDED ? tf_write_view_length : NULL},
         {"VIEW_STRIDE", side->view.length > 1 ? side->view.stride : 0, "between them, in scalars"},
         {"ROOTS_TABLE", TABLE(TF_TABLE_INPUT_ROOTS + end), "where the view's powers of w start"},
         /* Only a pass that prefetches or is general gets the last four. */
-        {"STRIDE", steps.point, "between the points of its first axis"},
+        {"STRIDE", steps.point, "between the points of its last axis"},
         {"CELLS", (int64_t)(tf_shape_side_points(&pass->shape, end) / spread), "of a slot"},
-        {"TILE_STRIDE",
-         pass->kernel.flags & TF_PREFETCH
-             ? pass->shape.loops[0].axis.strides[end] * pass->kernel.transforms_per_group
-             : 0,
-         "to the next tile"},
+        {"TILE_STRIDE", 0, "to the next tile", tf_write_tile_stride},
         {"IS_BLOCK", !tf_shape_has_columns(&pass->shape, end), "the transforms are rows"},
     };
     tf_emit_constants(source, end == TF_INPUT ? "INPUT_" : "OUTPUT_", constants,
                       TF_COUNT(constants) -
                           (pass->kernel.flags & TF_PREFETCH || pass->is_general ? 0 : 4),
                       scope);
-}
-
-/* The steps of general/pass.cl, which other families make stages of. */
-static void emit_general_constants(tf_source *source, const tf_pass *pass)
-{
-    const tf_shape *shape = &pass->shape;
-    const tf_constant constants[] = {
-        {"TILE_POINTS", pass->stages->points, "the length of the butterflies' transform"},
-        {"PLACES_TABLE", TABLE(TF_TABLE_PLACES), "where each bin lies after it"},
-        {"READS_BINS", shape->kind == TF_C2R, "the input is half of a spectrum"},
-        {"WRITES_BINS", shape->kind == TF_R2C, "or the output"},
-        {"HAS_PAIRS", tf_shape_is_paired(shape), "of reals: see math/real.cl"},
-        {"CONVOLVES", shape->method->convolves, "it has a filter and a second transform"},
-        {"FILTERS_PAIRS", shape->method->has_pairs, "the filter is for the bins of reals"},
-        {"CHIRPS_INPUT", shape->method->maps[TF_INPUT] == TF_MAP_CHIRP, "see math/filters.cl"},
-        {"CHIRPS_OUTPUT", shape->method->maps[TF_OUTPUT] == TF_MAP_CHIRP, "likewise"},
-        {"TWISTS_INPUT", shape->twist == TF_TWIST_BEFORE, "by the twiddles between passes"},
-        {"TWISTS_OUTPUT", shape->twist == TF_TWIST_AFTER, "likewise"},
-    };
-    EMIT("", constants, NULL);
 }
 
 void tf_emit_pass_constants(tf_source *source, tf_scope scope)
@@ -189,7 +181,7 @@ void tf_emit_pass_constants(tf_source *source, tf_scope scope)
         {"LANE_WEIGHT", (int64_t)tf_pass_lane_weight(pass), "the step in position between lanes"},
         {"LANES_ARE_DIGITS", spreads || shape->loops[0].is_digit, "they are parts of one row"},
         {"POINT_WEIGHT", (int64_t)shape->point_weight, "see io/element.cl"},
-        {"OUTPUT_FOLD_PERIOD", (int64_t)tf_max(out->fold_period, 1), "see write_folded() there"},
+        {"OUTPUT_FOLD_PERIOD", (int64_t)tf_max(out->fold_period, 1), "see write_element() there"},
         {"EVEN_STRIDES", are_even, "on all sides of TF_FORMAT_ADJACENT"},
         {"IS_SINE", in->view.is_sine || out->view.is_sine, "the views make a DST"},
         {"IS_ORTHOGONAL", in->view.is_orthogonal || out->view.is_orthogonal, "and weight its ends"},
@@ -197,7 +189,7 @@ void tf_emit_pass_constants(tf_source *source, tf_scope scope)
         {"SCALES_OUTPUT", shape->is_last, "it is the last pass"},
         {"OVERWRITES_INPUT", in->buffer == out->buffer, "it works in place"},
         {"PREFETCHES", (pass->kernel.flags & TF_PREFETCH) != 0, "see cpu/prefetch.cl"},
-        {"TWIDDLE_POWERS", (pass->kernel.flags & TF_POWERS) != 0, "see stages/butterflies.cl"},
+        {"TWIDDLE_POWERS", (pass->kernel.flags & TF_POWERS) != 0, "see math/roots.cl"},
         {"REAL_LENGTH", real_length, "of a real transform's signal"},
         {"CHIRP_LENGTH", (int64_t)tf_max(shape->chirp_length, 1), "the length Bluestein serves"},
         {"HOLDS_BACK_ZERO", shape->method->keeps_zero, "as Rader's algorithm does"},
@@ -209,7 +201,7 @@ void tf_emit_pass_constants(tf_source *source, tf_scope scope)
         {"FINE_ROOTS_TABLE", TABLE(TF_TABLE_FINE_ROOTS), "see math/roots.cl"},
         {"COARSE_ROOTS_TABLE", TABLE(TF_TABLE_COARSE_ROOTS), "likewise"},
         {"FINE_BITS", pass->fine_bits, "likewise"},
-        {"STEP_ROOTS_TABLE", TABLE(TF_TABLE_STEP_ROOTS), "see twist() in stages/butterflies.cl"},
+        {"STEP_ROOTS_TABLE", TABLE(TF_TABLE_STEP_ROOTS), "see twist() there"},
         {"TABLED_POSITIONS", (int64_t)pass->tabled_positions, "the length of its rows, or 0"},
         {"LANE_ROOTS_TABLE", TABLE(TF_TABLE_LANE_ROOTS), "a real_t of each part for each point"},
         {"REAL_ROOTS_TABLE", TABLE(TF_TABLE_REAL_ROOTS), "the w of math/real.cl"},
@@ -224,7 +216,10 @@ void tf_emit_pass_constants(tf_source *source, tf_scope scope)
     };
     tf_emit_constants(source, "", constants, TF_COUNT(constants) - (is_staged ? 0 : 4), &scope);
     if (pass->kernel.family->is_general) {
-        emit_general_constants(source, pass);
+        const tf_constant general[] = {
+            {"SLOT_CELLS", pass->stages->layout.pitch, "see general/tile.cl"},
+            {"SWEEPS_TABLE", TABLE(TF_TABLE_SWEEPS), "see general/pass.cl"}};
+        EMIT("", general, NULL);
     }
     for (scope.end = TF_INPUT; scope.end <= TF_OUTPUT; scope.end++) {
         emit_side_constants(source, &scope);
@@ -286,7 +281,7 @@ void tf_emit_radix_constants(tf_source *source, uint32_t radix, tunefft_precisio
     /* ROOTS: exp(-2 pi i k / RADIX) for each k. */
     tf_text *text = tf_define(source, "ROOTS");
     for (uint32_t k = 0; k < radix; k++) {
-        const tf_root root = tf_root_of_unity(k, radix);
+        const tf_complex root = tf_root_of_unity(k, radix);
         tf_text_add(text, "%s(pair_t)(", k ? ", " : "");
         tf_write_scalar(text, root.re, precision);
         tf_text_add(text, ", ");

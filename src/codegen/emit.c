@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -47,6 +48,7 @@ void tf_emit_constants(tf_source *source, const char *prefix, const tf_constant 
         }
         tf_text *text = tf_define(source, "%s%s", prefix, constant->name);
         if (source->description) {
+            assert(source->described < TF_DESCRIBED_CONSTANTS);
             source->description->constants[source->described] = constant->value;
             tf_text_add(text, "DESCRIBED(%d)", source->described++);
         } else if (constant->write) {
@@ -82,12 +84,12 @@ void tf_emit_scalar_types(tf_source *source, tunefft_precision precision)
                                    : "typedef float scalar_t;\ntypedef float2 pair_t;");
 }
 
-void tf_write_scalar(tf_text *text, long double value, tunefft_precision precision)
+void tf_write_scalar(tf_text *text, double value, tunefft_precision precision)
 {
     const bool is_f64 = precision == TUNEFFT_F64;
     const int digits = is_f64 ? 53 : 24;
     int exponent = 0;
-    const double fraction = frexp(is_f64 ? (double)value : (double)(float)value, &exponent);
+    const double fraction = frexp(is_f64 ? value : (double)(float)value, &exponent);
     tf_text_add(text, "%s0x%" PRIx64 "p%d%s", fraction < 0 ? "-" : "",
                 (uint64_t)ldexp(fabs(fraction), digits), exponent - digits, is_f64 ? "" : "F");
 }

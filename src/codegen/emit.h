@@ -45,7 +45,7 @@ void tf_undefine(tf_source *source, size_t mark);
 void tf_emit_scalar_types(tf_source *source, tunefft_precision precision);
 
 /* A floating-point literal that is exact, and the same in every locale. */
-void tf_write_scalar(tf_text *text, long double value, tunefft_precision precision);
+void tf_write_scalar(tf_text *text, double value, tunefft_precision precision);
 
 /* Uses the source up. The caller frees `*text`. */
 tunefft_status tf_source_finish(tf_source *source, char **text);
@@ -67,6 +67,9 @@ typedef struct tf_side_steps {
 tf_side_steps tf_side_steps_of(const tf_pass *pass, tf_end end);
 void tf_describe_loops(const tf_shape *shape, tf_description *description);
 void tf_write_loops(tf_text *text, const tf_scope *scope);
+void tf_write_lane_stride(tf_text *text, const tf_scope *scope);
+void tf_write_tile_stride(tf_text *text, const tf_scope *scope);
+void tf_write_view_length(tf_text *text, const tf_scope *scope);
 void tf_write_mirror_axes(tf_text *text, const tf_scope *scope);
 void tf_write_axes(tf_text *text, const tf_scope *scope);
 void tf_write_load(tf_text *text, const tf_scope *scope);
@@ -82,6 +85,10 @@ void tf_emit_parameters(tf_source *source, const tf_launch *launch, tf_program *
 
 /* What a general pass's kernel reads in place of constants. */
 void tf_describe_pass(const tf_pass *pass, tf_description *description);
+
+/* Fills TF_TABLE_SWEEPS of a general pass. The other two tables are those of Rader's algorithm. */
+tunefft_status tf_fill_sweeps(const tf_pass *pass, const uint32_t *powers,
+                              const uint32_t *logarithms, tf_sweep *sweeps);
 
 /* All of a launch's source but its kernel function. */
 void tf_emit_launch(tf_source *source, tf_scope scope);

@@ -4,22 +4,31 @@
 
 #include <inttypes.h>
 
-/* A stride along the job's axis. With a view it counts elements, and not scalars. */
-static int64_t along_axis(const tf_side *side, int64_t stride)
+/* What stands for a loop's stride in a compiled kernel. */
+static void write_stride(tf_text *text, const tf_shape *shape, int depth, tf_end end)
 {
-    return side->view.kind ? stride / side->view.step : stride;
+    if (depth == shape->loop_count - 1 && tf_shape_has_loose_batch(shape)) {
+        tf_text_add(text, "here.%s.distance", end ? "output" : "input");
+    } else {
+        tf_text_add(text, "(%" PRId64 ")", tf_loop_stride(shape, depth, end));
+    }
 }
 
-/* On a folded side the element's number gives the address, so its digits must not add to it. */
-static int64_t loop_stride(const tf_shape *shape, const tf_loop *loop, tf_end end)
+void tf_write_lane_stride(tf_text *text, const tf_scope *scope)
 {
-    const tf_side *side = &shape->sides[end];
-    const int64_t stride = loop->axis.strides[end];
-    const bool never_steps = tf_loop_length(loop, shape->batch) == 1;
-    if ((side->fold && loop->weight) || (never_steps && tf_magnitude(stride) > INT32_MAX)) {
-        return 0;
-    }
-    return loop->is_digit ? along_axis(side, stride) : stride;
+    write_stride(text, &scope->pass->shape, 0, scope->end);
+}
+
+void tf_write_tile_stride(tf_text *text, const tf_scope *scope)
+{
+    tf_text_add(text, "(%" PRIu32 "L * ", scope->pass->kernel.transforms_per_group);
+    write_stride(text, &scope->pass->shape, 0, scope->end);
+    tf_text_add(text, ")");
+}
+
+void tf_write_view_length(tf_text *text, const tf_scope *scope)
+{
+    tf_text_add(text, "here.%s.view_length", scope->end ? "output" : "input");
 }
 
 void tf_write_loops(tf_text *text, const tf_scope *scope)
@@ -27,10 +36,13 @@ void tf_write_loops(tf_text *text, const tf_scope *scope)
     const tf_shape *shape = &scope->pass->shape;
     for (int i = 0; i < shape->loop_count; i++) {
         const tf_loop *loop = &shape->loops[i];
-        tf_text_add(text, " LOOP(%d, %s%" PRIu64 ", %" PRId64 ", %" PRId64 ", %" PRIu64 ", %d)", i,
-                    loop->per_batch ? "batch * " : "", loop->axis.length,
-                    loop_stride(shape, loop, TF_INPUT), loop_stride(shape, loop, TF_OUTPUT),
-                    loop->weight, loop->is_digit);
+        tf_text_add(text, " LOOP(%d, %s%" PRIu64, i, loop->per_batch ? "batch * " : "",
+                    loop->axis.length);
+        for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+            tf_text_add(text, ", ");
+            write_stride(text, shape, i, end);
+        }
+        tf_text_add(text, ", %" PRIu64 ", %d)", loop->weight, loop->is_digit);
     }
 }
 
@@ -40,8 +52,8 @@ void tf_describe_loops(const tf_shape *shape, tf_description *description)
         const tf_loop *loop = &shape->loops[i];
         description->loops[i] = (tf_described_loop){(tf_long)loop->axis.length,
                                                     loop->per_batch,
-                                                    loop_stride(shape, loop, TF_INPUT),
-                                                    loop_stride(shape, loop, TF_OUTPUT),
+                                                    tf_loop_stride(shape, i, TF_INPUT),
+                                                    tf_loop_stride(shape, i, TF_OUTPUT),
                                                     (tf_long)loop->weight,
                                                     loop->is_digit};
     }
@@ -72,7 +84,8 @@ void tf_write_axes(tf_text *text, const tf_scope *scope)
         } while (axis >= 0 && shape->axes[axis].strides[end] == stride * (int64_t)length);
         tf_text_add(
             text, " AXIS(%" PRIu64 ", %" PRIu64 ", %" PRId64 ")", inside, axis < 0 ? 0 : length,
-            inside * length == 1 && axis < 0 ? 0 : along_axis(&shape->sides[end], stride) * spread);
+            inside * length == 1 && axis < 0 ? 0
+                                             : tf_side_stride(&shape->sides[end], stride) * spread);
         inside *= length;
     }
 }
@@ -85,13 +98,14 @@ tf_side_steps tf_side_steps_of(const tf_pass *pass, tf_end end)
     tf_side_steps steps = {.format = joins || side->view.kind > TF_VIEW_PADDED ? TF_FORMAT_REAL
                                                                                : side->format,
                            .joins = joins,
-                           .lane = pass->slot_width > 1 ? loop_stride(shape, shape->loops, end) : 0,
-                           .fold = along_axis(side, side->fold_stride),
-                           .join = joins ? along_axis(side, side->imag_shift) : 0};
-    steps.point =
-        tf_shape_side_length(shape, 0, end) > 1 ? along_axis(side, shape->axes[0].strides[end]) : 0;
+                           .lane = pass->slot_width > 1 ? tf_loop_stride(shape, 0, end) : 0,
+                           .fold = tf_side_stride(side, side->fold_stride),
+                           .join = joins ? tf_side_stride(side, side->imag_shift) : 0};
+    steps.point = tf_shape_side_points(shape, end) > 1
+                      ? tf_side_stride(side, shape->axes[shape->rank - 1].strides[end])
+                      : 0;
     if (pass->kernel.flags & TF_SPREAD) {
-        steps.lane = along_axis(side, shape->axes[0].strides[end]);
+        steps.lane = tf_side_stride(side, shape->axes[0].strides[end]);
     }
     uint64_t bits = 0;
     for (int i = 0; i < shape->rank + shape->loop_count; i++) {

@@ -10,16 +10,16 @@
 /* As bits, since some entries are indices. */
 static tunefft_status emit_tables(tf_text *source, const tf_pass *pass)
 {
-    void *tables = NULL;
-    size_t bytes = 0;
-    TF_TRY(tf_generate_tables(pass, &tables, &bytes));
+    const size_t bytes = tf_table_bytes(pass);
+    void *tables = calloc(bytes, 1);
+    const tunefft_status status = tables ? tf_fill_tables(pass, 1, tables) : TF_OUT_OF_MEMORY();
     tf_text_add(source, "\nconstant uint table_words[] __attribute__((aligned(16))) = {");
-    for (size_t i = 0; i < bytes / sizeof(uint32_t); i++) {
+    for (size_t i = 0; status == TUNEFFT_OK && i < bytes / sizeof(uint32_t); i++) {
         tf_text_add(source, "%s0x%" PRIx32 ",", i % 8 ? " " : "\n", ((const uint32_t *)tables)[i]);
     }
     tf_text_add(source, "};");
     free(tables);
-    return TUNEFFT_OK;
+    return status;
 }
 
 tunefft_status tf_generate_snippet(const tf_pass *pass, const tf_facts *facts, const char *name,

@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-enum { GENERAL_RADICES = 16 };
-
 static void emit_types(tf_source *source, const tf_pass *pass)
 {
     const bool is_f64 = pass->shape.precision == TUNEFFT_F64;
@@ -37,7 +35,7 @@ static void emit_dfts(tf_source *source, const tf_launch *launch)
     }
     for (uint32_t radix = 0; launch->passes->kernel.family->is_general && radix <= TF_MAX_RADIX;
          radix++) {
-        needed[radix] = radix <= GENERAL_RADICES;
+        needed[radix] = radix <= TF_MAX_GENERAL_RADIX;
     }
     for (uint32_t radix = TF_MAX_RADIX; radix > 2; radix--) {
         if (needed[radix]) {
@@ -58,8 +56,10 @@ static void emit_dfts(tf_source *source, const tf_launch *launch)
 /* A staged pass has only its one step, which is then the whole tile. */
 static void emit_general_steps(tf_source *source, const tf_pass *pass)
 {
-    static const char *const files[] = {"general/tile.cl", "general/relay.cl", "general/stages.cl",
-                                        "general/pass.cl"};
+    const char *const files[] = {
+        "general/tile.cl", pass->kernel.lanes > 1 ? "general/relay_lanes.cl" : "general/relay.cl",
+        "general/butterflies.cl", "general/pass.cl"};
+    tf_emit_file(source, "general/ragged.cl");
     if (tf_shape_is_staged(&pass->shape)) {
         tf_text_add(tf_define(source, "METHOD"), "%s", pass->shape.method->name);
         tf_text_add(tf_define(source, "STAGE"), "0");
@@ -78,11 +78,6 @@ void tf_describe_pass(const tf_pass *pass, tf_description *description)
     tf_source unwritten = {{.failed = true}, {.failed = true}, description};
     tf_emit_pass_constants(&unwritten, (tf_scope){&launch, .pass = pass});
     tf_describe_loops(&pass->shape, description);
-    for (int i = 0; i < pass->stage_count; i++) {
-        const tf_stage *stage = &pass->stages[i];
-        description->stages[i] =
-            (tf_described_stage){stage->radix, stage->span, (tf_long)stage->twiddles_table};
-    }
 }
 
 static void emit_pass(tf_source *source, const tf_scope *scope)

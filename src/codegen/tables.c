@@ -1,8 +1,8 @@
 /* Computes a pass's tables on the host, in higher precision, and rounds each entry once. The sines
  * of a device are too coarse for this. */
-#include "base/host_fft.h"
+#include "base/chirp.h"
 #include "base/numbers.h"
-#include "base/roots.h"
+#include "base/os.h"
 #include "codegen/emit.h"
 #include "plan/views.h"
 
@@ -11,18 +11,19 @@
 typedef struct block {
     const tf_pass *pass;
     void *data;
+    bool is_f64;
 } block;
 
-static void set_scalar(const block *tables, uint64_t index, long double value)
+static inline void set_scalar(const block *tables, uint64_t index, double value)
 {
-    if (tables->pass->shape.precision == TUNEFFT_F64) {
-        ((double *)tables->data)[index] = (double)value;
+    if (tables->is_f64) {
+        ((double *)tables->data)[index] = value;
     } else {
         ((float *)tables->data)[index] = (float)value;
     }
 }
 
-static void set(const block *tables, uint64_t index, tf_root value)
+static inline void set(const block *tables, uint64_t index, tf_complex value)
 {
     set_scalar(tables, 2 * index, value.re);
     set_scalar(tables, 2 * index + 1, value.im);
@@ -44,14 +45,14 @@ static void fill_twiddles(const block *tables, const tf_stage *stage)
 }
 
 /* The tables whose entry k is a function of k alone. */
-static tf_root entry(const tf_pass *pass, tf_table table, uint64_t k)
+static tf_complex entry(const tf_pass *pass, tf_table table, uint64_t k)
 {
     const tf_shape *shape = &pass->shape;
     switch (table) {
     case TF_TABLE_FINE_ROOTS: {
         /* cos x - 1 = -2 sin^2 (x / 2), which loses no digits. */
-        const tf_root half = tf_root_of_unity(k, 2 * shape->root_order);
-        return (tf_root){-2 * half.im * half.im, 2 * half.re * half.im};
+        const tf_complex half = tf_root_of_unity(k, 2 * shape->root_order);
+        return (tf_complex){-2 * half.im * half.im, 2 * half.re * half.im};
     }
     case TF_TABLE_COARSE_ROOTS:
         return tf_root_of_unity(k << (unsigned)pass->fine_bits, shape->root_order);
@@ -63,14 +64,24 @@ static tf_root entry(const tf_pass *pass, tf_table table, uint64_t k)
     }
     case TF_TABLE_REAL_ROOTS:
         return tf_root_of_unity(k, 2 * shape->axes[shape->rank - 1].length);
-    case TF_TABLE_INPUT_ROOTS:
-    case TF_TABLE_OUTPUT_ROOTS: {
+    default: {
         const tf_end end = table == TF_TABLE_INPUT_ROOTS ? TF_INPUT : TF_OUTPUT;
         const tf_view_roots roots = tf_view_get_roots(&shape->sides[end].view, end);
         return tf_root_of_unity(k * roots.step + roots.start, roots.order);
     }
-    default:
-        return tf_chirp(k, shape->chirp_length);
+    }
+}
+
+/* Its second half is the first one backwards, and negated if the length is odd. */
+static void fill_chirp(const block *tables)
+{
+    const tf_table_place place = tables->pass->tables[TF_TABLE_CHIRP];
+    const double sign = place.length % 2 ? -1 : 1;
+    for (uint64_t k = 0; place.length > 0 && 2 * k <= place.length; k++) {
+        const tf_complex chirp = tf_chirp(k, place.length);
+        set(tables, place.start + (k ? place.length - k : 0),
+            (tf_complex){sign * chirp.re, sign * chirp.im});
+        set(tables, place.start + k, chirp);
     }
 }
 
@@ -84,7 +95,7 @@ static void fill_lane_roots(const block *tables)
     const uint64_t lanes = pass->kernel.lanes;
     for (uint64_t i = 0; i < place->length; i++) {
         const uint64_t point = i / lanes;
-        const tf_root root = tf_root_of_unity(point * (i % lanes) * weight, order);
+        const tf_complex root = tf_root_of_unity(point * (i % lanes) * weight, order);
         set_scalar(tables, 2 * (place->start + point * lanes) + i % lanes, root.re);
         set_scalar(tables, 2 * (place->start + point * lanes) + lanes + i % lanes, root.im);
     }
@@ -97,44 +108,49 @@ static uint32_t *index_table(const block *tables, tf_table table)
     return (uint32_t *)tables->data + pass->tables[table].start * words_per_entry;
 }
 
-_Static_assert(sizeof(tf_description) <= 2 * sizeof(float) * TF_DESCRIPTION_LENGTH &&
-                   (int)TF_DESCRIBED_LOOPS >= TF_MAX_LOOPS &&
-                   (int)TF_DESCRIBED_STAGES >= TF_MAX_RADICES,
+_Static_assert(sizeof(tf_description) <= 2 * sizeof(float) * (TF_DESCRIPTION_LENGTH - 1) &&
+                   (int)TF_DESCRIBED_LOOPS >= TF_MAX_LOOPS,
                "a description has room");
 
-/* The last stage has the widest span and runs first, so it takes the lowest digit of a bin. */
-static void fill_places(const block *tables)
+/* The rows that are computed: see tf_chirp_spectrum(). */
+static uint64_t filter_points(const tf_pass *pass)
 {
-    const tf_pass *pass = tables->pass;
-    uint32_t *places = index_table(tables, TF_TABLE_PLACES);
-    uint32_t known = 1;
-    for (const tf_stage *stage = pass->stages + pass->stage_count - 1; known < pass->stages->points;
-         stage--) {
-        for (uint32_t bin = known; bin < known * stage->radix; bin++) {
-            places[bin] = places[bin - known] + stage->span;
-        }
-        known *= stage->radix;
+    const uint64_t row_length = tf_shape_fft_length(&pass->shape, 0);
+    return (pass->tables[TF_TABLE_FILTER].length / row_length / 2 + 1) * row_length;
+}
+
+typedef struct filter_copy {
+    const block *tables;
+    const tf_complex *computed;
+} filter_copy;
+
+/* In the order of src/plan/algorithms/convolve.c. */
+static void copy_filter(const void *job, tf_share share)
+{
+    const filter_copy *copy = job;
+    const tf_pass *pass = copy->tables->pass;
+    const tf_table_place place = pass->tables[TF_TABLE_FILTER];
+    const uint64_t points = filter_points(pass);
+    const uint64_t last = place.length + tf_shape_fft_length(&pass->shape, 0) - 1;
+    const uint64_t end = tf_share_start(share, place.length, 1);
+    for (uint64_t i = tf_share_start(share, place.length, 0); i < end; i++) {
+        set(copy->tables, place.start + i, copy->computed[i < points ? i : last - i]);
     }
 }
 
-/* In the order of src/plan/algorithms/convolve.c. */
 static tunefft_status fill_filter(const block *tables)
 {
+    enum { POINTS_PER_THREAD = 1 << 15 };
     const tf_shape *shape = &tables->pass->shape;
-    const tf_table_place *place = &tables->pass->tables[TF_TABLE_FILTER];
-    tf_complex *filter = calloc(place->length, sizeof *filter);
+    const uint64_t points = filter_points(tables->pass);
+    tf_complex *filter = calloc(points, sizeof *filter);
     if (!filter) {
         return TF_OUT_OF_MEMORY();
     }
     const tunefft_status status =
         shape->method->make_filter(shape, filter, index_table(tables, TF_TABLE_POWERS),
                                    index_table(tables, TF_TABLE_LOGARITHMS));
-    const uint64_t row_length = tf_shape_fft_length(shape, 0);
-    for (uint64_t i = 0; i < place->length; i++) {
-        const tf_complex bin =
-            filter[i / row_length + i % row_length * (place->length / row_length)];
-        set(tables, place->start + i, (tf_root){bin.re, bin.im});
-    }
+    tf_work_in_shares(copy_filter, &(filter_copy){tables, filter}, points / POINTS_PER_THREAD);
     free(filter);
     return status;
 }
@@ -144,22 +160,17 @@ uint64_t tf_table_bytes(const tf_pass *pass)
     return 2 * tf_max(pass->table_length, 1) * tf_scalar_bytes(pass->shape.precision);
 }
 
-/* The filter, and the roots and the second array of its transform. */
 uint64_t tf_table_workspace_bytes(const tf_pass *pass)
 {
-    return 3 * pass->tables[TF_TABLE_FILTER].length * sizeof(tf_complex);
+    return pass->tables[TF_TABLE_FILTER].length ? filter_points(pass) * sizeof(tf_complex) : 0;
 }
 
-tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *bytes)
+tunefft_status tf_fill_tables(const tf_pass *pass, double row_scale, void *tables)
 {
-    static const tf_table simple[] = {
-        TF_TABLE_FINE_ROOTS, TF_TABLE_COARSE_ROOTS, TF_TABLE_STEP_ROOTS,  TF_TABLE_REAL_ROOTS,
-        TF_TABLE_CHIRP,      TF_TABLE_INPUT_ROOTS,  TF_TABLE_OUTPUT_ROOTS};
-    *bytes = tf_table_bytes(pass);
-    const block filled = {pass, calloc(*bytes, 1)};
-    if (!filled.data) {
-        return TF_OUT_OF_MEMORY();
-    }
+    static const tf_table simple[] = {TF_TABLE_FINE_ROOTS,  TF_TABLE_COARSE_ROOTS,
+                                      TF_TABLE_STEP_ROOTS,  TF_TABLE_REAL_ROOTS,
+                                      TF_TABLE_INPUT_ROOTS, TF_TABLE_OUTPUT_ROOTS};
+    const block filled = {pass, tables, pass->shape.precision == TUNEFFT_F64};
     for (int i = 0; i < pass->stage_count; i++) {
         fill_twiddles(&filled, &pass->stages[i]);
     }
@@ -169,17 +180,16 @@ tunefft_status tf_generate_tables(const tf_pass *pass, void **tables, size_t *by
             set(&filled, place->start + k, entry(pass, simple[i], k));
         }
     }
+    fill_chirp(&filled);
     fill_lane_roots(&filled);
     if (pass->is_general) {
-        tf_describe_pass(pass, filled.data);
-        fill_places(&filled);
+        tf_describe_pass(pass, tables);
+        set(&filled, TF_DESCRIPTION_LENGTH - 1, (tf_complex){row_scale, row_scale});
     }
-    const tunefft_status status =
-        pass->tables[TF_TABLE_FILTER].length ? fill_filter(&filled) : TUNEFFT_OK;
-    if (status != TUNEFFT_OK) {
-        free(filled.data);
-        return status;
-    }
-    *tables = filled.data;
-    return TUNEFFT_OK;
+    TF_TRY(pass->tables[TF_TABLE_FILTER].length ? fill_filter(&filled) : TUNEFFT_OK);
+    return pass->tables[TF_TABLE_SWEEPS].length
+               ? tf_fill_sweeps(pass, index_table(&filled, TF_TABLE_POWERS),
+                                index_table(&filled, TF_TABLE_LOGARITHMS),
+                                (tf_sweep *)index_table(&filled, TF_TABLE_SWEEPS))
+               : TUNEFFT_OK;
 }

@@ -2,7 +2,8 @@
  *
  * FFTW_MEASURE is the value 0, so programs pass it without thought, often for hundreds of small
  * plans that FFTW makes in a millisecond each. A search compiles its candidates and takes seconds
- * whatever the size. So there is one only where FFTW would take about as long. */
+ * whatever the size. So there is one only where FFTW would take about as long.
+ * FFTW_ESTIMATE asks for a quick plan above all, and so compiles only once that pays. */
 #include "effort.h"
 
 #include "fftw3.h"
@@ -14,7 +15,7 @@ static const struct {
     double from_bytes;
     double budget_seconds; /* 0 is no limit. */
 } searches[TFW_RIGOR_COUNT] = {
-    {TUNEFFT_ESTIMATE, 0, 0},
+    {TUNEFFT_ADAPTIVE, 0, 0},
     {TUNEFFT_MEASURE, 16 << 20, 2},
     {TUNEFFT_MEASURE, 1 << 20, 10},
     {TUNEFFT_EXHAUSTIVE, 0, 0},
@@ -47,9 +48,8 @@ tfw_job tfw_planning_job(const tfw_request *request, unsigned flags)
     const double limit = time_limits[request->precision];
     const bool is_limited = limit >= 0 && limit < 1e9;
     tfw_job job = {.action = TFW_PREPARE};
-    if (rigor == 0 || (flags & FFTW_WISDOM_ONLY) ||
-        tfw_signal_bytes(request) < searches[rigor].from_bytes ||
-        (is_limited && limit < shortest_search_seconds)) {
+    if ((flags & FFTW_WISDOM_ONLY) || tfw_signal_bytes(request) < searches[rigor].from_bytes ||
+        (rigor > 0 && is_limited && limit < shortest_search_seconds)) {
         return job;
     }
     job.effort = searches[rigor].effort;

@@ -48,6 +48,9 @@ static tunefft_status check_options(const tunefft_mpi_plan_options *options)
     if ((unsigned)options->decomposition > TUNEFFT_MPI_PENCILS) {
         return TF_REFUSE("decomposition is %u; its values are 0 to 2", options->decomposition);
     }
+    if (options->effort == TUNEFFT_ADAPTIVE) {
+        return TF_REFUSE("effort is TUNEFFT_ADAPTIVE, which a distributed plan does not take");
+    }
     if (!(options->budget_seconds >= 0)) {
         return TF_REFUSE("budget_seconds must be a number that is not negative");
     }

@@ -2,7 +2,7 @@
 #include "plan/pass.h"
 
 #include "base/numbers.h"
-#include "plan/families/family.h"
+#include "plan/families/general.h"
 #include "plan/views.h"
 
 enum { TABLE_ALIGNMENT = 16, MAX_TABLED_POSITIONS = 8192 };
@@ -17,8 +17,9 @@ uint32_t tf_stage_twiddle_rows(const tf_stage *stage, const tf_kernel *kernel)
 
 tf_twiddle_steps tf_stage_twiddle_steps(const tf_stage *stage, const tf_kernel *kernel)
 {
-    return kernel->family->has_lanes ? (tf_twiddle_steps){tf_stage_twiddle_rows(stage, kernel), 1}
-                                     : (tf_twiddle_steps){1, tf_stage_used_span(stage)};
+    return kernel->family->has_lanes || kernel->lanes > 1
+               ? (tf_twiddle_steps){tf_stage_twiddle_rows(stage, kernel), 1}
+               : (tf_twiddle_steps){1, tf_stage_used_span(stage)};
 }
 
 const tf_stage *tf_pass_twisting_stage(const tf_pass *pass)
@@ -85,9 +86,10 @@ static void place_tables(tf_pass *pass)
             tf_divide_up(shape->root_order, lengths[TF_TABLE_FINE_ROOTS]);
     }
     if (pass->kernel.family->is_general) {
-        lengths[TF_TABLE_PLACES] = tf_divide_up(tf_shape_fft_length(shape, 0), 2);
-    } else if (shape->twist != TF_TWIST_NONE &&
-               shape->root_order / length <= MAX_TABLED_POSITIONS) {
+        lengths[TF_TABLE_SWEEPS] =
+            tf_divide_up(tf_general_sweep_bytes(pass), 2 * tf_scalar_bytes(shape->precision));
+    }
+    if (shape->twist != TF_TWIST_NONE && shape->root_order / length <= MAX_TABLED_POSITIONS) {
         pass->tabled_positions = shape->root_order / length;
         const int rows = tf_log2(tf_pass_twisting_stage(pass)->radix - 1) + 1;
         lengths[TF_TABLE_STEP_ROOTS] = (uint64_t)rows * pass->tabled_positions;

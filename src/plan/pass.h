@@ -6,8 +6,10 @@
 #include "plan/facts.h"
 #include "plan/shape.h"
 
+/* It needs kernels/shared.h first. */
+#include "kernels/general/description.h"
+
 enum {
-    TF_DESCRIPTION_LENGTH = 256, /* Its room in the tables. */
     TF_MAX_STAGES = 2 * TF_MAX_RADICES + 4,
     TF_MAX_TILE_POINTS = 1 << 20,
     /* Far more than fits in registers. It keeps the kernel of a tiny work-group compilable. */
@@ -56,7 +58,7 @@ typedef enum tf_table {
     TF_TABLE_FILTER,
     TF_TABLE_POWERS,
     TF_TABLE_LOGARITHMS,
-    TF_TABLE_PLACES,      /* Of the bins, in a general kernel. */
+    TF_TABLE_SWEEPS,      /* Of a general kernel, and their entries. */
     TF_TABLE_INPUT_ROOTS, /* Of a view. */
     TF_TABLE_OUTPUT_ROOTS,
     TF_TABLE_COUNT

@@ -22,6 +22,9 @@ typedef struct tf_request {
     uint64_t max_scratch_bytes; /* TF_TOO_LARGE if the caller has set no limit. */
     tf_callback callbacks[2];   /* By tf_end. The facts leave out their local memory. */
     uint32_t work_items;        /* If not 0, the only work-group size that will do. */
+    bool needs_twin; /* The model keeps to kernels whose arithmetic a general one can do. */
+    bool is_draft;   /* Its programs are only generated, as for a profile. */
+    bool is_eager;   /* An adaptive plan compiles at once, unless that would change its bits. */
 } tf_request;
 
 typedef struct tf_schedule {

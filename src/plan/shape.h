@@ -75,7 +75,8 @@ typedef struct tf_method {
      * conjugates of the result. It may do so on reals that are read and written in pairs. */
     bool convolves;
     bool has_pairs;
-    /* Computes that spectrum, unless the user gives it, and the tables of a permuting map. */
+    /* Computes that spectrum, unless the user gives it, and the tables of a permuting map. With
+     * several rows, the spectrum is even and has the form of tf_chirp_spectrum(). */
     tunefft_status (*make_filter)(const struct tf_shape *shape, tf_complex *spectrum,
                                   uint32_t *powers, uint32_t *logarithms);
     /* In the staged family: the work-items for each transform of this length. */
@@ -207,6 +208,15 @@ uint64_t tf_shape_side_points(const tf_shape *shape, tf_end end);
 
 /* Whether neighbouring transforms lie closer together than neighbouring points. */
 bool tf_shape_has_columns(const tf_shape *shape, tf_end end);
+
+/* A stride along the job's axis, or a loop's, as a kernel has it. With a view it counts elements.
+ */
+int64_t tf_side_stride(const tf_side *side, int64_t stride);
+int64_t tf_loop_stride(const tf_shape *shape, int depth, tf_end end);
+
+/* Whether the entries of the batch have gaps between them, or overlap. A kernel then gets their
+ * distance as an argument, since a literal would gain nothing and would need a compile for each. */
+bool tf_shape_has_loose_batch(const tf_shape *shape);
 
 /* Whether a tile holds whole rows of a view whose points each go to two places far apart. */
 bool tf_shape_scatters_row(const tf_shape *shape);

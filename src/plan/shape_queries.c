@@ -42,6 +42,56 @@ bool tf_shape_has_columns(const tf_shape *shape, tf_end end)
            tf_magnitude(shape->loops[0].axis.strides[end]) < tf_magnitude(fastest->strides[end]);
 }
 
+int64_t tf_side_stride(const tf_side *side, int64_t stride)
+{
+    return side->view.kind ? stride / side->view.step : stride;
+}
+
+/* On a folded side the element's number gives the address, so its digits must not add to it. */
+int64_t tf_loop_stride(const tf_shape *shape, int depth, tf_end end)
+{
+    const tf_side *side = &shape->sides[end];
+    const tf_loop *loop = &shape->loops[depth];
+    const int64_t stride = loop->axis.strides[end];
+    const bool never_steps = tf_loop_length(loop, shape->batch) == 1;
+    if ((side->fold && loop->weight) || (never_steps && tf_magnitude(stride) > INT32_MAX)) {
+        return 0;
+    }
+    return loop->is_digit ? tf_side_stride(side, stride) : stride;
+}
+
+/* The scalars that one turn of the outermost loop would take if the next followed at once. */
+static uint64_t entry_extent(const tf_shape *shape, tf_end end)
+{
+    const tf_side *side = &shape->sides[end];
+    uint64_t extent = 0;
+    for (int i = 0; i < shape->rank; i++) {
+        extent = tf_max(extent, tf_shape_side_length(shape, i, end) *
+                                    tf_magnitude(shape->axes[i].strides[end]));
+    }
+    for (const tf_loop *loop = shape->loops; loop < shape->loops + shape->loop_count - 1; loop++) {
+        extent = tf_max(extent, loop->axis.length * tf_magnitude(loop->axis.strides[end]));
+    }
+    if (side->view.kind > TF_VIEW_PADDED) {
+        extent = side->view.length * tf_magnitude(side->view.stride);
+    }
+    return extent;
+}
+
+bool tf_shape_has_loose_batch(const tf_shape *shape)
+{
+    const tf_loop *batch = &shape->loops[shape->loop_count - 1];
+    bool is_loose = false;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        if (shape->loop_count == 1 && tf_shape_has_columns(shape, end)) {
+            return false;
+        }
+        is_loose = is_loose || shape->sides[end].view.kind == TF_VIEW_PADDED ||
+                   batch->axis.strides[end] != (int64_t)entry_extent(shape, end);
+    }
+    return is_loose && batch->per_batch && !batch->is_digit;
+}
+
 bool tf_shape_scatters_row(const tf_shape *shape)
 {
     const tf_view *view = &shape->sides[TF_OUTPUT].view;

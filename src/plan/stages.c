@@ -205,10 +205,8 @@ const char *tf_pass_list_stages(tf_pass *pass)
     if (state.points == 0) {
         return "its radices do not multiply to the lengths of the pass";
     }
-    if (pass->kernel.family->is_general) {
-        return pass->kernel.family->arrange(pass);
-    }
-    if (tf_shape_needs_relay_in(shape) && !(pass->kernel.flags & TF_RELAY_IN)) {
+    if (tf_shape_needs_relay_in(shape) && !(pass->kernel.flags & TF_RELAY_IN) &&
+        !pass->kernel.family->is_general) {
         return "without \"relay-in\" it would call the callback twice for some elements";
     }
     if ((pass->kernel.flags & TF_RELAY_IN) && pass->kernel.lanes == 1 &&

@@ -259,3 +259,20 @@ tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_directi
     names[spectrum] = "spectrum";
     return tf_check_layouts(problem, names);
 }
+
+double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
+                   tunefft_direction direction)
+{
+    const bool inverse = direction == TUNEFFT_INVERSE;
+    const double given = inverse ? user->inverse_scale : user->forward_scale;
+    const long double points = (long double)tf_problem_logical_points(problem);
+    if (given != 0) {
+        return given;
+    }
+    if (user->norm == TUNEFFT_NORM_ORTHO) {
+        return (double)(1 / sqrtl(points));
+    }
+    return user->norm == (inverse ? TUNEFFT_NORM_BACKWARD : TUNEFFT_NORM_FORWARD)
+               ? (double)(1 / points)
+               : 1;
+}

@@ -47,6 +47,9 @@ typedef struct tf_problem {
      * The input is zero, and the output is dropped, beyond these lengths, by axis and tf_end. */
     tf_filtering filtering;
     uint64_t data_lengths[TUNEFFT_MAX_CONVOLUTION_RANK][2];
+
+    /* Not 0 if the one axis stands for all rows of a ragged batch: its length on each side. */
+    uint64_t ragged_spans[2];
 } tf_problem;
 
 /* Where the taps of the user's filter belong in that circular convolution: see
@@ -62,7 +65,11 @@ typedef struct tf_taps {
 tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_direction direction,
                                     tf_problem *problem);
 
-/* The same for a convolution. `output_shape` gets the lengths of all the user's axes. */
+/* The factor on that direction's output. */
+double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
+                   tunefft_direction direction);
+
+/* Like the first, for a convolution. `output_shape` gets the lengths of all the user's axes. */
 tunefft_status tf_problem_from_convolution(const tunefft_convolution *user, tf_problem *problem,
                                            tf_taps *taps, uint64_t *output_shape);
 

@@ -32,6 +32,9 @@ uint64_t tf_problem_length(const tf_problem *problem, int axis, tf_end end)
     if (problem->filtering != TF_NO_FILTER && axis < problem->rank) {
         return problem->data_lengths[axis][end];
     }
+    if (problem->ragged_spans[end] > 0 && axis == 0) {
+        return problem->ragged_spans[end];
+    }
     const bool halved = tf_kind_is_halved(problem->kind) && axis == problem->rank - 1 &&
                         !tf_end_is_real(problem->kind, end);
     const uint64_t length = problem->axes[axis].length;
@@ -116,6 +119,6 @@ bool tf_problem_equals(const tf_problem *a, const tf_problem *b)
            a->rank == b->rank && a->axis_count == b->axis_count &&
            a->is_orthogonal == b->is_orthogonal && a->filtering == b->filtering && SAME(planar) &&
            SAME(storage) && SAME(callback_element_bytes) && SAME(axis_kinds) &&
-           SAME(data_lengths) &&
+           SAME(data_lengths) && SAME(ragged_spans) &&
            memcmp(a->axes, b->axes, (size_t)a->axis_count * sizeof a->axes[0]) == 0;
 }

@@ -125,6 +125,15 @@ bool tf_binary_cache_find(const tf_binary_cache *cache, const char *source, unsi
     return *binary != NULL;
 }
 
+bool tf_binary_cache_has(const tf_binary_cache *cache, const char *source)
+{
+    unsigned char *binary = NULL;
+    size_t bytes = 0;
+    const bool has = tf_binary_cache_find(cache, source, &binary, &bytes);
+    free(binary);
+    return has;
+}
+
 /* Keeps the most recently used programs that fit in `kept_bytes`. */
 static void evict(tf_database *database, uint64_t kept_bytes)
 {

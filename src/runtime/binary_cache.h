@@ -23,6 +23,8 @@ void tf_binary_cache_close(tf_binary_cache *cache);
 bool tf_binary_cache_find(const tf_binary_cache *cache, const char *source, unsigned char **binary,
                           size_t *bytes);
 
+bool tf_binary_cache_has(const tf_binary_cache *cache, const char *source);
+
 /* Replaces any binary of the same source. */
 void tf_binary_cache_save(const tf_binary_cache *cache, const char *source,
                           const unsigned char *binary, size_t bytes);

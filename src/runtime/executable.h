@@ -5,6 +5,8 @@
 #include "base/os.h"
 #include "runtime/runtime.h"
 
+#include <stdatomic.h>
+
 typedef struct tf_executable {
     const tf_runtime *runtime;
     tf_problem problem;
@@ -15,6 +17,10 @@ typedef struct tf_executable {
     tf_memory tables[TF_MAX_PASSES];
     tf_program programs[TF_MAX_PASSES]; /* and by launch. */
     void *kernels[TF_MAX_PASSES];
+    uint64_t part_counts[TF_MAX_PASSES]; /* The work-groups of a ragged batch, else 0. */
+    _Atomic uint64_t entries_run;        /* Of the batch, in all runs. */
+    /* A quicker one with the same bits, which takes its runs from now on. */
+    struct tf_executable *_Atomic successor;
 } tf_executable;
 
 /* Plans, compiles, and launches each kernel once with nothing to do. That shows whether the device
@@ -22,6 +28,19 @@ typedef struct tf_executable {
 tunefft_status tf_executable_create(const tf_runtime *runtime, const tf_request *request,
                                     const tf_recipe *recipe, tf_executable **executable);
 void tf_executable_destroy(tf_executable *executable);
+
+typedef struct tf_table_block {
+    void *data;
+    size_t bytes;
+} tf_table_block;
+
+/* Its three steps, for a caller who fills in the schedule after the first. Unless `blocks` is NULL,
+ * it has the tables of each pass. The last passes `status` on, and after a failure destroys. */
+tunefft_status tf_executable_begin(const tf_runtime *runtime, const tf_problem *problem,
+                                   tf_executable **executable);
+tunefft_status tf_executable_build(tf_executable *executable, const tf_request *request,
+                                   const tf_table_block *blocks);
+tunefft_status tf_executable_end(tunefft_status status, tf_executable **executable);
 
 /* What one run works on. It has been checked by then. */
 typedef struct tf_call {

@@ -64,6 +64,8 @@ typedef struct tf_launcher {
     /* Every call gives a kernel of its own, so that callers never share arguments. */
     tunefft_status (*load)(const tf_runtime *runtime, const tf_program *program, void **kernel);
     void (*unload)(const tf_runtime *runtime, void **kernel);
+    /* Whether loading the program would find it in a cache, and not have to compile it. */
+    bool (*has)(const tf_runtime *runtime, const tf_program *program);
 
     /* `contents` may be NULL. Commands that still use released memory finish undisturbed. */
     tunefft_status (*allocate)(const tf_runtime *runtime, size_t bytes, const void *contents,

@@ -76,6 +76,11 @@ static void find_values(const cursor *at, const tf_launch *launch, const tf_pass
     numbers->filter_offset = has_own_filter ? (tf_long)(at->first * pass->shape.filter.points) : 0;
     numbers->first_tile = (tf_long)at->first_tile;
     numbers->repeat = at->repeat;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        numbers->distances[end] = tf_loop_stride(&pass->shape, pass->shape.loop_count - 1, end);
+        numbers->view_lengths[end] = (tf_long)pass->shape.sides[end].view.length;
+    }
+    numbers->is_ragged = executable->part_counts[0] > 0;
     numbers->chunk_count = (tf_long)tf_launch_chunk_count(launch, at->count);
     numbers->counter_offset =
         (tf_long)(executable->schedule.counter_offset_bytes / sizeof(uint32_t));
@@ -121,7 +126,9 @@ static tunefft_status enqueue_groups(const cursor *at, int index, uint64_t group
 static uint64_t group_count(const tf_executable *executable, int index, uint64_t batch)
 {
     const tf_launch *launch = &executable->schedule.launches[index];
-    return launch->passes->kernel.family->group_count(launch, &executable->runtime->facts, batch);
+    return executable->part_counts[index] > 0 ? executable->part_counts[index]
+                                              : launch->passes->kernel.family->group_count(
+                                                    launch, &executable->runtime->facts, batch);
 }
 
 static tunefft_status enqueue_launch(cursor *at, int index, tf_queue *queue)
@@ -169,6 +176,13 @@ static tunefft_status enqueue_slices(tf_queue *queue, tf_memory scratch, const v
 
 tunefft_status tf_run(tf_executable *executable, const tf_call *call, tf_queue *queue)
 {
+    tf_executable *successor = executable->successor;
+    executable->entries_run += call->batch;
+    /* The caller's scratch may have been made for the first. */
+    if (successor && (!call->scratch.base ||
+                      successor->schedule.scratch_bytes <= executable->schedule.scratch_bytes)) {
+        executable = successor;
+    }
     const cursor start = {executable, call};
     const size_t bytes = executable->schedule.scratch_bytes;
     return bytes > 0 && !call->scratch.base

@@ -1,6 +1,7 @@
 /* A countdown. */
 #include "faults/fault.h"
 
+#include <pthread.h>
 #include <string.h>
 
 static fault armed;
@@ -26,12 +27,15 @@ const char *fault_disarm(void)
     return victim;
 }
 
+/* The library prepares a plan's launches on several threads. */
 int fault_of_call(const char *name)
 {
-    if (!armed.calls || is_suspended || strncmp(name, armed.calls, strlen(armed.calls)) != 0 ||
-        armed.spared-- > 0 || (first_victim && !armed.lasts)) {
-        return 0;
-    }
-    first_victim = first_victim ? first_victim : name;
-    return armed.error;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const bool strikes = armed.calls && !is_suspended &&
+                         strncmp(name, armed.calls, strlen(armed.calls)) == 0 &&
+                         armed.spared-- <= 0 && (!first_victim || armed.lasts);
+    first_victim = strikes && !first_victim ? name : first_victim;
+    pthread_mutex_unlock(&lock);
+    return strikes ? armed.error : 0;
 }

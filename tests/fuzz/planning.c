@@ -32,9 +32,8 @@ static void generate(const tf_request *request, const tf_pass *pass)
     REQUIRE(pass->kernel.work_items <= request->facts.max_work_items);
     REQUIRE(tf_pass_tile_count(pass, pass->shape.batch) > 0);
     if (pass->table_length <= LONGEST_FILLED_TABLE) {
-        void *tables = NULL;
-        size_t bytes = 0;
-        REQUIRE(tf_generate_tables(pass, &tables, &bytes) == TUNEFFT_OK);
+        void *tables = calloc(tf_table_bytes(pass), 1);
+        REQUIRE(tables && tf_fill_tables(pass, 1, tables) == TUNEFFT_OK);
         free(tables);
     }
 }

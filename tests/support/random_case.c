@@ -325,6 +325,9 @@ transform_case case_from_seed(uint64_t seed, unsigned features)
     if (draws(&state, POINTERS, 30) && test.memory == IN_BUFFERS) {
         test.memory = IN_SVM;
     }
+    if (random_chance(stream, 15) && test.options.family == TUNEFFT_FAMILY_ANY) {
+        make_instant(&test);
+    }
     return test;
 }
 

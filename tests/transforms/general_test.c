@@ -1,7 +1,6 @@
-/* The general kernels, which serve every shape, and the lengths that are quick to transform. */
+/* Kernels that serve many shapes, and the lengths that are quick to transform. */
 #include "harness.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Callbacks and filters each cost a long compile, so most are left to
@@ -15,16 +14,26 @@ START_TEST(random_problems_match_fftw)
 }
 END_TEST
 
-static char *source_of(tunefft_context *context, const char *problem)
+static void assert_same_source(tunefft_context *context, const transform_case *a,
+                               const transform_case *b)
 {
-    transform_case test = case_from_text(problem);
-    make_instant(&test);
-    tunefft_plan *plan = must_plan(context, &test);
-    tunefft_pass_info info = {.struct_size = sizeof info};
-    ASSERT_OK(tunefft_plan_get_pass_info(plan, TUNEFFT_FORWARD, 0, &info));
-    char *copy = strdup(info.source);
-    ASSERT_OK(tunefft_plan_destroy(plan));
-    return copy;
+    tunefft_plan *plans[] = {must_plan(context, a), must_plan(context, b)};
+    tunefft_pass_info infos[] = {{sizeof *infos}, {sizeof *infos}};
+    for (int i = 0; i < 2; i++) {
+        ASSERT_OK(tunefft_plan_get_pass_info(plans[i], TUNEFFT_FORWARD, 0, &infos[i]));
+    }
+    ck_assert_msg(strcmp(infos[0].source, infos[1].source) == 0, "%s has a source of its own",
+                  case_describe(b).text);
+    ASSERT_OK(tunefft_plan_destroy(plans[0]));
+    ASSERT_OK(tunefft_plan_destroy(plans[1]));
+}
+
+static tunefft_context *open_profile(const char *name)
+{
+    tunefft_context *context = NULL;
+    ASSERT_OK(name ? tunefft_context_create_for_profile(name, &context)
+                   : tunefft_context_create(NULL, &context));
+    return context;
 }
 
 static const char *const profiles[] = {NULL, "h100", "mi210", "intel-max"};
@@ -33,16 +42,32 @@ START_TEST(one_source_serves_all_shapes)
 {
     static const char *const others[] = {"c2c-f32-1009-b3-inplace", "r2c-f32-360x77-b5",
                                          "r2c-f32-45-b200000", "c2c-f32-1000000"};
-    tunefft_context *context = NULL;
-    ASSERT_OK(profiles[_i] ? tunefft_context_create_for_profile(profiles[_i], &context)
-                           : tunefft_context_create(NULL, &context));
-    char *first = source_of(context, "c2c-f32-64-b9");
+    tunefft_context *context = open_profile(profiles[_i]);
+    transform_case first = case_from_text("c2c-f32-64-b9");
+    make_instant(&first);
     for (int i = 0; i < COUNT(others); i++) {
-        char *other = source_of(context, others[i]);
-        ck_assert_msg(strcmp(first, other) == 0, "%s has a source of its own", others[i]);
-        free(other);
+        transform_case other = case_from_text(others[i]);
+        make_instant(&other);
+        assert_same_source(context, &first, &other);
     }
-    free(first);
+    ASSERT_OK(tunefft_context_destroy(context));
+}
+END_TEST
+
+START_TEST(a_compiled_kernel_serves_other_distances_and_convolution_lengths)
+{
+    tunefft_context *context = open_profile(profiles[_i]);
+    transform_case tests[] = {case_from_text("c2c-f32-64-b64"), case_from_text("c2c-f32-64-b64")};
+    for (int i = 0; i < 2; i++) {
+        tests[i].problem.directions = TUNEFFT_FORWARD;
+        tests[i].problem.signal_distance = 72 + 8 * i;
+    }
+    assert_same_source(context, &tests[0], &tests[1]);
+    for (int i = 0; i < 2; i++) {
+        tests[i] = case_from_text(i ? "c2c-f32-240-b64" : "c2c-f32-233-b64");
+        tests[i].filter = (case_filter){true, .mode = TUNEFFT_MODE_FULL, .shape = {i ? 9 : 14}};
+    }
+    assert_same_source(context, &tests[0], &tests[1]);
     ASSERT_OK(tunefft_context_destroy(context));
 }
 END_TEST
@@ -91,5 +116,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, random_problems_match_fftw, 1, 61);
     tcase_add_loop_test(tests, one_source_serves_all_shapes, 0, COUNT(profiles));
+    tcase_add_loop_test(tests, a_compiled_kernel_serves_other_distances_and_convolution_lengths, 0,
+                        COUNT(profiles));
     tcase_add_test(tests, a_fast_length_is_the_next_with_small_factors);
 }

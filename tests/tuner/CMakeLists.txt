@@ -6,3 +6,9 @@ endif()
 
 tunefft_add_suite(tuner-kinds SOURCES kinds_test.c LIBRARIES tunefft_static)
 target_include_directories(test-tuner-kinds PRIVATE .. ${core_headers})
+
+tunefft_add_suite(tuner-twins SOURCES twins_test.c ../transforms/harness.c
+                  LIBRARIES tunefft_test_support tunefft_static)
+target_include_directories(test-tuner-twins PRIVATE .. ${core_headers})
+tunefft_add_test(tuner-twins-full COMMAND test-tuner-twins LABELS full
+                 ENVIRONMENT TUNEFFT_TEST_FULL=1 TIMEOUT 7200)

@@ -29,8 +29,8 @@ typedef struct rows {
 
 static tf_complex scaled_root(uint64_t k, uint64_t n, double factor)
 {
-    const tf_root root = tf_root_of_unity(k % n, n);
-    return (tf_complex){(double)(root.re * factor), (double)(root.im * factor)};
+    const tf_complex root = tf_root_of_unity(k, n);
+    return (tf_complex){root.re * factor, root.im * factor};
 }
 
 /* Whether the point lies on an axis of symmetry, and so is its own mirror image. */

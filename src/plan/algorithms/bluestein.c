@@ -5,6 +5,7 @@
  * is never read from the input or written to the output.
  *
  * An even real length is a complex one of half the length, and needs only M >= N - 2. */
+#include "base/chirp.h"
 #include "base/numbers.h"
 #include "plan/algorithms/algorithm.h"
 #include "plan/factors.h"
@@ -13,7 +14,9 @@ static tunefft_status make_filter(const tf_shape *shape, tf_complex *spectrum,
                                   uint32_t *powers __attribute__((unused)),
                                   uint32_t *logarithms __attribute__((unused)))
 {
-    return tf_chirp_spectrum(shape->chirp_length, shape->padded_length, spectrum);
+    const uint64_t row_length = tf_shape_fft_length(shape, 0);
+    return tf_chirp_spectrum(shape->chirp_length, shape->padded_length / row_length, row_length,
+                             spectrum);
 }
 
 static const tf_method whole = {"bluestein",

@@ -39,11 +39,10 @@ static tunefft_status make_filter(const tf_shape *shape, tf_complex *spectrum, u
     }
     for (uint64_t p = 0, power = 1; p < length; p++, power = power * generator % prime) {
         const uint64_t q = (length - p) % length;
-        const tf_root root = tf_root_of_unity(power, prime);
+        const tf_complex root = tf_root_of_unity(power, prime);
         powers[p] = (uint32_t)power;
         logarithms[power] = (uint32_t)q;
-        spectrum[q] = (tf_complex){(double)(root.re / (long double)length),
-                                   (double)(root.im / (long double)length)};
+        spectrum[q] = (tf_complex){root.re / (double)length, root.im / (double)length};
     }
     return tf_host_fft(spectrum, 1, length, 1);
 }

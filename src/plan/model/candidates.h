@@ -43,7 +43,8 @@ typedef struct tf_radix_set {
 
 /* Writes the `room` most promising sets, best first, and returns how many there are. Butterflies up
  * to the `comfortable` radix keep all their values in registers. */
-int tf_list_radix_sets(uint64_t length, uint32_t comfortable, tf_radix_set *sets, int room);
+int tf_list_radix_sets(uint64_t length, uint32_t comfortable, uint32_t largest, tf_radix_set *sets,
+                       int room);
 
 /* ---- For the families, as they list their kernels ---- */
 
@@ -51,6 +52,8 @@ typedef struct tf_ranking {
     const tf_facts *facts;
     uint32_t work_items; /* The request's. */
     tf_breadth breadth;
+    bool needs_twin; /* The request's. */
+    uint32_t largest_radix;
     tf_pass pass; /* Its kernel is the one being put together. */
     /* The family sets these two. */
     uint32_t comfortable_radix;

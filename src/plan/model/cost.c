@@ -105,3 +105,12 @@ double tf_launch_cost_us(const tf_launch *launch, const tf_facts *facts)
 {
     return tf_launch_repeat_count(launch) * launch->passes->kernel.family->cost_us(launch, facts);
 }
+
+double tf_schedule_cost_us(const tf_request *request, const tf_schedule *schedule)
+{
+    double slice_us = 0;
+    for (int i = 0; i < schedule->launch_count; i++) {
+        slice_us += tf_launch_cost_us(&schedule->launches[i], &request->facts);
+    }
+    return slice_us * (double)tf_problem_batch(&request->problem) / (double)schedule->slice;
+}

@@ -3,10 +3,13 @@
 #ifndef TF_PLAN_COST_H
 #define TF_PLAN_COST_H
 
-#include "plan/launch.h"
+#include "plan/planner.h"
 
 /* Microseconds for a launch whose passes tf_pass_fit() has accepted, with all its repeats. */
 double tf_launch_cost_us(const tf_launch *launch, const tf_facts *facts);
+
+/* The same for all launches on the whole batch. */
+double tf_schedule_cost_us(const tf_request *request, const tf_schedule *schedule);
 
 /* The rest is for the families. This one takes the cycles of one unit for its share of a launch. */
 double tf_cost_us(double cycles, bool suits_device, const tf_facts *facts);

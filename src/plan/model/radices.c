@@ -44,14 +44,15 @@ static void extend(search *state, tf_radix_set *set, uint32_t rest, int first)
     }
 }
 
-int tf_list_radix_sets(uint64_t length, uint32_t comfortable, tf_radix_set *sets, int room)
+int tf_list_radix_sets(uint64_t length, uint32_t comfortable, uint32_t largest, tf_radix_set *sets,
+                       int room)
 {
     if (length == 1) {
         sets[0] = (tf_radix_set){.count = 1, .radices = {1}};
         return 1;
     }
     search state = {.least_cost_per_bit = INFINITY, .sets = sets, .room = room};
-    for (uint32_t radix = TF_MAX_RADIX; radix >= 2; radix--) {
+    for (uint32_t radix = largest; radix >= 2; radix--) {
         if (length % radix == 0) {
             const double cost = radix_cost(radix, comfortable);
             state.radices[state.radix_count] = radix;

@@ -2,7 +2,7 @@
  * transforms per group, work-group size. The family chooses all but the radices. Each kernel goes
  * to the cost model, and the best stay. */
 #include "base/numbers.h"
-#include "plan/families/family.h"
+#include "plan/families/general.h"
 #include "plan/model/candidates.h"
 #include "plan/model/cost.h"
 
@@ -56,7 +56,11 @@ void tf_ranking_try_flags(tf_ranking *state, unsigned usual, unsigned optional,
 
 static void try_radices_as_they_are(tf_ranking *state)
 {
-    if (tf_pass_list_stages(&state->pass) == NULL) {
+    tf_pass *pass = &state->pass;
+    tf_kernel twin;
+    if (tf_pass_list_stages(pass) == NULL &&
+        (!state->needs_twin ||
+         tf_find_twin_kernel(&pass->shape, &pass->kernel, state->facts, &twin))) {
         state->try_flags(state);
     }
 }
@@ -95,8 +99,9 @@ static void try_radices(tf_ranking *state, int axis, int used)
     const int room =
         (shape->rank == 1 ? sets_by_breadth : sets_per_axis_by_breadth)[state->breadth];
     tf_radix_set sets[MAX_SETS];
-    const int count = tf_list_radix_sets(tf_shape_fft_length(shape, axis) / spread,
-                                         state->comfortable_radix, sets, room);
+    const int count =
+        tf_list_radix_sets(tf_shape_fft_length(shape, axis) / spread, state->comfortable_radix,
+                           state->largest_radix, sets, room);
     for (int i = 0; i < count; i++) {
         if (shape->rank == 1) {
             try_orders(state, &sets[i]);
@@ -111,7 +116,9 @@ static void try_radices(tf_ranking *state, int axis, int used)
 void tf_ranking_try_radices(tf_ranking *state, uint32_t lanes, unsigned flags)
 {
     tf_kernel *kernel = &state->pass.kernel;
-    flags |= tf_shape_needs_relay_in(&state->pass.shape) ? TF_RELAY_IN : 0;
+    flags |= tf_shape_needs_relay_in(&state->pass.shape) && !kernel->family->is_general
+                 ? TF_RELAY_IN
+                 : 0;
     *kernel =
         (tf_kernel){.family = kernel->family, .work_items = 1, .lanes = lanes, .flags = flags};
     try_radices(state, 0, 0);
@@ -120,9 +127,14 @@ void tf_ranking_try_radices(tf_ranking *state, uint32_t lanes, unsigned flags)
 int tf_rank_kernels(const tf_request *request, const tf_family *family, const tf_shape *shape,
                     tf_breadth breadth, tf_ranked_kernel *ranked, int room)
 {
-    tf_ranking state = {&request->facts,  request->work_items,
-                        breadth,          .pass = {.shape = *shape, .kernel.family = family},
-                        .ranked = ranked, .room = room};
+    tf_ranking state = {&request->facts,
+                        request->work_items,
+                        breadth,
+                        request->needs_twin,
+                        request->needs_twin ? TF_MAX_GENERAL_RADIX : TF_MAX_RADIX,
+                        .pass = {.shape = *shape, .kernel.family = family},
+                        .ranked = ranked,
+                        .room = room};
     family->list_kernels(&state);
     return state.count;
 }

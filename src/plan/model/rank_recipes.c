@@ -108,8 +108,10 @@ static void add_options(survey *state, int from, int to, tf_breadth breadth)
     const tf_request *request = state->request;
     const tf_shape job = tf_route_job(&state->route, to, from - to);
     const int limit = MAX_OPTIONS * (state->route.rank - from + 1) / state->route.rank;
+    const tf_family *family =
+        request->needs_twin ? tf_families[TUNEFFT_FAMILY_GENERAL] : tf_family_for(request);
     const uint64_t max_points =
-        tf_family_for(request)->max_points(&request->facts, 2 * tf_scalar_bytes(job.precision));
+        family->max_points(&request->facts, 2 * tf_scalar_bytes(job.precision));
     int left = 0;
     while (tf_algorithms[left]) {
         left++;

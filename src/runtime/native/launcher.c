@@ -186,6 +186,7 @@ static tunefft_status locate(const tf_queue *queue, tf_memory *memory, const cha
 const tf_launcher tf_native_launcher = {tf_native_close,
                                         tf_native_load,
                                         tf_native_unload,
+                                        tf_native_has,
                                         allocate,
                                         release,
                                         pin,

@@ -123,6 +123,7 @@ typedef struct tf_native_kernel {
 
 extern const tf_launcher tf_native_launcher;
 tunefft_status tf_native_load(const tf_runtime *runtime, const tf_program *program, void **kernel);
+bool tf_native_has(const tf_runtime *runtime, const tf_program *program);
 void tf_native_unload(const tf_runtime *runtime, void **kernel);
 
 /* Turns the PTX of an OpenCL program into PTX for CUDA. The caller frees `*edited`. */

@@ -154,6 +154,12 @@ tunefft_status tf_native_load(const tf_runtime *runtime, const tf_program *progr
     return TUNEFFT_OK;
 }
 
+bool tf_native_has(const tf_runtime *runtime, const tf_program *program)
+{
+    const tf_native *state = runtime->state;
+    return tf_binary_cache_has(&state->disk, program->source);
+}
+
 void tf_native_unload(const tf_runtime *runtime, void **kernel)
 {
     const tf_native *state = runtime->state;

@@ -71,9 +71,7 @@ tunefft_status tf_opencl_open(const tunefft_context_options *options, tf_runtime
     tf_mutex_create(&state->lending);
     TF_TRY(open_context(options, device, &state->context));
     TF_TRY(runtime->launcher->open_queue(runtime, &state->queue));
-    return runtime->quirks.caches_programs
-               ? TUNEFFT_OK
-               : tf_binary_cache_open(runtime, options->kernel_cache_folder, &state->disk);
+    return tf_binary_cache_open(runtime, options->kernel_cache_folder, &state->disk);
 }
 
 void tf_opencl_close(tf_runtime *runtime)

@@ -253,6 +253,7 @@ tunefft_status tf_opencl_hand_over(tf_queue *queue, tunefft_status status, cl_ev
 const tf_launcher tf_opencl_launcher = {tf_opencl_close,
                                         tf_opencl_load,
                                         unload,
+                                        tf_opencl_has,
                                         allocate,
                                         release,
                                         pin,

@@ -35,7 +35,7 @@ typedef struct tf_pointer_calls {
 typedef struct tf_opencl {
     cl_context context;
     tf_queue queue;       /* The one that users may borrow. */
-    tf_binary_cache disk; /* Stays closed if the driver has its own. */
+    tf_binary_cache disk; /* If the driver has its own, it only notes what is in there. */
     tf_pointer_calls pointers;
     tf_mutex compiling, lending;
     int program_count, loan_count;
@@ -99,6 +99,7 @@ tunefft_status tf_locate_pointer(const tf_runtime *runtime, tf_memory *memory, c
 extern const tf_launcher tf_opencl_launcher;
 void tf_opencl_close(tf_runtime *runtime);
 tunefft_status tf_opencl_load(const tf_runtime *runtime, const tf_program *program, void **kernel);
+bool tf_opencl_has(const tf_runtime *runtime, const tf_program *program);
 tunefft_status tf_opencl_lend(tf_queue *queue, size_t bytes, tf_borrower borrower, const void *job);
 void tf_opencl_forget(const tf_runtime *runtime, size_t bytes);
 

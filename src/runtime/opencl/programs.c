@@ -21,7 +21,7 @@ static cl_program load(const tf_runtime *runtime, const tf_program *wanted)
     const tf_opencl *state = runtime->state;
     unsigned char *binary = NULL;
     size_t bytes = 0;
-    if (!state->disk.compiler ||
+    if (runtime->quirks.caches_programs ||
         !tf_binary_cache_find(&state->disk, wanted->source, &binary, &bytes)) {
         return NULL;
     }
@@ -100,8 +100,14 @@ static tunefft_status compile_and_save(const tf_runtime *runtime, const tf_progr
 {
     const tf_opencl *state = runtime->state;
     TF_TRY(compile(runtime, wanted, program));
+    if (runtime->quirks.caches_programs) {
+        if (!tf_binary_cache_has(&state->disk, wanted->source)) {
+            tf_binary_cache_save(&state->disk, wanted->source, (const unsigned char *)"", 1);
+        }
+        return TUNEFFT_OK;
+    }
     size_t bytes = 0;
-    unsigned char *binary = state->disk.compiler ? get_binary(*program, &bytes) : NULL;
+    unsigned char *binary = get_binary(*program, &bytes);
     if (binary) {
         tf_binary_cache_save(&state->disk, wanted->source, binary, bytes);
         free(binary);
@@ -124,14 +130,30 @@ tunefft_status tf_opencl_compile(const tf_runtime *runtime, const tf_program *pr
                    : TF_FAIL(TUNEFFT_ERROR_MEMORY, "the OpenCL driver gave no binary of a kernel");
 }
 
+/* Its place in the list, or the length of that. */
+static int find_program(const tf_opencl *state, const char *source)
+{
+    int index = 0;
+    while (index < state->program_count && strcmp(state->programs[index].source, source) != 0) {
+        index++;
+    }
+    return index;
+}
+
+bool tf_opencl_has(const tf_runtime *runtime, const tf_program *program)
+{
+    tf_opencl *state = runtime->state;
+    tf_lock(&state->compiling);
+    const bool is_loaded = find_program(state, program->source) < state->program_count;
+    tf_unlock(&state->compiling);
+    return is_loaded || tf_binary_cache_has(&state->disk, program->source);
+}
+
 static tunefft_status bring_to_front(const tf_runtime *runtime, const tf_program *wanted)
 {
     tf_opencl *state = runtime->state;
     tf_built *list = state->programs;
-    int index = 0;
-    while (index < state->program_count && strcmp(list[index].source, wanted->source) != 0) {
-        index++;
-    }
+    int index = find_program(state, wanted->source);
     if (index == state->program_count) {
         tf_built added = {strdup(wanted->source), NULL};
         if (!added.source) {
