@@ -98,7 +98,8 @@ static void create_fields(grid *data)
 }
 
 /* Returns its seconds. */
-static double plan_ours(tunefft_context *context, grid *data, uint64_t count, uint64_t *lengths)
+static double plan_ours(tunefft_context *context, grid *data, uint64_t count,
+                        const uint64_t *lengths)
 {
     const tunefft_problem problem = {sizeof problem,  TUNEFFT_REAL,
                                      data->precision, .rank = 1,

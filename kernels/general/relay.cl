@@ -68,6 +68,11 @@ INLINE void write_point(const call_t call, const tile_t tile, global const tf_sw
     }
 }
 
+/* With some callbacks this loop cannot be unrolled, which is no cause for a warning. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 INLINE void write_tile(const call_t call, const tile_t tile, global const tf_sweep *sweep)
 {
     const location_t here = call.origin;

@@ -37,7 +37,8 @@ INLINE local cursor_t *cursors_of(const tile_t tile)
 INLINE tile_t open_tile(const call_t call, local cell_t *cells, const index_t first_slot)
 {
     const location_t here = call.origin;
-    tile_t tile = {cells, WORK_ITEMS > 1 ? (uint)SLOTS : 1, (uint)SLOT_CELLS};
+    tile_t tile = {
+        .cells = cells, .slots = WORK_ITEMS > 1 ? (uint)SLOTS : 1, .slot_cells = (uint)SLOT_CELLS};
     tile.occupied = (uint)min(call.slot_end - first_slot, (index_t)tile.slots);
     if (WORK_ITEMS == 1) {
         tile.own = find_slot(call, first_slot, 0);

@@ -54,11 +54,20 @@ INLINE void write_one(const location_t here, const offset_t first, const offset_
     }
 }
 
+/* Left as a loop, this gives wrong results on PoCL 3.1 if only some work-items enter it. A general
+ * kernel on a CPU has only one. */
+#if IS_GENERAL
+#define UNROLL_PARTS
+#else
+#define UNROLL_PARTS UNROLL
+#endif
+
 /* Here and below, each function calls the next only once. That keeps a general kernel small, in
  * which no branch vanishes. */
 INLINE pair_t read_at(const location_t here, const offset_t first, const offset_t delta)
 {
     pair_t z = 0;
+    UNROLL_PARTS
     for (offset_t part = 0; part <= INPUT_JOINS; part++) {
         const pair_t element = read_one(here, first, delta + part * INPUT_JOIN_STEP);
         z = part == 0 ? element : (pair_t)(z.x, element.x);
@@ -69,6 +78,7 @@ INLINE pair_t read_at(const location_t here, const offset_t first, const offset_
 INLINE void write_at(const location_t here, const offset_t first, const offset_t delta,
                      const pair_t z)
 {
+    UNROLL_PARTS
     for (offset_t part = 0; part <= OUTPUT_JOINS; part++) {
         write_one(here, first, delta + part * OUTPUT_JOIN_STEP, part == 0 ? z : (pair_t)(z.y, 0));
     }

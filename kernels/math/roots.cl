@@ -37,8 +37,9 @@ INLINE void twiddle(TABLE const pair_t *table, const uint row_step, const uint r
 INLINE void twist(const location_t here, const uint first, const uint step, const uint radix,
                   complex_t *values)
 {
-    complex_t twiddles[LARGEST_RADIX] = {long_root(here, here.position * first)};
+    complex_t twiddles[LARGEST_RADIX];
     complex_t power = zero();
+    twiddles[0] = long_root(here, here.position * first);
     UNROLL
     for (uint q = 0; q < LARGEST_RADIX; q++) {
         if (q >= radix) {

@@ -166,7 +166,7 @@ void tf_executable_destroy(tf_executable *executable)
         return;
     }
     const tf_runtime *runtime = executable->runtime;
-    const bool may_have_run = executable->tables[0].base != NULL;
+    const bool may_have_run = runtime->launcher && executable->tables[0].base != NULL;
     tf_executable_destroy(executable->successor);
     for (int i = 0; i < executable->schedule.pass_count; i++) {
         if (runtime->launcher) {

@@ -163,9 +163,10 @@ static tf_long find_offset(const merger *state, const bundle *own, const tf_side
     if (side->buffer == TF_BUFFER_WORK || side->buffer == TF_BUFFER_TEMP) {
         const uint64_t bytes = own->scratch_start + (row * slice_count(state, own) + slice) *
                                                         aligned(schedule->scratch_bytes);
-        return (tf_long)(bytes / tf_scalar_bytes(whole->precision) +
-                         (side->buffer == TF_BUFFER_TEMP) * schedule->slice *
-                             schedule->work_scalars);
+        const uint64_t scalars =
+            bytes / tf_scalar_bytes(whole->precision) +
+            (side->buffer == TF_BUFFER_TEMP) * schedule->slice * schedule->work_scalars;
+        return (tf_long)scalars;
     }
     const uint64_t entry = slice * schedule->slice * (uint64_t)whole->axes[1].strides[side->origin];
     return (tf_long)(own->rows[row].offsets[side->origin] + entry) *
@@ -204,8 +205,9 @@ static tunefft_status fill_bundle(void *job, uint64_t index)
 static tunefft_status build(merger *state)
 {
     const tf_row *rows = state->ragged->rows;
-    for (uint64_t i = 0; i < state->ragged->count; i++) {
-        state->bundle_count += i == 0 || rows[i].length != rows[i - 1].length;
+    state->bundle_count = 1;
+    for (uint64_t i = 1; i < state->ragged->count; i++) {
+        state->bundle_count += rows[i].length != rows[i - 1].length;
     }
     tf_schedule *merged = &state->executable->schedule;
     merged->slice = tf_problem_batch(&state->request.problem);

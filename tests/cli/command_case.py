@@ -1,6 +1,7 @@
 """A test case that runs the program named by TUNEFFT_PROGRAM in a folder of its own."""
 
 import csv
+import io
 import os
 import subprocess
 import tempfile
@@ -51,5 +52,5 @@ class CommandCase(unittest.TestCase):
         return dict(line.strip().split(": ", 1) for line in lines)
 
     def read_trace(self, name: str = "trace.csv") -> list[dict[str, str]]:
-        with (self.folder / name).open(newline="") as file:
-            return list(csv.DictReader(file))
+        """Reads the file in one go, since the tuner may be writing it."""
+        return list(csv.DictReader(io.StringIO((self.folder / name).read_text(), newline="")))

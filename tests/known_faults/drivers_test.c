@@ -139,7 +139,7 @@ START_TEST(a_driver_without_nvidias_option_gets_a_plan)
 {
     disguise device = hopper(_i == 0 ? "Portable Computing Language" : "NVIDIA CUDA", "580.1");
     device.refuses_makers_options = true;
-    const driver_record record = transform_as(&device, "c2c-f32-16-b9");
+    const driver_record record = transform_as(&device, "c2c-f32-16-b16");
     /* The second gets it once for the hidden local memory and once for the reported. */
     ck_assert_int_eq(record.refused_builds, _i == 0 ? 0 : 2);
 }

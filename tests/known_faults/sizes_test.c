@@ -102,8 +102,19 @@ START_TEST(an_inverse_real_transform_in_several_passes_spares_its_input)
 }
 END_TEST
 
+/* PoCL 3.1 mistranslates a loop that only the work-items outside the padding enter. */
+START_TEST(reals_that_move_one_by_one_are_right_beside_padding)
+{
+    transform_case test = case_from_text("r2c-f32-10972-b16");
+    test.problem.signal_storage = TUNEFFT_STORAGE_F16;
+    test.options.recipe = "bluestein:11025 [gpu r49.15.15 w225 t1]";
+    assert_case(&test);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, reals_that_move_one_by_one_are_right_beside_padding);
     tcase_add_loop_test(tests, the_last_rows_past_32_bits_are_right, 0,
                         COUNT(large_batches) - !is_full_run());
     tcase_add_loop_test(tests, an_inverse_real_transform_in_several_passes_spares_its_input, 0,

@@ -15,7 +15,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   tunefft_add_suite(native-calls SOURCES calls_test.c double.c ../known_faults/disguise.c
                     LIBRARIES tunefft_static ${CMAKE_DL_LIBS})
   target_include_directories(test-native-calls PRIVATE ${core_headers})
-  foreach(function tf_open_library tf_find_function tf_opencl_compile)
+  foreach(function tf_open_library tf_find_function tf_opencl_compile tf_try_each)
     target_link_options(test-native-calls PRIVATE LINKER:--wrap=${function})
   endforeach()
 endif()

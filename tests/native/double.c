@@ -106,6 +106,28 @@ static bool fails(const char *name)
 /* A call, which has its effects unless it is the one to fail. */
 #define CALL(...) (fails(__func__) ? driver.failure : (__VA_ARGS__, 0))
 
+/* ---- Threads ---- */
+
+// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names.
+tunefft_status __wrap_tf_try_each(tunefft_status (*work)(void *job, uint64_t index), void *job,
+                                  uint64_t count);
+
+/* The items take turns, so that the calls have a fixed order. Like a new thread, each starts
+ * without a context. */
+tunefft_status __wrap_tf_try_each(tunefft_status (*work)(void *job, uint64_t index), void *job,
+                                  uint64_t count)
+{
+    void *const callers = driver.current;
+    tunefft_status status = TUNEFFT_OK;
+    for (uint64_t i = 0; i < count && status == TUNEFFT_OK; i++) {
+        driver.current = NULL;
+        status = work(job, i);
+    }
+    driver.current = callers;
+    return status;
+}
+// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
+
 /* ---- Programs ---- */
 
 static const char marker[] = "// source ";

@@ -75,7 +75,7 @@ static uint64_t address_space_bytes(void)
     return strtoull(line, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
-/* Each table of this length would fit, but not what it takes to compute the last. */
+/* Each table of this length would fit, but not together with what it takes to compute them. */
 START_TEST(tables_that_the_host_cannot_compute_are_refused_before_any_is_made)
 {
     const transform_case test = case_from_text("c2c-f32-50000017");
@@ -85,7 +85,7 @@ START_TEST(tables_that_the_host_cannot_compute_are_refused_before_any_is_made)
     struct rusage after;
     getrlimit(RLIMIT_AS, &old);
     getrusage(RUSAGE_SELF, &before);
-    const struct rlimit tight = {address_space_bytes() + ((uint64_t)3 << 30U), old.rlim_max};
+    const struct rlimit tight = {address_space_bytes() + ((uint64_t)2 << 30U), old.rlim_max};
     tunefft_plan *plan = NULL;
     setrlimit(RLIMIT_AS, &tight);
     const tunefft_status status = plan_case(shared_context(), &test, &plan);

@@ -233,7 +233,7 @@ START_TEST(rows_that_cannot_be_right_are_refused)
 {
     const ragged_case sound = {
         {sizeof(tunefft_problem), .rank = 1, .batch = 2}, 2, {8, 5}, {{0, 8}, {0, 8}}};
-    ragged_case test = sound;
+    ragged_case test;
 #define REFUSED_WITH(change, words) (test = sound, (change), assert_refused(test, words))
     REFUSED_WITH(test.count = 0, "count is 0");
     REFUSED_WITH(test.count = TUNEFFT_MAX_ROWS + 1, "count is");
