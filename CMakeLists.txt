@@ -67,10 +67,13 @@ file(GLOB shipped_tables CONFIGURE_DEPENDS tuner/tables/*.tsv)
 tunefft_embed(tf_kernel_files "${PROJECT_SOURCE_DIR}/kernels/shared.h"
               "${PROJECT_SOURCE_DIR}/kernels/general/description.h" ${kernel_files})
 tunefft_embed(tf_shipped_tables ${shipped_tables})
+file(GLOB shipped_models CONFIGURE_DEPENDS tuner/models/*.tsv)
+tunefft_embed(tf_shipped_models ${shipped_models})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/base/*.c src/problem/*.c src/plan/*.c
      src/codegen/*.c src/runtime/*.c tuner/*.c src/host/*.c src/api/*.c)
-add_library(tunefft_objects OBJECT ${library_sources} tf_kernel_files.c tf_shipped_tables.c)
+add_library(tunefft_objects OBJECT ${library_sources} tf_kernel_files.c tf_shipped_tables.c
+                                   tf_shipped_models.c)
 set_target_properties(tunefft_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                  C_VISIBILITY_PRESET hidden)
 target_include_directories(tunefft_objects PUBLIC include src .)

@@ -21,12 +21,14 @@ find_path(CLFFT_INCLUDE_DIR clFFT.h REQUIRED)
 find_library(CLFFT_LIBRARY clFFT REQUIRED)
 tunefft_embed(tf_copy_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/copy.cl")
 tunefft_embed(tf_power_source "${CMAKE_CURRENT_SOURCE_DIR}/adapters/power.cl")
-add_executable(tunefft-bench main.c adapters/tunefft.c adapters/clfft.c adapters/clfft_api.c
-                             adapters/copy.c tf_copy_source.c tf_power_source.c)
+add_executable(tunefft-bench main.c adapters/tunefft.c adapters/tunefft_api.c adapters/clfft.c
+                             adapters/clfft_api.c adapters/mkl.c adapters/loader.c adapters/copy.c
+                             tf_copy_source.c tf_power_source.c)
 target_include_directories(tunefft-bench SYSTEM PRIVATE "${CLFFT_INCLUDE_DIR}")
 target_link_libraries(tunefft-bench PRIVATE tunefft_bench_core)
 target_compile_definitions(tunefft-bench PRIVATE "CLFFT_PATH=\"${CLFFT_LIBRARY}\"")
 tunefft_install_command(tunefft-bench bench)
+tunefft_install_scripts(bench compare plot-sweep plot-trace report)
 if(TARGET tunefft_clfft)
   target_compile_definitions(tunefft-bench PRIVATE HAVE_DROPIN)
   add_dependencies(tunefft-bench tunefft_clfft)
@@ -60,6 +62,8 @@ if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
 endif()
 
 add_subdirectory(host)
+add_subdirectory(model)
+add_subdirectory(slowdown)
 
 if(TARGET tunefft_mpi)
   add_subdirectory(mpi)

@@ -5,10 +5,12 @@
 #include "job/sweep.h"
 #include "options.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { DEFAULT_BUDGET_SECONDS = 10 };
 
@@ -20,19 +22,24 @@ static const char help[] =
     "Without a batch it fills 512 MiB on a GPU and 32 MiB on a CPU. The kinds conv, rconv and\n"
     "power are pipelines: complex and real convolution, and a windowed power spectrum.\n"
     "\n"
-    "  --suite NAME_OR_FILE  standard, apps, cpu, fusion, perffft, random, or a file of problems\n"
+    "  --suite NAME_OR_FILE  standard, apps, cpu, fit, fusion, perffft, random, or a file\n"
     "  --sweep FROM:TO       every length from FROM to TO in c2c-f32, at most 4096 of them.\n"
     "                        With a step: 100:1000:50. Doubling: 64:65536:x2.\n"
     "                        Other kinds, precisions and batches: r2c-f64-2:64-b1000\n"
     "  --libs A,B            the libraries to run (default: all that suit the device,\n"
-    "                        except tunefft-instant and clfft-dropin)\n"
+    "                        except tunefft-instant, clfft-dropin and mkl)\n"
+    "  --baseline LIBRARY    add the row tunefft-baseline, on another build's libtunefft.so.\n"
+    "                        Without --libs, only that and tunefft run\n"
+    "  --mkl LIBRARY         add the row mkl, on this file of oneMKL (default: libmkl_rt.so)\n"
+    "  --recipe TEXT         run the rows tunefft and tunefft-cuda with this recipe\n"
     "  --csv FILE            where rows go (for a suite or sweep: results/DEVICE/NAME.csv)\n"
     "  --device D            an index from `tunefft devices`, or part of a name\n"
     "  --budget SECONDS      for tuning a problem that is not in the store; 0: none (default: 10)\n"
     "  --inverse             time the inverse of each problem\n"
     "  --in-place            run each problem in place\n"
     "  --graph               replay the rows that run on CUDA from a captured graph\n"
-    "  --rounds N            timed rounds (default: 5 on a GPU, 9 on a CPU)\n"
+    "  --rounds N            timed rounds (default: 5 on a GPU, 9 on a CPU; 5 times\n"
+    "                        as many with --baseline)\n"
     "  --fftw-limit SECONDS  for FFTW's planner (default: 1 beside a GPU, 20 on a CPU)\n"
     "  --timeout SECONDS     for one step of one library (default: 30 on a GPU, 120 on a CPU)\n"
     "  --help\n";
@@ -40,6 +47,9 @@ static const char help[] =
 static const struct option long_options[] = {
     {"suite", required_argument, NULL, 's'},
     {"libs", required_argument, NULL, 'l'},
+    {"baseline", required_argument, NULL, 'B'},
+    {"mkl", required_argument, NULL, 'm'},
+    {"recipe", required_argument, NULL, 'R'},
     {"csv", required_argument, NULL, 'c'},
     {"device", required_argument, NULL, 'd'},
     {"budget", required_argument, NULL, 'b'},
@@ -63,6 +73,16 @@ void settings_print_help(const adapter *const *known)
     putchar('\n');
 }
 
+static bool has_library(const settings *options, const char *name)
+{
+    for (size_t i = 0; i < options->library_count; i++) {
+        if (strcmp(options->libraries[i]->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_library(settings *options, const adapter *const *known, const char *name)
 {
     const char *names[MAX_LIBRARIES + 1] = {0};
@@ -73,10 +93,8 @@ static bool add_library(settings *options, const adapter *const *known, const ch
     if (!option_choice("--libs", name, names, &index)) {
         return false;
     }
-    for (size_t i = 0; i < options->library_count; i++) {
-        if (options->libraries[i] == known[index]) {
-            return FAIL("--libs names %s twice", name);
-        }
+    if (has_library(options, name)) {
+        return FAIL("--libs names %s twice", name);
     }
     options->libraries[options->library_count++] = known[index];
     return true;
@@ -99,6 +117,36 @@ static bool add_libraries(settings *options, const adapter *const *known, const 
     }
 }
 
+static bool ensure_library(settings *options, const adapter *const *known, const char *name)
+{
+    return has_library(options, name) || add_library(options, known, name);
+}
+
+/* Adds the rows that run by default, and those that an option implies. */
+static bool complete_libraries(settings *options, const adapter *const *known)
+{
+    static const char baseline[] = "tunefft-baseline";
+    if (!options->libraries_named && options->baseline_path) {
+        add_libraries(options, known, "tunefft");
+    }
+    for (size_t i = 0; !options->libraries_named && known[i]; i++) {
+        if (!known[i]->only_by_name) {
+            options->libraries[options->library_count++] = known[i];
+        }
+    }
+    if ((options->baseline_path && !ensure_library(options, known, baseline)) ||
+        (options->mkl_path && !ensure_library(options, known, "mkl"))) {
+        return false;
+    }
+    if (!options->baseline_path && has_library(options, baseline)) {
+        return FAIL("the row %s needs --baseline", baseline);
+    }
+    options->mkl_path = options->mkl_path ? options->mkl_path : "libmkl_rt.so";
+    return !options->recipe || has_library(options, "tunefft") ||
+           has_library(options, "tunefft-cuda") ||
+           FAIL("--recipe needs the row tunefft or tunefft-cuda");
+}
+
 static bool read_budget(const char *text, double *seconds)
 {
     char *end = NULL;
@@ -111,6 +159,16 @@ static bool apply_option(int letter, const adapter *const *known, settings *opti
     switch (letter) {
     case 'l':
         return add_libraries(options, known, optarg);
+    case 'B':
+        options->baseline_path = optarg;
+        return access(optarg, R_OK) == 0 ||
+               FAIL("--baseline: cannot read '%s': %s", optarg, strerror(errno));
+    case 'm':
+        options->mkl_path = optarg;
+        return *optarg || FAIL("--mkl needs the name of a library");
+    case 'R':
+        options->recipe = optarg;
+        return *optarg || FAIL("--recipe needs a recipe, as 'tunefft explain' prints it");
     case 'c':
         options->csv_path = optarg;
         return *optarg || FAIL("--csv needs the name of a file");
@@ -159,17 +217,15 @@ exit_status settings_parse(int argc, char **argv, const adapter *const *known, s
             return STATUS_WRONG_CALL;
         }
     }
-    for (; !options->libraries_named && *known; known++) {
-        if (!(*known)->only_by_name) {
-            options->libraries[options->library_count++] = *known;
-        }
+    if (!complete_libraries(options, known)) {
+        return STATUS_WRONG_CALL;
     }
     if ((suite_name != NULL) + (sweep != NULL) + (optind < argc) != 1) {
         return WRONG_CALL("give one of: problems, such as c2c-f32-1024; --suite; --sweep");
     }
     return sweep ? sweep_load(sweep, &options->problems)
-                 : suite_load_with_pipelines(suite_name, argv + optind, argc - optind,
-                                             &options->problems);
+                 : suite_load_for_benchmark(suite_name, argv + optind, argc - optind,
+                                            &options->problems);
 }
 
 void settings_fit_machine(settings *options, const machine *host)
@@ -185,7 +241,7 @@ void settings_fit_machine(settings *options, const machine *host)
     /* A GPU repeats itself within a percent. A CPU shares its cores and caches with the system. */
     options->round_seconds = host->is_cpu ? 0.04 : 0.01;
     if (options->rounds == 0) {
-        options->rounds = host->is_cpu ? 9 : 5;
+        options->rounds = (uint64_t)(host->is_cpu ? 9 : 5) * (options->baseline_path ? 5 : 1);
     }
     if (options->fftw_limit_seconds == 0) {
         options->fftw_limit_seconds = host->is_cpu ? 20 : 1;

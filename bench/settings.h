@@ -18,6 +18,9 @@ typedef struct settings {
     bool libraries_named;
     const char *csv_path;
     const char *device;
+    const char *recipe;
+    const char *baseline_path;
+    const char *mkl_path;
     bool inverse;
     bool in_place;
     bool graph;

@@ -62,3 +62,23 @@ function(tunefft_install_command target component)
     install(TARGETS ${target} COMPONENT ${component})
   endif()
 endfunction()
+
+# tunefft_install_scripts(COMPONENT NAME...)
+#
+# Installs scripts/NAME beside the modules that it imports, and a link tunefft-NAME as a command.
+function(tunefft_install_scripts component)
+  if(NOT TUNEFFT_INSTALL)
+    return()
+  endif()
+  set(folder "${CMAKE_INSTALL_DATADIR}/tunefft")
+  file(RELATIVE_PATH from_commands "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/tunefft")
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/scripts/benchlib" DESTINATION "${folder}"
+          COMPONENT ${component} FILES_MATCHING PATTERN "*.py" PATTERN __pycache__ EXCLUDE)
+  foreach(name ${ARGN})
+    set(link "${CMAKE_CURRENT_BINARY_DIR}/tunefft-${name}")
+    file(CREATE_LINK "${from_commands}/${name}" "${link}" SYMBOLIC)
+    install(PROGRAMS "${PROJECT_SOURCE_DIR}/scripts/${name}" DESTINATION "${folder}"
+            COMPONENT ${component})
+    install(FILES "${link}" DESTINATION "${CMAKE_INSTALL_BINDIR}" COMPONENT ${component})
+  endforeach()
+endfunction()

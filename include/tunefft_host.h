@@ -23,6 +23,8 @@ typedef struct tunefft_host_options {
     /* The imaginary plane of a planar side. In place, the output's may be left out. */
     const void *input_imag;
     void *output_imag;
+    /* As in tunefft_plan_options. Where the data is copied, it must suit packed arrays. */
+    const char *recipe;
 } tunefft_host_options;
 
 /* Transforms `input` into `output`. Each points to the element whose indices are all zero, and

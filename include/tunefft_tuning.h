@@ -39,6 +39,24 @@ typedef struct tunefft_trial {
     const char *message;           /* Why it failed, or "". */
 } tunefft_trial;
 
+/* Where the time of one launch goes. Its figures are for the whole batch. */
+typedef struct tunefft_launch_profile {
+    size_t struct_size;
+    uint32_t first_pass;
+    uint32_t pass_count; /* More than 1 in a chain. */
+    double time_us;      /* Measured with the other launches left out. */
+    double model_us;
+    double bytes;      /* That it reads and writes, apart from tables and from within a chain. */
+    double operations; /* On real numbers. A product that is fused with a sum counts once. */
+    double copy_share; /* Its bandwidth over that of a copy of the input. */
+    /* An estimate of the share of a GPU's work-items, or of a CPU's lanes, that it keeps busy. */
+    double occupancy;
+    /* The limit that it is nearest: "launch", "memory", "cache" (which includes local memory),
+     * "arithmetic" or "latency". "" if it is none of the first two, and the model has no more.
+     * The string is static. */
+    const char *limit;
+} tunefft_launch_profile;
+
 typedef struct tunefft_tune_options {
     size_t struct_size;
     tunefft_effort effort; /* TUNEFFT_MEASURE, the default, or TUNEFFT_EXHAUSTIVE. */
@@ -61,7 +79,15 @@ typedef struct tunefft_tune_options {
                      double seconds_left, void *user_data);
     uint32_t prebuild_jobs; /* How many recipes `prebuild` compiles at once. Default: 1. */
 
-    void *user_data; /* For both callbacks, which run on the calling thread. */
+    void *user_data; /* For all callbacks, which run on the calling thread. */
+
+    /* In place of a search, check and time exactly these recipes, in their order and with no
+     * budget. No trial or winner is stored. One that does not suit the problem has failed to build.
+     */
+    const char *const *recipes;
+    uint64_t recipe_count;
+    /* Only with `recipes`: called for each launch of one that was right, after `on_trial`. */
+    void (*on_launch)(const tunefft_launch_profile *launch, void *user_data);
 } tunefft_tune_options;
 
 typedef struct tunefft_tune_result {
@@ -102,6 +128,16 @@ TUNEFFT_API tunefft_status tunefft_tune_watch(int (*on_trial)(const tunefft_tria
 TUNEFFT_API tunefft_status tunefft_tune_reject(tunefft_context *context,
                                                const tunefft_problem *problem, const char *recipe,
                                                tunefft_trial_outcome outcome);
+
+/* tunefft_tune() and tunefft_tune_reject() for a convolution. */
+TUNEFFT_API tunefft_status tunefft_tune_convolution(tunefft_context *context,
+                                                    const tunefft_convolution *convolution,
+                                                    const tunefft_tune_options *options,
+                                                    tunefft_tune_result *result);
+TUNEFFT_API tunefft_status tunefft_tune_reject_convolution(tunefft_context *context,
+                                                           const tunefft_convolution *convolution,
+                                                           const char *recipe,
+                                                           tunefft_trial_outcome outcome);
 
 /* ---- The store ------------------------------------------------------------------------------- */
 

@@ -70,7 +70,7 @@ static tunefft_status draft(tf_tuner *tuner, tf_request request, bool needs_twin
     request.needs_twin = needs_twin;
     TF_TRY(tf_tuner_choose(tuner, &request, needs_twin, &planned, &found->origin));
     found->recipe = planned->schedule.recipe;
-    found->run_us = tf_schedule_cost_us(&request, &planned->schedule);
+    found->run_us = tf_pass_cost_us(&request, &planned->schedule, TF_ALL_PASSES);
     int left = planned->schedule.launch_count;
     while (left > 0 && runtime->launcher->has(runtime, &planned->programs[left - 1])) {
         left--;
@@ -94,7 +94,7 @@ static tunefft_status list_candidates(tf_tuner *tuner, const tf_request *request
     }
     tf_schedule schedule;
     TF_TRY(tf_plan(request, &general->recipe, &schedule));
-    general->run_us = fmax(tf_schedule_cost_us(request, &schedule),
+    general->run_us = fmax(tf_pass_cost_us(request, &schedule, TF_ALL_PASSES),
                            all[SAME].run_us * (1 + least_loss_share) + least_loss_us);
     tf_schedule_free(&schedule);
     return TUNEFFT_OK;
@@ -129,7 +129,7 @@ static tunefft_status start(tf_tuner *tuner, tf_adaptation *state, tf_executable
     const choice wanted = status == TUNEFFT_OK ? choose(state->candidates) : BEST;
     chosen = UNDECIDED;
     atomic_compare_exchange_strong(place, &chosen, (unsigned char)wanted);
-    state->reached = status == TUNEFFT_OK ? *place : BEST;
+    state->reached = status == TUNEFFT_OK ? (int)*place : BEST;
     if (state->reached != BEST) {
         const candidate *first = &state->candidates[state->reached];
         const tunefft_status built =
@@ -139,7 +139,8 @@ static tunefft_status start(tf_tuner *tuner, tf_adaptation *state, tf_executable
             return built == TUNEFFT_OK ? tf_log_choice(*executable, *origin) : built;
         }
         tf_log_line(&tuner->runtime->log, "compiling at once: %s", tunefft_last_error());
-        state->reached = *place = BEST;
+        *place = BEST;
+        state->reached = BEST;
     }
     return tf_tuner_choose(tuner, request, false, executable, origin);
 }

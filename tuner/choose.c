@@ -10,7 +10,7 @@
 #include "plan/families/family.h"
 #include "plan/model/candidates.h"
 #include "plan/model/cost.h"
-#include "tuner/tuner.h"
+#include "tuner/records.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -89,22 +89,9 @@ tf_search_depth tf_tuner_depth(tf_tuner *tuner, const tf_request *request)
     return found ? winner.depth : TF_SEARCH_INTERRUPTED;
 }
 
-/* What is known of a recipe. One that has not been tried counts as sound. */
-static tunefft_trial_outcome outcome_of(tf_tuner *tuner, const char *key, const char *recipe)
+static bool may_use(const chooser *state, const tf_recipe *recipe)
 {
-    tf_trial_record record;
-    return tf_store_find_trial(tuner->store, key, recipe, &record) ? record.outcome
-                                                                   : TUNEFFT_TRIAL_OK;
-}
-
-bool tf_tuner_is_rejected(tf_tuner *tuner, const char *key, const char *recipe)
-{
-    return outcome_of(tuner, key, recipe) != TUNEFFT_TRIAL_OK;
-}
-
-static bool may_use(const chooser *state, const char *recipe)
-{
-    const tunefft_trial_outcome outcome = outcome_of(state->tuner, state->key, recipe);
+    const tunefft_trial_outcome outcome = tf_outcome_of(state->tuner, state->request, recipe);
     const bool was_refused =
         outcome == TUNEFFT_TRIAL_BUILD_FAILED || outcome == TUNEFFT_TRIAL_LAUNCH_FAILED;
     return outcome == TUNEFFT_TRIAL_OK || (was_refused && state->retries_refusals);
@@ -116,7 +103,7 @@ static tunefft_status try_recipe(const chooser *state, const tf_recipe *recipe)
     TF_TRY(tf_recipe_to_text(recipe, &text));
     const tf_runtime *runtime = state->tuner->runtime;
     const tunefft_status status =
-        may_use(state, text)
+        may_use(state, recipe)
             ? tf_executable_create(runtime, state->request, recipe, state->executable)
             : TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                       "recipe: a search has seen it fail on this device");
@@ -179,7 +166,7 @@ static double cost_us(const tf_request *request, const tf_recipe *recipe)
     if (tf_plan(request, recipe, &schedule) != TUNEFFT_OK) {
         return INFINITY;
     }
-    const double total_us = tf_schedule_cost_us(request, &schedule);
+    const double total_us = tf_pass_cost_us(request, &schedule, TF_ALL_PASSES);
     tf_schedule_free(&schedule);
     return total_us;
 }

@@ -48,6 +48,10 @@ tunefft_status tf_log_choice(const tf_executable *executable, tunefft_origin ori
 tunefft_status tf_tuner_search(tf_tuner *tuner, const tf_request *request,
                                const tunefft_tune_options *options, tunefft_tune_result *result);
 
+/* The same for options that name their own recipes. */
+tunefft_status tf_tuner_measure(tf_tuner *tuner, const tf_request *request,
+                                const tunefft_tune_options *options, tunefft_tune_result *result);
+
 /* The problem's key in the store, which the caller frees. */
 tunefft_status tf_tuner_key(const tf_problem *problem, char **key);
 
@@ -57,8 +61,5 @@ tunefft_status tf_tuner_winner_key(const tf_request *request, char **key);
 
 /* How far the searches for this request have got. */
 tf_search_depth tf_tuner_depth(tf_tuner *tuner, const tf_request *request);
-
-/* Whether a search has seen this recipe fail on the problem with that key. */
-bool tf_tuner_is_rejected(tf_tuner *tuner, const char *key, const char *recipe);
 
 #endif

@@ -11,7 +11,7 @@
 
 typedef enum row_status { ROW_OK, ROW_UNSUPPORTED, ROW_WRONG, ROW_FAILED } row_status;
 
-enum { VERSION_BYTES = 64, NOTE_BYTES = 400 };
+enum { VERSION_BYTES = 64, NOTE_BYTES = 400, RECIPE_BYTES = 2048 };
 
 /* Leaves a line for the user, usually the cause of a status, and returns that status. */
 row_status note(row_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -70,6 +70,7 @@ typedef struct adapter_state {
     bool cold;         /* Whether the plan is to make no use of earlier ones. */
     bool wants_search; /* Set by `plan` to have `search` called, and then to start afresh. */
     char version[VERSION_BYTES]; /* Set by `open`. */
+    char recipe[RECIPE_BYTES];   /* Set by tunefft's `plan`. */
 } adapter_state;
 
 typedef struct adapter {
@@ -101,9 +102,11 @@ extern const adapter tunefft_model_adapter;
 extern const adapter tunefft_staged_adapter;
 extern const adapter tunefft_instant_adapter;
 extern const adapter tunefft_cuda_adapter;
+extern const adapter tunefft_baseline_adapter;
 extern const adapter clfft_adapter;
 extern const adapter clfft_dropin_adapter;
 extern const adapter fftw_adapter;
+extern const adapter mkl_adapter;
 extern const adapter vkfft_adapter;
 extern const adapter cufft_adapter;
 extern const adapter copy_adapter;

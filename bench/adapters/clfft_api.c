@@ -1,25 +1,19 @@
 /* Loads the real clFFT or our drop-in. Only the drop-in brings tunefft's functions with it. */
 #include "clfft_api.h"
 
+#include "loader.h"
+
 #include <dlfcn.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #define SONAME "libclFFT.so.2"
 
-static row_status find(void *library, const char *name, void *function)
-{
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address ? ROW_OK : note(ROW_FAILED, SONAME " lacks %s", name);
-}
-
 static row_status find_all(void *library, clfft_api *api)
 {
-#define FIND(name) TRY(find(library, "clfft" #name, &api->name));
+#define FIND(name) TRY(find_function(library, "clfft" #name, &api->name));
     CLFFT_FUNCTIONS(FIND)
     return ROW_OK;
 }

@@ -1,7 +1,8 @@
-/* tunefft: tuned, by the cost model alone, with the staged or the general kernels, and tuned
- * through CUDA. */
+/* tunefft: tuned, by the cost model alone, with the staged or the general kernels, tuned
+ * through CUDA, and in another build. */
 #include "cuda/cuda_memory.h"
 #include "opencl_memory.h"
+#include "tunefft_api.h"
 #include "tunefft_cuda.h"
 
 #include <stdio.h>
@@ -24,12 +25,12 @@ static row_status translate(tunefft_status status)
         return ROW_OK;
     }
     return note(status == TUNEFFT_ERROR_UNSUPPORTED ? ROW_UNSUPPORTED : ROW_FAILED, "%s",
-                tunefft_last_error());
+                tunefft.last_error());
 }
 
 static row_status open_library(adapter_state *state)
 {
-    snprintf(state->version, sizeof state->version, "%s", tunefft_version());
+    snprintf(state->version, sizeof state->version, "%s", tunefft.version());
     return ROW_OK;
 }
 
@@ -40,15 +41,12 @@ static row_status prepare(adapter_state *state)
         .struct_size = sizeof options, .opencl_context = opencl.context, .device = opencl.device};
     return translate(stream
                          ? tunefft_cuda_context_create(TUNEFFT_CUDA_CURRENT_DEVICE, NULL, &context)
-                         : tunefft_context_create(&options, &context));
+                         : tunefft.context_create(&options, &context));
 }
 
 static row_status plan_convolution(const adapter_state *state, const tunefft_plan_options *options)
 {
     const tunefft_problem *problem = &state->work.problem;
-    if (problem->rank > TUNEFFT_MAX_CONVOLUTION_RANK) {
-        return note(ROW_UNSUPPORTED, "more than %d axes", TUNEFFT_MAX_CONVOLUTION_RANK);
-    }
     tunefft_convolution convolution = {.struct_size = sizeof convolution,
                                        .kind = problem->kind,
                                        .precision = problem->precision,
@@ -56,11 +54,11 @@ static row_status plan_convolution(const adapter_state *state, const tunefft_pla
                                        .batch = problem->batch};
     memcpy(convolution.shape, problem->shape, problem->rank * sizeof *problem->shape);
     tunefft_plan_info info = {.struct_size = sizeof info};
-    TRY(translate(tunefft_plan_create_convolution(context, &convolution, options, &plan)));
-    TRY(translate(tunefft_plan_get_info(plan, TUNEFFT_FORWARD, &info)));
+    TRY(translate(tunefft.plan_create_convolution(context, &convolution, options, &plan)));
+    TRY(translate(tunefft.plan_get_info(plan, TUNEFFT_FORWARD, &info)));
     TRY(memory->allocate(info.filter_spectrum_bytes, &filter_spectrum));
     TRY(translate(stream ? tunefft_cuda_enqueue_filter(plan, stream, state->table, filter_spectrum)
-                         : tunefft_enqueue_filter(plan, opencl.queue, state->table, 0,
+                         : tunefft.enqueue_filter(plan, opencl.queue, state->table, 0,
                                                   filter_spectrum, 0, NULL, NULL)));
     return memory->finish();
 }
@@ -79,7 +77,7 @@ static row_status plan_power(const job *work, tunefft_plan_options options)
         .struct_size = sizeof store, .source = source, .element_bytes = real_bytes};
     options.load = &load;
     options.store = &store;
-    return translate(tunefft_plan_create(context, &work->problem, &options, &plan));
+    return translate(tunefft.plan_create(context, &work->problem, &options, &plan));
 }
 
 static row_status plan_job(const adapter_state *state, const tunefft_plan_options *options)
@@ -90,21 +88,19 @@ static row_status plan_job(const adapter_state *state, const tunefft_plan_option
     case PIPELINE_POWER:
         return plan_power(&state->work, *options);
     default:
-        return translate(tunefft_plan_create(context, &state->work.problem, options, &plan));
+        return translate(tunefft.plan_create(context, &state->work.problem, options, &plan));
     }
 }
 
-static row_status create_plan(const adapter_state *state, tunefft_effort effort,
-                              tunefft_family family, tunefft_origin *origin)
+static row_status create_plan(adapter_state *state, tunefft_plan_options options,
+                              tunefft_origin *origin)
 {
     static const char *const origins[] = {"model", "shipped", "store", "caller"};
-    const tunefft_plan_options options = {.struct_size = sizeof options,
-                                          .effort = effort,
-                                          .family = family,
-                                          .budget_seconds = state->options->budget_seconds};
+    options.struct_size = sizeof options;
+    options.budget_seconds = state->options->budget_seconds;
     tunefft_plan_info info = {.struct_size = sizeof info};
     TRY(plan_job(state, &options));
-    TRY(translate(tunefft_plan_get_info(plan, job_direction(&state->work), &info)));
+    TRY(translate(tunefft.plan_get_info(plan, job_direction(&state->work), &info)));
     /* Like a plan of cuFFT, this one then has its work area. */
     if (stream && info.scratch_bytes > 0) {
         TRY(memory->allocate(info.scratch_bytes, &scratch));
@@ -112,6 +108,7 @@ static row_status create_plan(const adapter_state *state, tunefft_effort effort,
     if (origin) {
         *origin = info.origin;
     }
+    snprintf(state->recipe, sizeof state->recipe, "%s", info.recipe);
     return note(ROW_OK, "%s: %s", origins[info.origin], info.recipe);
 }
 
@@ -119,30 +116,36 @@ static row_status create_plan(const adapter_state *state, tunefft_effort effort,
 static row_status plan_tuned(adapter_state *state)
 {
     tunefft_origin origin = TUNEFFT_ORIGIN_MODEL;
-    TRY(create_plan(state, TUNEFFT_ESTIMATE, TUNEFFT_FAMILY_ANY, &origin));
-    state->wants_search =
-        state->cold && state->options->budget_seconds > 0 && origin != TUNEFFT_ORIGIN_STORE;
+    TRY(create_plan(state, (tunefft_plan_options){.recipe = state->options->recipe}, &origin));
+    state->wants_search = state->cold && state->options->budget_seconds > 0 &&
+                          !state->options->recipe && origin != TUNEFFT_ORIGIN_STORE;
     return ROW_OK;
+}
+
+/* It leaves the search, and so the store, to the build under test. */
+static row_status plan_baseline(adapter_state *state)
+{
+    return create_plan(state, (tunefft_plan_options){0}, NULL);
 }
 
 static row_status search(adapter_state *state)
 {
-    return create_plan(state, TUNEFFT_MEASURE, TUNEFFT_FAMILY_ANY, NULL);
+    return create_plan(state, (tunefft_plan_options){.effort = TUNEFFT_MEASURE}, NULL);
 }
 
 static row_status plan_model(adapter_state *state)
 {
-    return create_plan(state, TUNEFFT_MODEL_ONLY, TUNEFFT_FAMILY_ANY, NULL);
+    return create_plan(state, (tunefft_plan_options){.effort = TUNEFFT_MODEL_ONLY}, NULL);
 }
 
 static row_status plan_staged(adapter_state *state)
 {
-    return create_plan(state, TUNEFFT_ESTIMATE, TUNEFFT_FAMILY_STAGED, NULL);
+    return create_plan(state, (tunefft_plan_options){.family = TUNEFFT_FAMILY_STAGED}, NULL);
 }
 
 static row_status plan_instant(adapter_state *state)
 {
-    return create_plan(state, TUNEFFT_INSTANT, TUNEFFT_FAMILY_ANY, NULL);
+    return create_plan(state, (tunefft_plan_options){.effort = TUNEFFT_INSTANT}, NULL);
 }
 
 static row_status launch_on_cuda(const adapter_state *state)
@@ -164,14 +167,14 @@ static row_status launch(adapter_state *state)
         return launch_on_cuda(state);
     }
     if (state->work.pipeline == PIPELINE_CONVOLUTION) {
-        return translate(tunefft_enqueue_convolution(
+        return translate(tunefft.enqueue_convolution(
             plan, opencl.queue, state->input, filter_spectrum, state->output, NULL, 0, NULL, NULL));
     }
     const tunefft_enqueue_options windowed = {.struct_size = sizeof windowed,
                                               .load_data = state->table};
     const tunefft_enqueue_options *options =
         state->work.pipeline == PIPELINE_POWER ? &windowed : NULL;
-    return translate(tunefft_enqueue(plan, job_direction(&state->work), opencl.queue, state->input,
+    return translate(tunefft.enqueue(plan, job_direction(&state->work), opencl.queue, state->input,
                                      state->output, options, 0, NULL, NULL));
 }
 
@@ -183,7 +186,7 @@ static void release_plan(void)
     if (scratch) {
         memory->release(scratch);
     }
-    tunefft_plan_destroy(plan);
+    tunefft.plan_destroy(plan);
     filter_spectrum = scratch = NULL;
     plan = NULL;
 }
@@ -191,7 +194,7 @@ static void release_plan(void)
 static void release(void)
 {
     release_plan();
-    tunefft_context_destroy(context);
+    tunefft.context_destroy(context);
     context = NULL;
 }
 
@@ -222,6 +225,20 @@ const adapter tunefft_instant_adapter = {.name = "tunefft-instant",
                                          .prepare = prepare_instant,
                                          .plan = plan_instant,
                                          OPENCL_FIELDS};
+
+static row_status open_baseline(adapter_state *state)
+{
+    TRY(load_other_tunefft(state->options->baseline_path));
+    return open_library(state);
+}
+
+const adapter tunefft_baseline_adapter = {.name = "tunefft-baseline",
+                                          .memory = &opencl_memory,
+                                          .only_by_name = true,
+                                          .open = open_baseline,
+                                          .prepare = prepare,
+                                          .plan = plan_baseline,
+                                          COMMON_FIELDS};
 
 #ifdef HAVE_CUFFT
 static row_status open_on_cuda(adapter_state *state)

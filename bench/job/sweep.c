@@ -127,7 +127,7 @@ exit_status sweep_load(const char *text, suite *problems)
         arguments[count] = texts[count];
         count++;
     }
-    const exit_status status = suite_load_with_pipelines(NULL, arguments, count, problems);
+    const exit_status status = suite_load_for_benchmark(NULL, arguments, count, problems);
     free(texts);
     if (status == STATUS_OK) {
         name_suite(&range, problems);

@@ -12,6 +12,7 @@
 
 /* A library has the source, the input, the output and, as a rule, scratch of the same size. */
 enum { BUFFERS_PER_LIBRARY = 4 };
+enum { ROUNDS_PER_PROCESS = 7 };
 
 /* A set of libraries: bit i stands for worker i and row i. */
 typedef uint32_t library_set;
@@ -59,6 +60,7 @@ static void record(row *line, step what, const reply *answer)
         line->plan_cold_seconds = answer->value;
     } else if (what == STEP_PLAN_WARM && answer->status == ROW_OK) {
         line->plan_warm_seconds = answer->value;
+        memcpy(line->recipe, answer->recipe, sizeof line->recipe);
     }
 }
 
@@ -118,25 +120,48 @@ static void plan(bench *run, result *outcome, library_set libraries)
     ask(run, outcome, libraries, STEP_PLAN_WARM, false);
 }
 
+/* On a CPU, where a process's pages and threads happen to lie can make it a tenth slower for all
+ * its life. Two builds can only be told apart if each has had several. */
+static void renew_processes(bench *run, result *outcome, library_set libraries)
+{
+    for (size_t i = 0; i < run->options->library_count; i++) {
+        row *line = &outcome->rows[i];
+        const double plan_seconds = line->plan_warm_seconds;
+        if ((libraries & only(i)) && line->library->is_ours) {
+            child_stop(&run->workers[i].process);
+            ask(run, outcome, only(i), STEP_LOAD, false);
+            ask(run, outcome, only(i), STEP_PLAN_WARM, false);
+            line->plan_warm_seconds = plan_seconds;
+        }
+    }
+}
+
 static void time_rounds(bench *run, result *outcome, library_set libraries)
 {
     const size_t count = run->options->library_count;
     const size_t rounds = run->options->rounds;
-    double times[MAX_LIBRARIES][MAX_ROUNDS];
+    const bool renews = run->options->baseline_path && run->host->is_cpu;
     for (size_t round = 0; round < rounds; round++) {
+        if (renews && round > 0 && round % ROUNDS_PER_PROCESS == 0) {
+            renew_processes(run, outcome, libraries);
+        }
         for (size_t turn = 0; turn < count; turn++) {
             /* Every other round goes backwards, so that nobody always follows the same library. */
             const size_t i = round % 2 ? count - 1 - turn : turn;
             ask(run, outcome, libraries & only(i), STEP_ROUND, false);
-            times[i][round] = run->workers[i].answer.value;
+            if (libraries & only(i)) {
+                outcome->rows[i].round_seconds[round] = run->workers[i].answer.value;
+            }
         }
     }
     for (size_t i = 0; i < count; i++) {
         row *line = &outcome->rows[i];
         if ((libraries & only(i)) && line->status == ROW_OK) {
-            line->median_seconds = median(times[i], rounds);
-            line->min_seconds = times[i][0];
-            line->max_seconds = times[i][rounds - 1];
+            double sorted[MAX_ROUNDS];
+            memcpy(sorted, line->round_seconds, sizeof sorted);
+            line->median_seconds = median(sorted, rounds);
+            line->min_seconds = sorted[0];
+            line->max_seconds = sorted[rounds - 1];
         }
     }
 }
@@ -162,7 +187,7 @@ static void set_all_rows(const bench *run, result *outcome, row_status status, c
 {
     for (size_t i = 0; i < run->options->library_count; i++) {
         row *line = &outcome->rows[i];
-        *line = (row){run->options->libraries[i], status, NAN, NAN, NAN, NAN, NAN, NAN, "", ""};
+        *line = (row){run->options->libraries[i], status, NAN, NAN, NAN, {0}, NAN, NAN, NAN};
         snprintf(line->note, sizeof line->note, "%s", cause);
     }
 }

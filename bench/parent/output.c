@@ -34,8 +34,8 @@ static void write_headers(const results_file *results, const settings *options, 
     }
 }
 
-static void write_row(const results_file *results, const machine *host, const job *work,
-                      const row *line)
+static void write_row(const results_file *results, const settings *options, const machine *host,
+                      const job *work, const row *line)
 {
     const adapter *library = line->library;
     const csv_row columns = {.problem = work->name,
@@ -51,7 +51,10 @@ static void write_row(const results_file *results, const machine *host, const jo
                              .flops = library->is_copy ? NAN : job_flops(work),
                              .error = line->error,
                              .plan_cold_seconds = line->plan_cold_seconds,
-                             .plan_warm_seconds = line->plan_warm_seconds};
+                             .plan_warm_seconds = line->plan_warm_seconds,
+                             .round_seconds = line->round_seconds,
+                             .round_count = line->status == ROW_OK ? options->rounds : 0,
+                             .recipe = line->recipe};
     csv_write_row(results->csv, &columns);
     if (results->record && line->status == ROW_OK && *line->note && !library->is_copy) {
         fprintf(results->record, "%s ", work->name);
@@ -72,7 +75,7 @@ bool output_add(results_file *results, const settings *options, const machine *h
         write_headers(results, options, host);
     }
     for (size_t i = 0; i < options->library_count; i++) {
-        write_row(results, host, &outcome->work, &outcome->rows[i]);
+        write_row(results, options, host, &outcome->work, &outcome->rows[i]);
     }
     return results_flush(results);
 }

@@ -11,10 +11,12 @@ typedef struct row {
     double median_seconds;
     double min_seconds;
     double max_seconds;
+    double round_seconds[MAX_ROUNDS]; /* In their order, if the row is ok. */
     double error;
     double plan_cold_seconds;
     double plan_warm_seconds;
     char version[VERSION_BYTES];
+    char recipe[RECIPE_BYTES];
     char note[NOTE_BYTES];
 } row;
 

@@ -18,7 +18,7 @@ void table_print_progress(const settings *options, const result *outcome)
 {
     for (size_t i = 0; i < options->library_count; i++) {
         const row *line = &outcome->rows[i];
-        fprintf(stderr, "    %-15s", line->library->name);
+        fprintf(stderr, "    %-16s", line->library->name);
         if (line->status == ROW_OK) {
             fprintf(stderr, "%11.1f us", 1e6 * line->median_seconds);
         } else {

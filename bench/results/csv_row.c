@@ -9,7 +9,7 @@
 void csv_write_header(FILE *file)
 {
     fputs("problem,batch,library,version,device,status,median_us,min_us,max_us,"
-          "gflops,rel_l2_error,plan_cold_ms,plan_warm_ms\n",
+          "gflops,rel_l2_error,plan_cold_ms,plan_warm_ms,rounds_us,recipe\n",
           file);
 }
 
@@ -39,5 +39,11 @@ void csv_write_row(FILE *file, const csv_row *row)
     }
     write_figure(file, 1e3 * row->plan_cold_seconds);
     write_figure(file, 1e3 * row->plan_warm_seconds);
+    fputc(',', file);
+    for (size_t i = 0; i < row->round_count; i++) {
+        fprintf(file, "%s%.3f", i ? " " : "", 1e6 * row->round_seconds[i]);
+    }
+    fputc(',', file);
+    csv_write_text(file, row->recipe ? row->recipe : "");
     fputc('\n', file);
 }

@@ -20,6 +20,9 @@ typedef struct csv_row {
     double error;
     double plan_cold_seconds;
     double plan_warm_seconds;
+    const double *round_seconds;
+    size_t round_count;
+    const char *recipe; /* May be NULL. */
 } csv_row;
 
 void csv_write_header(FILE *file);

@@ -146,6 +146,7 @@ void worker_main(int channel, const void *argument)
         answer.status = take_step(&self, &asked, &answer.value);
         answer.wants_search = self.test.state.wants_search;
         memcpy(answer.version, self.test.state.version, sizeof answer.version);
+        memcpy(answer.recipe, self.test.state.recipe, sizeof answer.recipe);
         note_take(answer.note);
         fflush(stdout);
         channel_send(channel, &answer, sizeof answer);

@@ -27,6 +27,7 @@ typedef struct reply {
     double value;
     bool wants_search;
     char version[VERSION_BYTES];
+    char recipe[RECIPE_BYTES];
     char note[NOTE_BYTES];
 } reply;
 

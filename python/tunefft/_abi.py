@@ -157,6 +157,7 @@ class HostOptions(Struct):
         slice_bytes=u64,
         input_imag=c_void_p,
         output_imag=c_void_p,
+        recipe=c_char_p,
     )
 
 
@@ -188,6 +189,9 @@ class TuneOptions(Struct):
         prebuild=c_void_p,
         prebuild_jobs=u32,
         user_data=c_void_p,
+        recipes=c_void_p,
+        recipe_count=u64,
+        on_launch=c_void_p,
     )
 
 

@@ -39,10 +39,11 @@ def same_sort(function: Callable[Concatenate[Input, P], Array]) -> Function[P]:
 
 @dataclass(frozen=True)
 class Effort:
-    """How plans are chosen: an index of _abi.EFFORTS, and the seconds of a search."""
+    """How plans are chosen: an index of _abi.EFFORTS and the seconds of a search, or a recipe."""
 
     level: int = 0
     budget_seconds: float = 0
+    recipe: bytes | None = None
 
     @property
     def searches(self) -> bool:

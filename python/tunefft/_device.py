@@ -34,7 +34,9 @@ def _build_options(context: Handle) -> str:
 @lru_cache(maxsize=64)
 def _plan(context: Handle, sort: type[_abi.Struct], problem: bytes, effort: Effort) -> Handle:
     create = "plan_create" if sort is _abi.Problem else "plan_create_convolution"
-    options = _abi.PlanOptions(effort=effort.level, budget_seconds=effort.budget_seconds)
+    options = _abi.PlanOptions(
+        effort=effort.level, budget_seconds=effort.budget_seconds, recipe=effort.recipe
+    )
     work = partial(Handle, create, context, sort.from_buffer_copy(problem), options)
     return run_search(work) if effort.searches else work()
 

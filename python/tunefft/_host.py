@@ -28,7 +28,9 @@ class _Pointer:
 
 class Host:
     def __init__(self, effort: Effort) -> None:
-        self._options = _abi.HostOptions(effort=effort.level, budget_seconds=effort.budget_seconds)
+        self._options = _abi.HostOptions(
+            effort=effort.level, budget_seconds=effort.budget_seconds, recipe=effort.recipe
+        )
         self._searches = effort.searches
         self._searched: set[bytes] = set()
 

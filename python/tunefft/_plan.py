@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 import numpy as np
@@ -78,7 +78,7 @@ class Request:
 
 @dataclass(frozen=True, kw_only=True)
 class PlanInfo:
-    origin: str  # "model", "shipped" or "store".
+    origin: str  # "model", "shipped", "store" or "caller".
     problem: str
     recipe: str
     pass_count: int
@@ -94,6 +94,7 @@ class Plan:
     or "exhaustive" it tunes each direction, for `budget_seconds`, unless that was done before.
     With "instant" it takes the general kernels, which are slower but serve every shape. With
     "adaptive" it starts on those, and compiles once that pays, as the plain functions do.
+    With a `recipe`, such as one from `info()` or `tunefft sweep`, it uses exactly that.
 
     Both directions are compiled at once for packed arrays, and other layouts at their first use.
     """
@@ -114,13 +115,19 @@ class Plan:
         effort: EffortName = "estimate",
         budget_seconds: float | None = None,
         queue: "CommandQueue | None" = None,
+        recipe: str | None = None,
     ) -> None:
         self._request = request = Request.read(shape, dtype, axes, kind, norm)
         self._effort = read_effort(effort, budget_seconds, _abi.EFFORTS)
+        if recipe is not None:
+            if not isinstance(recipe, str) or "\0" in recipe:
+                raise ValueError(f"recipe is {recipe!r}; it must be a text like that of info()")
+            self._effort = replace(self._effort, recipe=recipe.encode())
         self._space = space_of(queue, self._effort)
         self.shape, self.spectrum_shape = request.step.shapes(request.shape)
         self.dtype, self.spectrum_dtype = request.step.types(request.dtype)
-        for inverse in (False, True):
+        # The inverse of a real transform has other passes, which the recipe need not suit.
+        for inverse in (False,) if recipe else (False, True):
             self._space.prepare(request.problem(inverse))
 
     def _run(self, x: Any, out: "Array | None", inverse: bool) -> Array:
@@ -153,7 +160,8 @@ class Plan:
         """How one direction is computed for packed arrays that lie on the device as a whole."""
         problem = self._request.problem(inverse)
         # What a search found is in the store by now.
-        options = _abi.PlanOptions(effort=0 if self._effort.searches else self._effort.level)
+        level = 0 if self._effort.searches else self._effort.level
+        options = _abi.PlanOptions(effort=level, recipe=self._effort.recipe)
         plan = Handle("plan_create", self._space.context, problem, options)
         info = _abi.PlanInfo()
         call("plan_get_info", plan, problem.directions, info)

@@ -23,10 +23,14 @@ class Record:
         index = self.header.index(column)
         return self.cells[index] if index < len(self.cells) else ""
 
+    def optional(self, column: str) -> str:
+        """Empty in a file from before the column was added."""
+        return self[column] if column in self.header else ""
+
     def number(self, column: str, default: float) -> float:
-        text = self[column]
-        if not text:
-            return default
+        return self.parse_number(column, self[column]) if self[column] else default
+
+    def parse_number(self, column: str, text: str) -> float:
         try:
             return float(text.replace(",", ".") if self.decimal_comma else text)
         except ValueError:

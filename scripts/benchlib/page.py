@@ -56,9 +56,13 @@ def device_blocks(device: Device) -> list[str]:
     ]
     first = device.forward_runs[:1]
     for run in device.forward_runs:
-        if run in first or run.name == "random":
+        if (
+            run in first
+            or run.name == "random"
+            or (run.is_own and not run.name.startswith("sweep-"))
+        ):
             blocks.append(picture(device, run, "speedup"))
-        if run in first or run.name.startswith("sweep-"):
+        if run in first or run.is_own:
             blocks.append(picture(device, run, "size"))
     return [
         *blocks,

@@ -48,6 +48,8 @@ class Row:
     error: float
     plan_cold_ms: float
     plan_warm_ms: float
+    rounds_us: tuple[float, ...] = ()  # In their order.
+    recipe: str = ""
 
     @property
     def is_ours(self) -> bool:
@@ -76,6 +78,9 @@ def parse_row(fields: Record) -> Row:
         raise ValueError(f"{len(fields.cells)} fields, where the header has {len(fields.header)}")
     if fields["status"] not in STATUSES:
         raise ValueError(f"status needs one of {', '.join(STATUSES)}, not {fields['status']!r}")
+    median_us, min_us, max_us, gflops, error, plan_cold_ms, plan_warm_ms = (
+        parse_figure(fields, column) for column in COLUMNS[6:]
+    )
     row = Row(
         parse_problem(fields["problem"], fields["batch"]),
         fields["library"],
@@ -83,8 +88,20 @@ def parse_row(fields: Record) -> Row:
         fields["version"].removeprefix("'"),
         fields["device"].removeprefix("'"),
         fields["status"],
-        *(parse_figure(fields, column) for column in COLUMNS[6:]),
+        median_us,
+        min_us,
+        max_us,
+        gflops,
+        error,
+        plan_cold_ms,
+        plan_warm_ms,
+        rounds_us=tuple(
+            fields.parse_number("rounds_us", word) for word in fields.optional("rounds_us").split()
+        ),
+        recipe=fields.optional("recipe"),
     )
+    if not all(0 < time_us < math.inf for time_us in row.rounds_us):
+        raise ValueError("rounds_us needs times above 0, with spaces between them")
     if row.status == "ok" and not 0 < row.min_us <= row.median_us <= row.max_us:
         raise ValueError("a row that is ok needs 0 < min_us <= median_us <= max_us")
     return row

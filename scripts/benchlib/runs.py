@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .csv_file import read_text
+from .csv_file import InputError, read_text
 from .rows import Problem, Row, read_rows
 
 FUSION = "fusion"
 HOST = "host"
 DROPIN = "clfft-dropin"
-SUITES = ("standard", "apps", "cpu", "random", "perffft", FUSION)
+SUITES = ("standard", "apps", "cpu", "random", "perffft", "fit", FUSION)
 VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
+BUILT_IN = [suite + variant for suite in SUITES for variant in ("", "-graph", *VARIANTS)] + [HOST]
 INSTANT = "tunefft-instant"
 TUNED, MODEL, STAGED, COPY = "tunefft", "tunefft-model", "tunefft-staged", "copy"
 CUDA = "tunefft-cuda"
-LABELS = {"vkfft": "VkFFT", "cufft": "cuFFT", "clfft": "clFFT", "fftw": "FFTW"}
+LABELS = {"vkfft": "VkFFT", "cufft": "cuFFT", "clfft": "clFFT", "fftw": "FFTW", "mkl": "oneMKL"}
 
 Times = dict[Problem, float]
 
@@ -28,6 +29,11 @@ class Run:
     name: str
     rows: list[Row]
     record: dict[str, str]
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is of the user's own suite or sweep."""
+        return self.name not in BUILT_IN
 
     @property
     def libraries(self) -> list[str]:
@@ -79,7 +85,7 @@ class Device:
     @property
     def name(self) -> str:
         rows = (row for run in self.runs.values() for row in run.rows)
-        names = (row.device for row in rows if not row.library.startswith("fftw"))
+        names = (row.device for row in rows if not row.library.startswith(("fftw", "mkl")))
         return next(names, self.folder.name)
 
     @property
@@ -105,16 +111,24 @@ def read_run(path: Path) -> Run:
     return Run(path.stem, read_rows(path), {key: value for key, _, value in pairs if value})
 
 
-def read_devices(results: Path) -> tuple[list[Device], list[Path]]:
-    """Gives the devices, GPUs first, and the CSV files that are of no known suite or sweep."""
-    names = [suite + variant for suite in SUITES for variant in ("", "-graph", *VARIANTS)] + [HOST]
+def read_devices(results: Path) -> tuple[list[Device], list[str]]:
+    """Gives the devices, GPUs first, and why each other CSV file was left out."""
     devices = []
+    left_out = []
     # mpi.csv has other columns, and is for scripts/project-mpi.
-    unused = {path for path in results.glob("*/*.csv") if path.name != "mpi.csv"}
-    for folder in sorted({path.parent for path in unused}):
-        suites = [folder / f"{name}.csv" for name in names]
-        paths = [path for path in suites if path in unused] + sorted(folder.glob("sweep-*.csv"))
-        unused -= set(paths)
-        if paths:
-            devices.append(Device(folder, {path.stem: read_run(path) for path in paths}))
-    return sorted(devices, key=lambda device: device.is_cpu), sorted(unused)
+    paths = sorted(path for path in results.glob("*/*.csv") if path.name != "mpi.csv")
+    for folder in dict.fromkeys(path.parent for path in paths):
+        built_in = [path for name in BUILT_IN if (path := folder / f"{name}.csv") in paths]
+        runs = {path.stem: read_run(path) for path in built_in}
+        for path in paths:
+            if path.parent != folder or path in built_in:
+                continue
+            try:
+                runs[path.stem] = read_run(path)
+            except InputError as error:
+                if path.name.startswith("sweep-"):
+                    raise
+                left_out.append(str(error))
+        if runs:
+            devices.append(Device(folder, runs))
+    return sorted(devices, key=lambda device: device.is_cpu), left_out

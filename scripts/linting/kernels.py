@@ -51,6 +51,7 @@ STANDALONE = {
         *("-DIS_COMPLEX=0", "-DIS_CIRCULAR=0", "-DCORRELATES=1", "-DELEMENTS=16", "-DROWS=4"),
         *("-DROW_LENGTH=4", "-DBIN_STEP=1"),
     ),
+    "kernels/tuner/copy.cl": ("-DWORDS=4",),
     "kernels/tuner/probe.cl": ("-DWORDS=1024",),
     "kernels/callbacks/store_check.cl": ("-DTUNEFFT_STORE=store", "-DTUNEFFT_MEMORY(x)="),
     "kernels/tuner/testbed.cl": ("-Dscalar_t=float", "-Dpair_t=float2", "-includekernels/shared.h"),

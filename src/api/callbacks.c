@@ -79,19 +79,6 @@ tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request 
     return options->store ? add_callback(options->store, TF_OUTPUT, request) : TUNEFFT_OK;
 }
 
-tf_request tf_without_callbacks(const tf_request *request)
-{
-    tf_request plain = *request;
-    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        if (plain.callbacks[end].source) {
-            plain.callbacks[end] = (tf_callback){0};
-            plain.problem.storage[end] = TF_STORAGE_FULL;
-            plain.problem.callback_element_bytes[end] = 0;
-        }
-    }
-    return plain;
-}
-
 /* Compiled alone, a callback has its own line numbers even where a compiler ignores #line. */
 void tf_blame_callbacks(tunefft_context *context, const tf_request *request)
 {

@@ -88,9 +88,6 @@ tunefft_status tf_check_callback_directions(const tunefft_problem *problem,
 /* Checks the callbacks of the options, and enters them into the request. */
 tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request *request);
 
-/* The same request without callbacks, which is what a search can run. */
-tf_request tf_without_callbacks(const tf_request *request);
-
 /* After a failed build: if a callback fails alone too, that becomes the message. */
 void tf_blame_callbacks(tunefft_context *context, const tf_request *request);
 

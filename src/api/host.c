@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+static tunefft_status read_options(const tunefft_host_options *user, tunefft_host_options *copy)
+{
+    return tf_read_grown_struct(user, "options", copy, sizeof *copy,
+                                offsetof(tunefft_host_options, recipe));
+}
+
 static tunefft_status read_call(const tunefft_context *context, const tunefft_problem *problem,
                                 tunefft_direction direction, const tunefft_host_options *options,
                                 tunefft_host_options *settings, tf_host_call *call)
@@ -17,7 +23,7 @@ static tunefft_status read_call(const tunefft_context *context, const tunefft_pr
     }
     tunefft_problem user;
     TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
-    TF_TRY(tf_read_struct(options, "options", settings, sizeof *settings));
+    TF_TRY(read_options(options, settings));
     *call = (tf_host_call){.inverse = direction == TUNEFFT_INVERSE};
     TF_TRY(tf_problem_from_user(&user, direction, &call->problem));
     call->scale = tf_scale_of(&user, &call->problem, direction);
@@ -180,7 +186,7 @@ tunefft_status tunefft_convolve(tunefft_context *context, const tunefft_convolut
     tf_host_call call = {
         .scale = 1, .array_count = 1, .arrays = {&source, &output}, .filter = filter};
     TF_TRY(tf_read_convolution(convolution, &call.problem, &call.taps, output_shape));
-    TF_TRY(tf_read_struct(options, "options", &settings, sizeof settings));
+    TF_TRY(read_options(options, &settings));
     TF_TRY(check_pair(&call.problem, names, input, &output));
     TF_TRY(add_imaginary_planes(&settings, &call));
     if (call.problem.in_place && !tf_problem_has_equal_scalars(&call.problem)) {

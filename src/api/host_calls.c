@@ -15,12 +15,14 @@ typedef struct cached_plan {
     tf_problem problem;
     tf_taps taps;
     tunefft_effort effort;
+    char *recipe; /* "" if the caller has given none. */
     tunefft_plan *plan;
 } cached_plan;
 
 static void destroy_plan(tf_cached *cached)
 {
     tunefft_plan_destroy(((cached_plan *)cached)->plan);
+    free(((cached_plan *)cached)->recipe);
     free(cached);
 }
 
@@ -28,8 +30,9 @@ static bool is_same_plan(const tf_cached *cached, const void *wanted)
 {
     const cached_plan *a = (const cached_plan *)cached;
     const cached_plan *b = wanted;
-    return a->effort == b->effort && tf_problem_equals(&a->problem, &b->problem) &&
-           a->taps.operation == b->taps.operation && a->taps.is_circular == b->taps.is_circular &&
+    return a->effort == b->effort && strcmp(a->recipe, b->recipe) == 0 &&
+           tf_problem_equals(&a->problem, &b->problem) && a->taps.operation == b->taps.operation &&
+           a->taps.is_circular == b->taps.is_circular &&
            memcmp(a->taps.lengths, b->taps.lengths, sizeof a->taps.lengths) == 0 &&
            memcmp(a->taps.shifts, b->taps.shifts, sizeof a->taps.shifts) == 0;
 }
@@ -64,16 +67,18 @@ static tunefft_status get_plan(tunefft_context *context, const tf_problem *probl
                                const tf_host_call *call, const tunefft_host_options *settings,
                                cached_plan **plan)
 {
-    const bool has_default = settings->effort == TUNEFFT_ESTIMATE;
+    const bool has_default = settings->effort == TUNEFFT_ESTIMATE && !settings->recipe;
     const tunefft_plan_options options = {.struct_size = sizeof options,
                                           .effort =
                                               has_default ? TUNEFFT_ADAPTIVE : settings->effort,
-                                          .budget_seconds = settings->budget_seconds};
+                                          .budget_seconds = settings->budget_seconds,
+                                          .recipe = settings->recipe};
     TF_TRY(tf_check_plan_options(&options));
     const cached_plan wanted = {.cached = {.destroy = destroy_plan, .is_plan = true},
                                 .problem = *problem,
                                 .taps = call->taps,
-                                .effort = options.effort};
+                                .effort = options.effort,
+                                .recipe = (char *)(options.recipe ? options.recipe : "")};
     *plan = (cached_plan *)tf_cache_find_plan(&context->cache, is_same_plan, &wanted);
     if (*plan) {
         return TUNEFFT_OK;
@@ -83,8 +88,10 @@ static tunefft_status get_plan(tunefft_context *context, const tf_problem *probl
         return TF_OUT_OF_MEMORY();
     }
     *made = wanted;
+    made->recipe = strdup(wanted.recipe);
+    const bool is_eager = has_default && call->array_count == 0;
     const tunefft_status status =
-        build_plan(context, &options, has_default && call->array_count == 0, made);
+        made->recipe ? build_plan(context, &options, is_eager, made) : TF_OUT_OF_MEMORY();
     if (status != TUNEFFT_OK) {
         destroy_plan(&made->cached);
         return status;

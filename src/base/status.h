@@ -45,6 +45,11 @@ extern _Thread_local tf_failure tf_last_failure;
  * with a later header has a longer struct, which is fine as long as it leaves the new fields 0. */
 tunefft_status tf_read_struct(const void *user, const char *name, void *copy, size_t bytes);
 
+/* The same for a struct that had only `first_bytes` in its first release. A program of that time
+ * gets the defaults of the later fields. */
+tunefft_status tf_read_grown_struct(const void *user, const char *name, void *copy, size_t bytes,
+                                    size_t first_bytes);
+
 /* The reverse, which writes nothing to NULL. Fields that this release lacks become zero. */
 tunefft_status tf_write_struct(void *user, const char *name, const void *filled, size_t bytes);
 

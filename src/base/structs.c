@@ -22,13 +22,14 @@ tunefft_status tf_check_struct(const void *user, const char *name, size_t bytes)
     return TUNEFFT_OK;
 }
 
-tunefft_status tf_read_struct(const void *user, const char *name, void *copy, size_t bytes)
+tunefft_status tf_read_grown_struct(const void *user, const char *name, void *copy, size_t bytes,
+                                    size_t first_bytes)
 {
     memset(copy, 0, bytes);
     if (!user) {
         return TUNEFFT_OK;
     }
-    TF_TRY(tf_check_struct(user, name, bytes));
+    TF_TRY(tf_check_struct(user, name, size_of(user) >= first_bytes ? first_bytes : bytes));
     for (size_t i = bytes; i < size_of(user); i++) {
         if (((const unsigned char *)user)[i] != 0) {
             return TF_REFUSE("%s: struct_size covers a field that is set, but that this version of "
@@ -36,8 +37,13 @@ tunefft_status tf_read_struct(const void *user, const char *name, void *copy, si
                              name);
         }
     }
-    memcpy(copy, user, bytes);
+    memcpy(copy, user, size_of(user) < bytes ? size_of(user) : bytes);
     return TUNEFFT_OK;
+}
+
+tunefft_status tf_read_struct(const void *user, const char *name, void *copy, size_t bytes)
+{
+    return tf_read_grown_struct(user, name, copy, bytes, bytes);
 }
 
 tunefft_status tf_write_struct(void *user, const char *name, const void *filled, size_t bytes)

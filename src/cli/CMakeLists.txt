@@ -1,7 +1,8 @@
 # The tunefft command.
 add_executable(tunefft_command
-               main.c columns.c device.c
-               devices_command.c explain_command.c store_command.c
+               main.c columns.c device.c subject.c
+               devices_command.c explain_command.c profile.c store_command.c
+               sweep_command.c variation.c
                run_command.c npy_convert.c npy_file.c npy_header.c numpy_call.c
                tune_command.c builders.c interrupt.c searcher.c supervisor.c tune_log.c)
 set_target_properties(tunefft_command PROPERTIES OUTPUT_NAME tunefft)

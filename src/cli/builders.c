@@ -5,7 +5,6 @@
 #include "child.h"
 #include "device.h"
 #include "interrupt.h"
-#include "suite.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +13,7 @@
 static const double cpu_grace_seconds = 3;
 
 typedef struct build_order {
-    tunefft_problem problem;
+    suite_entry subject;
     recipe_text recipe;
 } build_order;
 
@@ -42,11 +41,9 @@ static void builder_main(int channel, const void *selector)
     }
     build_order order;
     while (channel_send(channel, "", 1) && channel_receive(channel, &order, sizeof order)) {
-        const tunefft_plan_options options = {.struct_size = sizeof options,
-                                              .recipe = order.recipe.text};
         tunefft_plan *plan = NULL;
         /* If this fails, the search meets the same failure and reports it. */
-        tunefft_plan_create(context, &order.problem, &options, &plan);
+        subject_plan(context, &order.subject, TUNEFFT_FAMILY_ANY, order.recipe.text, &plan);
         tunefft_plan_destroy(plan);
     }
     tunefft_context_destroy(context);
@@ -129,7 +126,7 @@ static void collect(builders *pool, double deadline)
 }
 
 typedef struct build_queue {
-    tunefft_problem problem;
+    suite_entry subject;
     const recipe_text *recipes;
     tunefft_trial_outcome *outcomes;
     uint32_t count;
@@ -145,7 +142,7 @@ static void hand_out(builders *pool, build_queue *queue)
         if (member->state != FREE) {
             continue;
         }
-        const build_order order = {queue->problem, queue->recipes[queue->next]};
+        const build_order order = {queue->subject, queue->recipes[queue->next]};
         if (channel_send(member->process.channel, &order, sizeof order)) {
             member->state = BUILDING;
             member->deadline = clock_seconds() + pool->settings->timeout_seconds;
@@ -183,11 +180,10 @@ static void abandon_builds(builders *pool)
     }
 }
 
-void builders_build(builders *pool, const tunefft_problem *problem, const recipe_text *recipes,
+void builders_build(builders *pool, const suite_entry *subject, const recipe_text *recipes,
                     tunefft_trial_outcome *outcomes, uint32_t count, double seconds_left)
 {
-    build_queue queue = {*problem, recipes, outcomes, count, 0};
-    queue.problem.directions = suite_direction(problem);
+    build_queue queue = {*subject, recipes, outcomes, count, 0};
     for (uint32_t i = 0; i < count; i++) {
         outcomes[i] = TUNEFFT_TRIAL_STARTED;
     }

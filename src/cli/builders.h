@@ -16,7 +16,7 @@ builders *builders_start(const search_settings *settings, cl_device_type device_
 void builders_stop(builders *pool);
 
 /* Does what tunefft_tune_options asks of `prebuild`. Returns at once after Ctrl-C. */
-void builders_build(builders *pool, const tunefft_problem *problem, const recipe_text *recipes,
+void builders_build(builders *pool, const suite_entry *subject, const recipe_text *recipes,
                     tunefft_trial_outcome *outcomes, uint32_t count, double seconds_left);
 
 #endif

@@ -33,6 +33,7 @@ extern const command devices_command;
 extern const command explain_command;
 extern const command run_command;
 extern const command store_command;
+extern const command sweep_command;
 extern const command tune_command;
 
 #endif

@@ -2,7 +2,8 @@
 #include "commands.h"
 #include "device.h"
 #include "options.h"
-#include "suite.h"
+#include "profile.h"
+#include "subject.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,9 +11,10 @@
 
 typedef struct explain_settings {
     bool source;
+    bool measures;
     tunefft_family family;
     const char *recipe;
-    const char *profile;
+    const char *device_profile;
 } explain_settings;
 
 static const char *const origin_names[] = {[TUNEFFT_ORIGIN_MODEL] = "model",
@@ -46,9 +48,10 @@ static bool print_passes(const tunefft_plan *plan, tunefft_direction direction, 
     return true;
 }
 
-static bool print_plan(const tunefft_plan *plan, const suite_entry *entry,
-                       const tunefft_problem *problem, const char *device, bool with_source)
+static bool print_plan(tunefft_context *context, const tunefft_plan *plan, const suite_entry *entry,
+                       const char *device, const explain_settings *settings)
 {
+    const tunefft_problem *problem = &entry->problem;
     const tunefft_direction direction = problem->directions;
     tunefft_plan_info info = {.struct_size = sizeof info};
     if (!succeeded(tunefft_plan_get_info(plan, direction, &info))) {
@@ -62,7 +65,8 @@ static bool print_plan(const tunefft_plan *plan, const suite_entry *entry,
         return false;
     }
     printf("scratch: %" PRIu64 " bytes\n", info.scratch_bytes);
-    return !with_source || print_passes(plan, direction, info.pass_count, print_source);
+    return (!settings->measures || profile_print(context, entry, info.recipe)) &&
+           (!settings->source || print_passes(plan, direction, info.pass_count, print_source));
 }
 
 static bool explain_problem(const suite_entry *entry, const char *selector,
@@ -70,31 +74,31 @@ static bool explain_problem(const suite_entry *entry, const char *selector,
 {
     tunefft_context *context = NULL;
     tunefft_device_info device = {.struct_size = sizeof device};
-    if (!succeeded(settings->profile
-                       ? tunefft_context_create_for_profile(settings->profile, &context)
+    if (!succeeded(settings->device_profile
+                       ? tunefft_context_create_for_profile(settings->device_profile, &context)
                        : device_open(selector, &context, &device))) {
         return false;
     }
     tunefft_context_get_device_info(context, &device);
-    tunefft_problem problem = suite_fill_working_set(&entry->problem, device.type);
-    problem.directions = suite_direction(&problem);
-    const tunefft_plan_options options = {
-        .struct_size = sizeof options, .family = settings->family, .recipe = settings->recipe};
+    const suite_entry subject = subject_of(entry, device.type);
     tunefft_plan *plan = NULL;
-    const bool ok = succeeded(tunefft_plan_create(context, &problem, &options, &plan)) &&
-                    print_plan(plan, entry, &problem, device.name, settings->source);
+    const bool ok =
+        succeeded(subject_plan(context, &subject, settings->family, settings->recipe, &plan)) &&
+        print_plan(context, plan, &subject, device.name, settings);
     tunefft_plan_destroy(plan);
     tunefft_context_destroy(context);
     return ok;
 }
 
-static exit_status explain(const command_line *line, const void *settings)
+static exit_status explain(const command_line *line, const void *data)
 {
+    const explain_settings *settings = data;
     if (line->argument_count != 1) {
         return WRONG_CALL("explain needs one problem, such as c2c-f32-1024");
     }
-    if (line->device && ((const explain_settings *)settings)->profile) {
-        return WRONG_CALL("--device and --device-profile exclude each other");
+    if ((line->device || settings->measures) && settings->device_profile) {
+        return WRONG_CALL("%s and --device-profile exclude each other",
+                          line->device ? "--device" : "--profile");
     }
     suite problems;
     exit_status status = suite_load(NULL, line->arguments, 1, &problems);
@@ -112,7 +116,10 @@ static bool take_option(int option, const char *value, void *data)
     case 'f':
         return option_family("--family", value, &settings->family);
     case 'p':
-        settings->profile = value;
+        settings->device_profile = value;
+        return true;
+    case 'm':
+        settings->measures = true;
         return true;
     case 'r':
         settings->recipe = value;
@@ -126,6 +133,7 @@ static bool take_option(int option, const char *value, void *data)
 static const struct option options[] = {COMMON_OPTIONS,
                                         {"device-profile", required_argument, NULL, 'p'},
                                         {"family", required_argument, NULL, 'f'},
+                                        {"profile", no_argument, NULL, 'm'},
                                         {"recipe", required_argument, NULL, 'r'},
                                         {"source", no_argument, NULL, 's'},
                                         {0}};
@@ -134,14 +142,16 @@ const command explain_command = {
     .name = "explain",
     .summary = "show how a problem is transformed",
     .usage = "[OPTION...] PROBLEM",
-    .help = "Shows where a problem's plan comes from, its recipe, its passes and its scratch.\n"
-            "\n" PROBLEM_HELP "Without a batch, it has the one that 'tunefft tune' gives it.\n\n"
-            "  --source          also print the OpenCL C of each pass\n"
-            "  --family FAMILY   use only gpu, cpu, staged or general kernels\n"
-            "  --recipe TEXT     use exactly this recipe\n"
-            "  --device-profile NAME\n"
-            "                    plan for an h100, an mi210 or an intel-max that need not be\n"
-            "                    there, and compile nothing\n",
+    .help =
+        "Shows where a problem's plan comes from, its recipe, its passes and its scratch.\n"
+        "\n" PROBLEM_HELP "Without a batch, it has the one that 'tunefft tune' gives it.\n\n"
+        "  --profile         also check and time the plan, and show where each launch's time goes\n"
+        "  --source          also print the OpenCL C of each pass\n"
+        "  --family FAMILY   use only gpu, cpu, staged or general kernels\n"
+        "  --recipe TEXT     use exactly this recipe\n"
+        "  --device-profile NAME\n"
+        "                    plan for an h100, an mi210 or an intel-max that need not be\n"
+        "                    there, and compile nothing\n",
     .options = options,
     .take_option = take_option,
     .settings_bytes = sizeof(explain_settings),

@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&devices_command, &run_command,   &tune_command,
-                                          &explain_command, &store_command, NULL};
+static const command *const commands[] = {
+    &devices_command, &run_command,   &tune_command, &explain_command,
+    &sweep_command,   &store_command, NULL};
 
 static void print_overview(FILE *file)
 {
@@ -26,8 +27,8 @@ static void print_overview(FILE *file)
 static void print_help(const command *chosen)
 {
     printf("Usage: tunefft %s %s\n\n%s"
-           "  --device DEVICE   an index from 'tunefft devices', or part of a name. For tune and\n"
-           "                    explain also cuda:N or hip:N, which go through that interface\n"
+           "  --device DEVICE   an index from 'tunefft devices', or part of a name. For tune,\n"
+           "                    explain and sweep also cuda:N or hip:N, for that interface\n"
            "  --help            show this text\n",
            chosen->name, chosen->usage, chosen->help);
 }

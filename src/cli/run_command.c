@@ -18,6 +18,12 @@ typedef struct device_work {
     cl_mem output;
 } device_work;
 
+typedef struct run_settings {
+    numpy_call call;
+    const char *device;
+    const char *recipe;
+} run_settings;
+
 static bool opencl_succeeded(cl_int error, const char *action)
 {
     const bool memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
@@ -34,11 +40,15 @@ static bool create_buffer(const device_work *work, uint64_t bytes, cl_mem *buffe
 }
 
 /* The plan comes first, since it refuses a problem that is too large with the best message. */
-static bool prepare(device_work *work, const char *selector, const array_transform *transform)
+static bool prepare(device_work *work, const run_settings *settings,
+                    const array_transform *transform)
 {
     tunefft_device_info device;
-    return succeeded(device_open(selector, &work->context, &device)) &&
-           succeeded(tunefft_plan_create(work->context, &transform->problem, NULL, &work->plan)) &&
+    const tunefft_plan_options options = {.struct_size = sizeof options,
+                                          .recipe = settings->recipe};
+    return succeeded(device_open(settings->device, &work->context, &device)) &&
+           succeeded(
+               tunefft_plan_create(work->context, &transform->problem, &options, &work->plan)) &&
            succeeded(
                tunefft_context_get_opencl(work->context, &work->opencl, NULL, &work->queue)) &&
            create_buffer(work, transform->input.bytes, &work->input) &&
@@ -89,14 +99,14 @@ static void release(device_work *work)
 }
 
 static bool transform_array(npy_reader *input, const array_transform *transform,
-                            const char *selector, const char *output_path)
+                            const run_settings *settings, const char *output_path)
 {
     const device_array *output = &transform->output;
     if (output->bytes == 0) {
         return npy_write(output_path, output->type, &output->shape, NULL, 0);
     }
     device_work work = {0};
-    const bool ok = prepare(&work, selector, transform) && npy_read_values(input) &&
+    const bool ok = prepare(&work, settings, transform) && npy_read_values(input) &&
                     upload(&work, &input->array, &transform->input) &&
                     succeeded(tunefft_enqueue(work.plan, transform->problem.directions, work.queue,
                                               work.input, work.output, NULL, 0, NULL, NULL)) &&
@@ -105,7 +115,7 @@ static bool transform_array(npy_reader *input, const array_transform *transform,
     return ok;
 }
 
-static bool transform_file(npy_reader *input, const numpy_call *call, const command_line *line)
+static bool transform_file(npy_reader *input, const run_settings *settings, const char *output_path)
 {
     const npy_header *header = &input->array.header;
     if (npy_part_bytes(header->type) > sizeof(double)) {
@@ -113,24 +123,27 @@ static bool transform_file(npy_reader *input, const numpy_call *call, const comm
                      input->path);
     }
     array_transform transform;
-    return numpy_call_translate(call, header, input->path, &transform) &&
-           transform_array(input, &transform, line->device, line->arguments[1]);
+    return numpy_call_translate(&settings->call, header, input->path, &transform) &&
+           transform_array(input, &transform, settings, output_path);
 }
 
-static exit_status run(const command_line *line, const void *settings)
+static exit_status run(const command_line *line, const void *data)
 {
-    numpy_call call = *(const numpy_call *)settings;
+    run_settings settings = *(const run_settings *)data;
+    numpy_call *call = &settings.call;
+    settings.device = line->device;
     if (line->argument_count != 2) {
         return WRONG_CALL("run needs an input file and an output file");
     }
-    if (call.length > 0 && !(call.inverse && call.real)) {
+    if (call->length > 0 && !(call->inverse && call->real)) {
         return WRONG_CALL("--length needs both --inverse and --real");
     }
-    if (call.axis_count == 0) {
-        call.axes[call.axis_count++] = -1;
+    if (call->axis_count == 0) {
+        call->axes[call->axis_count++] = -1;
     }
     npy_reader input;
-    const bool ok = npy_open(line->arguments[0], &input) && transform_file(&input, &call, line);
+    const bool ok = npy_open(line->arguments[0], &input) &&
+                    transform_file(&input, &settings, line->arguments[1]);
     npy_close(&input);
     return ok ? STATUS_OK : STATUS_FAILED;
 }
@@ -165,10 +178,14 @@ static bool parse_norm(const char *text, tunefft_norm *norm)
     return ok;
 }
 
-static bool take_option(int option, const char *value, void *settings)
+static bool take_option(int option, const char *value, void *data)
 {
-    numpy_call *call = settings;
+    run_settings *settings = data;
+    numpy_call *call = &settings->call;
     switch (option) {
+    case 'e':
+        settings->recipe = value;
+        return true;
     case 'a':
         return parse_axes(value, call);
     case 'l':
@@ -190,6 +207,7 @@ static const struct option options[] = {COMMON_OPTIONS,
                                         {"length", required_argument, NULL, 'l'},
                                         {"norm", required_argument, NULL, 'n'},
                                         {"real", no_argument, NULL, 'r'},
+                                        {"recipe", required_argument, NULL, 'e'},
                                         {0}};
 
 const command run_command = {
@@ -203,8 +221,9 @@ const command run_command = {
         "  --real            from real numbers to half a spectrum, or back with --inverse\n"
         "  --axes 0,2        the axes to transform (default: -1); --real halves the last named\n"
         "  --length N        that axis's length after --inverse --real (default: 2 (bins - 1))\n"
-        "  --norm NORM       backward (the default), forward or ortho\n",
+        "  --norm NORM       backward (the default), forward or ortho\n"
+        "  --recipe TEXT     use exactly this recipe\n",
     .options = options,
     .take_option = take_option,
-    .settings_bytes = sizeof(numpy_call),
+    .settings_bytes = sizeof(run_settings),
     .run = run};

@@ -65,11 +65,11 @@ static void search(int channel, tunefft_context *context, const search_settings 
                                           .user_data = &channel};
     search_report report = {.event = SEARCH_FINISHED, .result.struct_size = sizeof report.result};
     if (*order->reject.text) {
-        report.status = tunefft_tune_reject(context, &order->problem, order->reject.text,
-                                            order->reject_outcome);
+        report.status =
+            subject_reject(context, &order->subject, order->reject.text, order->reject_outcome);
     }
     if (report.status == TUNEFFT_OK) {
-        report.status = tunefft_tune(context, &order->problem, &options, &report.result);
+        report.status = subject_tune(context, &order->subject, &options, &report.result);
     }
     report_status(channel, &report);
 }

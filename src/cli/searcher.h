@@ -13,7 +13,7 @@
 #ifndef TF_CLI_SEARCHER_H
 #define TF_CLI_SEARCHER_H
 
-#include "tunefft_tuning.h"
+#include "subject.h"
 
 #include <stdbool.h>
 
@@ -31,7 +31,7 @@ typedef struct search_settings {
 } search_settings;
 
 typedef struct search_order {
-    tunefft_problem problem;
+    suite_entry subject;
     double budget_seconds;
     recipe_text reject; /* What ended the last searching process, or "". */
     tunefft_trial_outcome reject_outcome;

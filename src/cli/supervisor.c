@@ -125,14 +125,14 @@ static void answer_trial(supervisor *self, attempt *progress, const search_repor
     }
 }
 
-static void answer_prebuild(supervisor *self, const tunefft_problem *problem,
+static void answer_prebuild(supervisor *self, const suite_entry *subject,
                             const search_report *report)
 {
     const uint32_t count = report->recipe_count;
     recipe_text *recipes = resize_array(NULL, count, sizeof *recipes);
     tunefft_trial_outcome *outcomes = resize_array(NULL, count, sizeof *outcomes);
     if (channel_receive(self->searcher.channel, recipes, count * sizeof *recipes)) {
-        builders_build(self->builders, problem, recipes, outcomes, count, report->seconds_left);
+        builders_build(self->builders, subject, recipes, outcomes, count, report->seconds_left);
         channel_send(self->searcher.channel, outcomes, count * sizeof *outcomes);
     } else {
         child_kill(&self->searcher);
@@ -157,7 +157,7 @@ static reception follow_search(supervisor *self, const search_order *order, atte
         if (report->event == SEARCH_TRIAL) {
             answer_trial(self, progress, report);
         } else {
-            answer_prebuild(self, &order->problem, report);
+            answer_prebuild(self, &order->subject, report);
         }
     }
 }
@@ -205,7 +205,7 @@ static double remaining_budget(const supervisor *self, const tuning *subject)
 
 static tuning_end tune_problem(supervisor *self, tuning *subject)
 {
-    search_order order = {.problem = subject->problem};
+    search_order order = {.subject = subject->entry};
     for (int restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
         if (interrupt_requested() || !start_searcher(self)) {
             return interrupt_requested() ? TUNING_INTERRUPTED : TUNING_FAILED;
@@ -251,9 +251,7 @@ bool supervisor_tune(const search_settings *settings, const suite *problems, tun
         if (i == 0) {
             fprintf(stderr, "Tuning on %s\n", self.device.name);
         }
-        const suite_entry *entry = &problems->entries[i];
-        const tunefft_problem problem = suite_fill_working_set(&entry->problem, self.device.type);
-        tuning *subject = tune_log_begin(log, entry->text, &problem);
+        tuning *subject = tune_log_begin(log, subject_of(&problems->entries[i], self.device.type));
         subject->end = tune_problem(&self, subject);
         tune_log_end(log);
         ok = ok && (subject->end == TUNING_COMPLETE || subject->end == TUNING_BUDGET_SPENT);

@@ -17,13 +17,6 @@
 /* A file or pipe keeps every line of progress, so it gets few. */
 static const double logged_progress_seconds = 10;
 
-static const char *const outcome_names[] = {[TUNEFFT_TRIAL_OK] = "ok",
-                                            [TUNEFFT_TRIAL_BUILD_FAILED] = "build-failed",
-                                            [TUNEFFT_TRIAL_LAUNCH_FAILED] = "launch-failed",
-                                            [TUNEFFT_TRIAL_WRONG] = "wrong",
-                                            [TUNEFFT_TRIAL_HUNG] = "hung",
-                                            [TUNEFFT_TRIAL_CRASHED] = "crashed"};
-
 static const char *const end_names[] = {[TUNING_INTERRUPTED] = "interrupted",
                                         [TUNING_FAILED] = "failed",
                                         [TUNING_NOT_STORED] = "not-stored",
@@ -37,29 +30,20 @@ static tuning *current(const tune_log *log)
 
 /* ---- The trace ------------------------------------------------------------------------------- */
 
-/* The library gives 0 for what it has not measured, which would pass for a time in a plot. */
-static void trace_number(FILE *trace, double value, bool known)
-{
-    fputc(',', trace);
-    if (known) {
-        fprintf(trace, "%.7g", value);
-    }
-}
-
 static void trace_trial(FILE *trace, const tuning *subject, const tunefft_trial *trial)
 {
     const bool ok = trial->outcome == TUNEFFT_TRIAL_OK;
-    csv_write_text(trace, subject->name);
-    fprintf(trace, ",%" PRIu64, subject->problem.batch);
-    trace_number(trace, trial->pass, trial->pass >= 0);
+    csv_write_text(trace, subject->entry.text);
+    fprintf(trace, ",%" PRIu64, subject->entry.problem.batch);
+    csv_write_number(trace, trial->pass, trial->pass >= 0);
     fputc(',', trace);
     csv_write_text(trace, trial->recipe);
-    fprintf(trace, ",%s", outcome_names[trial->outcome]);
-    trace_number(trace, trial->work_group_size, trial->work_group_size > 0);
-    trace_number(trace, trial->transforms_per_group, trial->transforms_per_group > 0);
-    trace_number(trace, trial->time_us, ok);
-    trace_number(trace, trial->model_us, trial->model_us > 0);
-    trace_number(trace, trial->rel_l2_error, ok || trial->outcome == TUNEFFT_TRIAL_WRONG);
+    fprintf(trace, ",%s", outcome_name(trial->outcome));
+    csv_write_number(trace, trial->work_group_size, trial->work_group_size > 0);
+    csv_write_number(trace, trial->transforms_per_group, trial->transforms_per_group > 0);
+    csv_write_number(trace, trial->time_us, ok);
+    csv_write_number(trace, trial->model_us, trial->model_us > 0);
+    csv_write_number(trace, trial->rel_l2_error, ok || trial->outcome == TUNEFFT_TRIAL_WRONG);
     fputc(',', trace);
     csv_write_text(trace, trial->message);
     fputc('\n', trace);
@@ -88,7 +72,7 @@ static void start_line(tune_log *log)
 {
     static const char erase_line[] = "\r\033[K";
     fprintf(stderr, "%s[%zu/%zu] %s: ", log->line_is_open ? erase_line : "", log->count,
-            log->expected_count, current(log)->name);
+            log->expected_count, current(log)->entry.text);
     log->line_is_open = false;
     log->progress_seconds = clock_seconds();
 }
@@ -125,11 +109,10 @@ void tune_log_note(tune_log *log, const char *format, ...)
     fputc('\n', stderr);
 }
 
-tuning *tune_log_begin(tune_log *log, const char *name, const tunefft_problem *problem)
+tuning *tune_log_begin(tune_log *log, suite_entry entry)
 {
     log->progress_seconds = clock_seconds();
-    log->tunings[log->count++] =
-        (tuning){.name = name, .problem = *problem, .start_seconds = log->progress_seconds};
+    log->tunings[log->count++] = (tuning){.entry = entry, .start_seconds = log->progress_seconds};
     show_progress(log);
     return current(log);
 }
@@ -144,7 +127,7 @@ void tune_log_trial(tune_log *log, const tunefft_trial *trial)
     }
     if (trial->outcome != TUNEFFT_TRIAL_OK) {
         subject->rejected++;
-        tune_log_note(log, "rejected (%s): %s", outcome_names[trial->outcome], trial->recipe);
+        tune_log_note(log, "rejected (%s): %s", outcome_name(trial->outcome), trial->recipe);
     }
     if (log->trace) {
         trace_trial(log->trace, subject, trial);
@@ -175,7 +158,7 @@ static void write_rows(FILE *rows, const void *data)
     fputs("problem\tbatch\tbefore_us\tafter_us\tspeedup\ttried\trejected\tsearch\trecipe\n", rows);
     for (size_t i = 0; i < log->count; i++) {
         const tuning *row = &log->tunings[i];
-        fprintf(rows, "%s\t%" PRIu64 "\t", row->name, row->problem.batch);
+        fprintf(rows, "%s\t%" PRIu64 "\t", row->entry.text, row->entry.problem.batch);
         write_measure(rows, row->before_us, 1);
         write_measure(rows, row->after_us, 1);
         write_measure(rows, row->after_us > 0 ? row->before_us / row->after_us : 0, 2);

@@ -16,8 +16,7 @@ typedef enum tuning_end {
 
 /* What has become of one problem, over all the processes that searched it. */
 typedef struct tuning {
-    const char *name;
-    tunefft_problem problem; /* With its batch. */
+    suite_entry entry; /* With its batch. */
     double start_seconds;
     double before_us; /* These two are 0 while unknown. */
     double after_us;
@@ -40,8 +39,8 @@ typedef struct tune_log {
 /* `trace_path` may be NULL. Reports a failure, which leaves nothing to close. */
 bool tune_log_open(tune_log *log, size_t problem_count, const char *trace_path);
 
-/* Starts the next problem, to which the following calls refer. The name is kept. */
-tuning *tune_log_begin(tune_log *log, const char *name, const tunefft_problem *problem);
+/* Starts the next problem, to which the following calls refer. */
+tuning *tune_log_begin(tune_log *log, suite_entry entry);
 
 /* Counts and shows a candidate that has an outcome. */
 void tune_log_trial(tune_log *log, const tunefft_trial *trial);

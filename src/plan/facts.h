@@ -35,7 +35,8 @@ typedef struct tf_facts {
     uint32_t f64_slowdown;
     bool avoids_spills;         /* Nothing says that a cache makes them cheap here. */
     uint32_t chain_cache_bytes; /* The cache in which passes could meet, or 0 to keep them apart. */
-    double unit_bytes_per_cycle; /* Each unit's share of the bandwidth of device memory. */
+    double unit_bytes_per_cycle;  /* Each unit's share of the bandwidth of device memory. */
+    const struct tf_model *model; /* That of its family, or NULL: see model/constants.h. */
 } tf_facts;
 
 /* Some drivers keep a little local memory for themselves, and do not say so. */

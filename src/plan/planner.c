@@ -55,6 +55,19 @@ tunefft_status tf_check_request(const tf_request *request)
     return TUNEFFT_OK;
 }
 
+tf_request tf_without_callbacks(const tf_request *request)
+{
+    tf_request plain = *request;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        if (plain.callbacks[end].source) {
+            plain.callbacks[end] = (tf_callback){0};
+            plain.problem.storage[end] = TF_STORAGE_FULL;
+            plain.problem.callback_element_bytes[end] = 0;
+        }
+    }
+    return plain;
+}
+
 uint64_t tf_scratch_limit(const tf_request *request)
 {
     const uint64_t memory = request->facts.memory_bytes;

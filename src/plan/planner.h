@@ -27,6 +27,8 @@ typedef struct tf_request {
     bool is_eager;   /* An adaptive plan compiles at once, unless that would change its bits. */
 } tf_request;
 
+enum { TF_ALL_PASSES = -1 }; /* In place of the number of one. */
+
 typedef struct tf_schedule {
     tf_recipe recipe;
     int pass_count;
@@ -44,6 +46,9 @@ typedef struct tf_schedule {
 
 /* Refuses a problem that no recipe could run on the device. */
 tunefft_status tf_check_request(const tf_request *request);
+
+/* The same request without callbacks, which is what a search can run. */
+tf_request tf_without_callbacks(const tf_request *request);
 
 /* The most scratch that a plan may take: the caller's limit, and what the device has left. */
 uint64_t tf_scratch_limit(const tf_request *request);

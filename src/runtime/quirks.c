@@ -1,5 +1,6 @@
 /* Works out the facts of a device from its report, and from what is known about its make. */
 #include "base/numbers.h"
+#include "plan/model/constants.h"
 #include "runtime/runtime.h"
 
 #include <stdio.h>
@@ -180,4 +181,5 @@ void tf_study_device(const tf_report *report, tf_facts *facts, tf_quirks *quirks
     } else if (report->vendor_id == TF_VENDOR_INTEL) {
         study_intel(report, facts, quirks);
     }
+    facts->model = tf_find_model(quirks->architecture);
 }

@@ -19,3 +19,11 @@ void csv_write_text(FILE *file, const char *text)
 {
     tf_cell_escape(text, needs_apostrophe(text), put_in_file, file);
 }
+
+void csv_write_number(FILE *file, double value, bool is_known)
+{
+    fputc(',', file);
+    if (is_known) {
+        fprintf(file, "%.7g", value);
+    }
+}

@@ -2,6 +2,7 @@
 #include "suite.h"
 
 #include "../base/embedded.h"
+#include "endings.h"
 #include "files.h"
 
 #include <ctype.h>
@@ -62,12 +63,18 @@ static const char *add_problem(suite *problems, const char *text, size_t length)
     suite_respell(entry.text);
     char transform[SUITE_TEXT_BYTES];
     entry.pipeline = find_pipeline(entry.text, transform);
-    if (entry.pipeline != PIPELINE_NONE && !problems->takes_pipelines) {
-        return "only tunefft-bench runs and tunes the pipelines conv, rconv and power";
+    char *endings = transform + endings_find(transform);
+    const char *own_endings = entry.text + endings_find(entry.text);
+    if (problems->is_for_benchmark ? *endings : entry.pipeline == PIPELINE_POWER) {
+        return *endings ? "the benchmark takes only packed arrays and circular convolutions"
+                        : "only tunefft-bench runs the pipeline power";
     }
-    if (tunefft_problem_parse(transform, &entry.problem) != TUNEFFT_OK ||
-        tunefft_problem_get_bytes(&entry.problem, NULL, NULL) != TUNEFFT_OK) {
-        return tunefft_last_error();
+    *endings = '\0';
+    const char *refusal = tunefft_problem_parse(transform, &entry.problem) == TUNEFFT_OK
+                              ? endings_apply(own_endings, &entry)
+                              : tunefft_last_error();
+    if (refusal) {
+        return refusal;
     }
     problems->entries = resize_array(problems->entries, problems->count + 1, sizeof entry);
     problems->entries[problems->count++] = entry;
@@ -178,10 +185,10 @@ exit_status suite_load(const char *name_or_path, char *const *arguments, int arg
     return load(name_or_path, arguments, argument_count, problems);
 }
 
-exit_status suite_load_with_pipelines(const char *name_or_path, char *const *arguments,
-                                      int argument_count, suite *problems)
+exit_status suite_load_for_benchmark(const char *name_or_path, char *const *arguments,
+                                     int argument_count, suite *problems)
 {
-    *problems = (suite){.takes_pipelines = true};
+    *problems = (suite){.is_for_benchmark = true};
     return load(name_or_path, arguments, argument_count, problems);
 }
 
@@ -200,6 +207,7 @@ tunefft_problem suite_fill_working_set(const tunefft_problem *problem, cl_device
     /* The padding of a real signal in place is not input. */
     tunefft_problem packed = *problem;
     packed.placement = TUNEFFT_OUT_OF_PLACE;
+    packed.directions = suite_direction(problem);
     packed.signal_storage = TUNEFFT_STORAGE_FULL;
     packed.spectrum_storage = TUNEFFT_STORAGE_FULL;
     uint64_t signal_bytes = 0;

@@ -8,30 +8,35 @@
 
 enum { SUITE_TEXT_BYTES = 256 };
 
-/* Work around a transform. It is written in place of the kind, and only the benchmark runs it. */
+/* Work around a transform, which is written in place of the kind. */
 typedef enum suite_pipeline {
     PIPELINE_NONE,
-    PIPELINE_CONVOLUTION, /* "conv" and "rconv": circular, with one filter for the batch. */
-    PIPELINE_POWER        /* "power": a window, the transform, and the squared magnitude. */
+    PIPELINE_CONVOLUTION, /* "conv" and "rconv": by default circular, with one filter. */
+    PIPELINE_POWER        /* "power": a window, the transform, and the squared magnitude.
+                           * Only the benchmark runs it. */
 } suite_pipeline;
 
 /* For a command's help. */
 #define PROBLEM_HELP                                                                               \
     "PROBLEM is KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as c2c-f32-1024-b256.\n"             \
-    "KIND is c2c, r2c, c2r, dct1 to dct4, dst1 to dst4, dht, r2hc or hc2r.\n"                      \
-    "PRECISION is f32, f64, or f16 for f32 that is stored in half precision.\n"
+    "KIND is c2c, r2c, c2r, dct1 to dct4, dst1 to dst4, dht, r2hc, hc2r, conv or rconv.\n"         \
+    "PRECISION is f32, f64, or f16 for f32 that is stored in half precision.\n"                    \
+    "A convolution may go on with -filterSHAPE, -full, -same or -valid, -correlate and -each,\n"   \
+    "any problem with -planarin, -planarout, -halfin and -halfout, and last with its strides as\n" \
+    "@LENGTH:INPUT:OUTPUT/.../b:INPUT:OUTPUT, as in c2c-f32-64-b100@64:100:1/b:1:64.\n"
 
 typedef struct suite_entry {
-    char text[SUITE_TEXT_BYTES]; /* After suite_respell(), such as "c2c-f32-1024". */
-    tunefft_problem problem;     /* Its batch is 0 if none was written. */
-    suite_pipeline pipeline;     /* `problem` is then its forward transform. */
+    char text[SUITE_TEXT_BYTES];     /* After suite_respell(), such as "c2c-f32-1024". */
+    tunefft_problem problem;         /* Its batch is 0 if none was written. */
+    suite_pipeline pipeline;         /* `problem` is then its forward transform. */
+    tunefft_convolution convolution; /* Of PIPELINE_CONVOLUTION. */
 } suite_entry;
 
 typedef struct suite {
     char name[SUITE_TEXT_BYTES]; /* Without folder and extension. "" for arguments. */
     suite_entry *entries;
     size_t count;
-    bool takes_pipelines;
+    bool is_for_benchmark;
 } suite;
 
 /* Takes the value of --suite, or NULL, and the program's other arguments; exactly one of the two
@@ -40,9 +45,9 @@ typedef struct suite {
 exit_status suite_load(const char *name_or_path, char *const *arguments, int argument_count,
                        suite *problems);
 
-/* The same, for a program that can run pipelines. */
-exit_status suite_load_with_pipelines(const char *name_or_path, char *const *arguments,
-                                      int argument_count, suite *problems);
+/* The same for the benchmark, which takes "power" but nothing after "-inplace". */
+exit_status suite_load_for_benchmark(const char *name_or_path, char *const *arguments,
+                                     int argument_count, suite *problems);
 
 /* Rewrites a problem, or a part of one, in the spelling that names it in tables and files: in lower
  * case, and with "x" for the multiplication sign. */

@@ -1,16 +1,26 @@
+# The system's Python comes first, since the system's packages bring matplotlib.
+find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)
+
 if(TARGET tunefft-bench)
   tunefft_add_suite(bench SOURCES main.c calls_test.c faults_test.c libraries_test.c bench_run.c
                                   expect.c faulty_libraries.c
                     LIBRARIES tunefft_bench_core)
-  target_compile_definitions(test-bench PRIVATE "BENCH_PROGRAM=\"$<TARGET_FILE:tunefft-bench>\"")
-  add_dependencies(test-bench tunefft-bench)
+  add_library(tunefft_other_build MODULE other_build.c)
+  target_link_libraries(tunefft_other_build PRIVATE tunefft)
+  target_link_options(tunefft_other_build PRIVATE LINKER:--no-as-needed)
+  set_target_properties(tunefft_other_build PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                                       "${CMAKE_CURRENT_BINARY_DIR}")
+  target_compile_definitions(test-bench PRIVATE "BENCH_PROGRAM=\"$<TARGET_FILE:tunefft-bench>\""
+                                                "OTHER_BUILD=\"$<TARGET_FILE:tunefft_other_build>\"")
+  add_dependencies(test-bench tunefft-bench tunefft_other_build)
+  tunefft_add_test(bench-fit-model
+                   COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_fit_model.py"
+                   ENVIRONMENT "TUNEFFT_BIN=$<TARGET_FILE_DIR:tunefft-estimate>")
   if(TARGET tunefft_clfft)
     target_compile_definitions(test-bench PRIVATE "DROPIN_FOLDER=\"$<TARGET_FILE_DIR:tunefft_clfft>\"")
   endif()
 endif()
 
-# The system's Python comes first, since the system's packages bring matplotlib.
-find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)
 foreach(part compare random_suite report spreadsheets)
   string(REPLACE "_" "-" name "bench-${part}")
   tunefft_add_test(${name} COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")

@@ -35,6 +35,8 @@ typedef enum column {
     ERROR,
     PLAN_COLD_MS,
     PLAN_WARM_MS,
+    ROUNDS_US,
+    RECIPE,
     COLUMN_COUNT
 } column;
 

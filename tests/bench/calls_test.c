@@ -49,7 +49,9 @@ END_TEST
 START_TEST(help_lists_the_libraries)
 {
     expect_exit(run_program("--help"), 0);
-    expect_text("out", "tunefft tunefft-model tunefft-staged tunefft-instant clfft fftw");
+    expect_text(
+        "out",
+        "tunefft tunefft-model tunefft-staged tunefft-instant tunefft-baseline clfft fftw mkl");
 }
 END_TEST
 
@@ -82,7 +84,7 @@ START_TEST(the_fusion_suite_compares_equal_batches)
     suite problems;
     /* The tunefft command would take a pipeline for its plain transform. */
     ck_assert_int_eq(suite_load("fusion", NULL, 0, &problems), STATUS_FAILED);
-    ck_assert_int_eq(suite_load_with_pipelines("fusion", NULL, 0, &problems), STATUS_OK);
+    ck_assert_int_eq(suite_load_for_benchmark("fusion", NULL, 0, &problems), STATUS_OK);
     for (int i = 0; i < COUNT(pairs); i++) {
         ck_assert_uint_eq(batch_on_a_gpu(&problems, pairs[i][0]),
                           batch_on_a_gpu(&problems, pairs[i][1]));

@@ -31,7 +31,7 @@ START_TEST(real_libraries_fill_the_columns)
     write_file("rows.csv", "old\n");
     expect_exit(run_program("--rounds 3 --csv rows.csv --budget 0 c2c-f32-16-b100"), 0);
     const char header[] = "problem,batch,library,version,device,status,median_us,min_us,max_us,"
-                          "gflops,rel_l2_error,plan_cold_ms,plan_warm_ms\n";
+                          "gflops,rel_l2_error,plan_cold_ms,plan_warm_ms,rounds_us,recipe\n";
     ck_assert_mem_eq(file_text("rows.csv"), header, strlen(header));
     for (int i = 0; i < COUNT(libraries); i++) {
         expect_sound_figures(libraries[i]);
@@ -63,6 +63,43 @@ START_TEST(a_problem_is_tuned_once)
     expect_exit(run_program(arguments), 0);
     expect_text("err", "store: ");
     ck_assert_ptr_null(strstr(file_text("err"), "is tuning"));
+}
+END_TEST
+
+#define STAGED "staged:16"
+
+START_TEST(a_recipe_is_timed_beside_another_build)
+{
+    expect_exit(run_program("--rounds 9 --csv rows.csv --recipe " STAGED " --baseline " OTHER_BUILD
+                            " c2c-f32-16-b100"),
+                0);
+    const csv_row ours = find_row("c2c-f32-16-b100", "tunefft");
+    const csv_row other = find_row("c2c-f32-16-b100", "tunefft-baseline");
+    expect_sound_figures("tunefft");
+    expect_sound_figures("tunefft-baseline");
+    ck_assert_str_eq(ours.fields[RECIPE], STAGED);
+    ck_assert_ptr_nonnull(strstr(other.fields[RECIPE], "direct:16 ["));
+    ck_assert_str_eq(other.fields[VERSION], "another");
+    ck_assert_ptr_null(strstr(file_text("err"), "is tuning"));
+    ck_assert_ptr_null(strstr(file_text("rows.csv"), "fftw"));
+    /* Of nine rounds, one is the least, one the median and one the greatest. */
+    for (column which = MEDIAN_US; which <= MAX_US; which++) {
+        ck_assert_ptr_nonnull(strstr(ours.fields[ROUNDS_US], ours.fields[which]));
+    }
+}
+END_TEST
+
+START_TEST(a_file_that_is_not_the_library_fails_its_row)
+{
+    write_file("other.so", "text");
+    expect_exit(run_program(QUICK "--libs copy --baseline other.so c2c-f32-16-b100"), 1);
+    expect_status("c2c-f32-16-b100", "tunefft-baseline", "failed");
+    expect_exit(run_program(QUICK "--libs copy --mkl " OTHER_BUILD " c2c-f32-16-b100"), 0);
+    expect_status("c2c-f32-16-b100", "mkl", "failed");
+    expect_text("err", "DftiCreateDescriptor");
+    expect_exit(run_program(QUICK "--baseline missing.so c2c-f32-16-b100"), 2);
+    expect_exit(run_program(QUICK "--libs tunefft-baseline c2c-f32-16-b100"), 2);
+    expect_exit(run_program(QUICK "--libs fftw --recipe " STAGED " c2c-f32-16-b100"), 2);
 }
 END_TEST
 
@@ -157,6 +194,8 @@ void add_library_tests(TCase *tests)
     tcase_add_test(tests, real_libraries_fill_the_columns);
     tcase_add_test(tests, real_libraries_refuse);
     tcase_add_test(tests, a_problem_is_tuned_once);
+    tcase_add_test(tests, a_recipe_is_timed_beside_another_build);
+    tcase_add_test(tests, a_file_that_is_not_the_library_fails_its_row);
     tcase_add_test(tests, clfft_agrees_on_real_layouts);
 #ifdef DROPIN_FOLDER
     tcase_add_test(tests, one_program_runs_on_clfft_and_on_the_dropin);

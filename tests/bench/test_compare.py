@@ -1,5 +1,7 @@
 """scripts/compare: its verdicts, and the files that it reads."""
 
+import random
+import statistics
 import unittest
 
 from script_case import HEADER, ScriptCase, row
@@ -92,6 +94,66 @@ class CompareTest(ScriptCase):
             with self.subTest(message):
                 (self.folder / "new.csv").write_bytes(text.encode("latin-1"))
                 self.assertIn(message, self.compare(status=2))
+
+
+class RoundsTest(ScriptCase):
+    """Files that have each round's time, and the recipe."""
+
+    def write_rounds(self, name: str, *rows: tuple[str, str, list[float], str]) -> None:
+        lines = [f"{HEADER},rounds_us,recipe"]
+        for problem, library, rounds, recipe in rows:
+            times = f"{statistics.median(rounds)},{min(rounds)},{max(rounds)}"
+            listed = " ".join(map(str, rounds))
+            lines.append(f"{problem},1,{library},1.0,Card,ok,{times},1,1e-7,1,1,{listed},{recipe}")
+        (self.folder / name).write_text("\n".join(lines), encoding="utf-8")
+
+    def test_taking_turns_shows_a_tenth_under_a_drift_of_a_half(self) -> None:
+        for slowdown, count in ((1, 0), (1.1, 40)):
+            draw = random.Random(5)
+            rows = []
+            for length in range(1, 41):
+                drift = [draw.uniform(100, 150) for _ in range(45)]
+                for library, factor in (("tunefft-baseline", 1), ("tunefft", slowdown)):
+                    # One round in ten is disturbed, and takes twice as long.
+                    rounds = [
+                        factor * t * draw.gauss(1, 0.03) * (1 + (draw.random() < 0.1))
+                        for t in drift
+                    ]
+                    rows.append((f"c2c-f32-{length}", library, rounds, ""))
+            self.write_rounds("both.csv", *rows)
+            self.assertIn(
+                f"Regressions: {count} of 40",
+                self.script("compare", "both.csv", status=int(count > 0)),
+            )
+
+    def test_two_runs_are_judged_by_all_their_rounds(self) -> None:
+        old = [80, 99, 100, 100, 100, 101, 101, 102, 200]
+        self.write_rounds("old.csv", (PROBLEM, "tunefft", old, ""))
+        for new, status, verdict in (
+            ([1.3 * time for time in [*old[1:], 99]], 1, "slower, 1.30"),
+            ([70, 80, 90, 95, 110, 120, 130, 140, 150], 0, "within the noise, 1.09"),
+        ):
+            self.write_rounds("new.csv", (PROBLEM, "tunefft", new, ""))
+            self.assertIn(verdict, self.script("compare", "old.csv", "new.csv", status=status))
+
+    def test_a_changed_recipe_is_shown_even_if_it_is_as_fast(self) -> None:
+        self.write_rounds(
+            "both.csv",
+            (PROBLEM, "tunefft-baseline", [100], "staged:64"),
+            (PROBLEM, "tunefft", [101], "direct:64"),
+        )
+        output = self.script("compare", "both.csv")
+        self.assertRegex(
+            output, "as fast, 1.01 .*\n +the recipe was staged:64\n +and is now +direct:64\n"
+        )
+        self.write_rows("release.csv", row(PROBLEM, "tunefft", 100).replace(",128,", ",1,"))
+        self.assertNotIn("recipe", self.script("compare", "release.csv", "both.csv"))
+
+    def test_bad_files(self) -> None:
+        self.write_rounds("one.csv", (PROBLEM, "tunefft", [100], ""))
+        self.assertIn("--baseline", self.script("compare", "one.csv", status=2))
+        self.write_rounds("one.csv", (PROBLEM, "tunefft", [100, 100, float("nan")], ""))
+        self.assertIn("rounds_us needs", self.script("compare", "one.csv", status=2))
 
 
 if __name__ == "__main__":

@@ -57,7 +57,9 @@ class ProgramsTest(ScriptCase):
         (self.folder / "link").symlink_to("/proc/self/fd/1")
         with log.open("ab") as output:
             self.run_program(*QUICK, "--csv", "link", "--libs", "fftw", PROBLEM, output=output)
-        self.assertRegex(log.read_text(), rf"\Aearlier\n{HEADER}\n{PROBLEM},4,fftw,")
+        self.assertRegex(
+            log.read_text(), rf"\Aearlier\n{HEADER},rounds_us,recipe\n{PROBLEM},4,fftw,"
+        )
 
     def test_a_repeated_problem_runs_once_under_one_name(self) -> None:
         lines = (PROBLEM, PROBLEM, PROBLEM.upper(), f"{PROBLEM}-inplace", "c2c-f32-016-b4")

@@ -137,6 +137,20 @@ class ReportTest(ScriptCase):
         self.assertIn("| c/cpu-inverse.csv | 1 | not recorded | not recorded |", page)
         self.assertIn("(d/sweep-c2c-f32-1-1-size.png)", page)
 
+    def test_a_users_own_suite(self) -> None:
+        self.write_rows("card/standard.csv", *rows(A, tunefft=10, vkfft=15))
+        self.write_rows(
+            "card/my sizes.csv",
+            *rows(A, mkl=30, tunefft=10),
+            *rows("conv-f32-8x8", tunefft=10, mkl="unsupported"),
+        )
+        self.write_rows("card/my sizes-inverse.csv", *rows(A, tunefft=20))
+        page = self.report()
+        self.assertIn("| my sizes | tunefft | oneMKL | 3.00 |", page)
+        self.assertIn("| my sizes | inverse | tunefft |", page)
+        for kind in ("speedup", "size"):
+            self.assertIn(f"(card/my%20sizes-{kind}.png)", page)
+
     def test_outside_text_stays_text(self) -> None:
         name = '"<b>[x](y) $\\no$\n# *z*"'
         self.write_rows("a (b)/standard.csv", row(A, "tunefft", 10, device=name))

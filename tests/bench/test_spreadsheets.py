@@ -10,6 +10,12 @@ c2c-f32-16,4,,direct:16,ok,64,4,12.5,
 c2c-f32-16,4,,direct:16,ok,128,8,7.25
 c2c-f32-16,4,,direct:16,wrong,256,8,,too far off
 """
+SWEEP = """\
+problem,batch,device,parameter,value,second_parameter,second_value,outcome,time_us,model_us,recipe
+c2c-f32-16,4,Card $\\no$,work-items,64,,,ok,12.5,10,direct:16
+c2c-f32-16,4,Card $\\no$,work-items,96,,,build-failed,,,direct:16
+c2c-f32-16,4,Card $\\no$,work-items,128,,,ok,7.25,8.5,direct:16
+"""
 
 
 def resaved(text: str) -> str:
@@ -30,6 +36,20 @@ class SpreadsheetTest(ScriptCase):
         (self.folder / "trace.csv").write_text(TRACE.replace("7.25", "fast"))
         message = self.script("plot-trace", "trace.csv", "trace.png", status=1)
         self.assertIn("trace.csv, line 3: time_us needs", message)
+
+    def test_a_sweep(self) -> None:
+        pictures = []
+        for text in (SWEEP, resaved(SWEEP)):
+            (self.folder / "sweep.csv").write_text(text, encoding="utf-8")
+            self.script("plot-sweep", "sweep.csv", "sweep.png")
+            pictures.append((self.folder / "sweep.png").read_bytes())
+        self.assertEqual(*pictures)
+        for text, cause in (
+            (TRACE, "not from tunefft sweep"),
+            (SWEEP.replace(",ok,", ",hung,"), "no timed point"),
+        ):
+            (self.folder / "sweep.csv").write_text(text, encoding="utf-8")
+            self.assertIn(cause, self.script("plot-sweep", "sweep.csv", "sweep.png", status=1))
 
     def test_distributed_results(self) -> None:
         path = ROOT / "results/nvidia-h100/mpi.csv"

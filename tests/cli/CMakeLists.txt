@@ -9,7 +9,7 @@ target_include_directories(test-cli-parts PRIVATE "${PROJECT_SOURCE_DIR}/src/cli
 # The system's Python comes first, since the system's packages bring NumPy and matplotlib.
 find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)
 
-foreach(part usage run run_refusals explain_store tune tune_faults)
+foreach(part usage run run_refusals explain_store sweep tune tune_faults)
   string(REPLACE "_" "-" name "cli-${part}")
   tunefft_add_test(${name} COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py"
                    ENVIRONMENT "TUNEFFT_PROGRAM=$<TARGET_FILE:tunefft_command>")

@@ -35,6 +35,14 @@ class Run(CommandCase):
         error = np.linalg.norm(result - expected) / np.linalg.norm(expected)
         self.assertLess(error, 4 * np.finfo(dtype).eps)
 
+    def test_a_recipe_is_used_or_refused(self) -> None:
+        array = noise((4, 16), "c8")
+        np.save(self.folder / "in.npy", array)
+        self.tunefft("run", "--recipe", "staged:16", "in.npy", "out.npy")
+        self.assert_matches(np.load(self.folder / "out.npy"), np.fft.fft(array), "c8")
+        result = self.tunefft("run", "--recipe", "staged:32", "in.npy", "other.npy", status=1)
+        self.assertIn("recipe", result.stderr)
+
     def test_every_type_of_number_in_both_byte_orders(self) -> None:
         for code in np.typecodes["AllInteger"] + np.typecodes["AllFloat"] + "?":
             native = np.dtype(code)

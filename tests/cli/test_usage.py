@@ -29,6 +29,12 @@ WRONG_CALLS = [
     ("tune --budget nan c2c-f32-64", "--budget"),
     ("tune --budget 1,5 c2c-f32-64", "--budget"),
     ("tune --jobs 0 c2c-f32-64", "--jobs"),
+    ("sweep --vary lag", "one problem"),
+    ("sweep c2c-f32-64", "--vary"),
+    ("sweep c2c-f32-64 --vary colour", "work-items, transforms"),
+    ("sweep c2c-f32-64 --vary work-items=64,", "values like 64"),
+    ("sweep c2c-f32-64 --vary lag --vary lag", "twice"),
+    ("sweep c2c-f32-64 --vary lag --vary radices --vary registers", "no more"),
     ("store", "list, export, import, clear"),
     ("store export", "one file"),
     ("store clear --device 0", "all devices"),
@@ -45,7 +51,7 @@ BAD_SUITES = [
 class Usage(CommandCase):
     def test_every_command_has_help(self) -> None:
         overview = self.tunefft("--help").stdout
-        for command in ("devices", "run", "tune", "explain", "store"):
+        for command in ("devices", "run", "tune", "explain", "sweep", "store"):
             self.assertIn(f"\n  {command} ", overview)
             text = self.tunefft(command, "--help").stdout
             self.assertIn(f"Usage: tunefft {command} ", text)

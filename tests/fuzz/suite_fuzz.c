@@ -7,7 +7,7 @@ static void check_entry(suite_entry *entry)
 {
     char *arguments[] = {entry->text};
     suite alone;
-    REQUIRE(suite_load_with_pipelines(NULL, arguments, 1, &alone) == STATUS_OK);
+    REQUIRE(suite_load_for_benchmark(NULL, arguments, 1, &alone) == STATUS_OK);
     const tunefft_problem *problem = &alone.entries->problem;
     REQUIRE(alone.entries->pipeline == entry->pipeline && problem->kind == entry->problem.kind);
     REQUIRE(problem->batch == entry->problem.batch);
@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     REQUIRE(file && fwrite(bytes, 1, count, file) == count && fclose(file) == 0);
 
     suite problems;
-    if (suite_load_with_pipelines(path, NULL, 0, &problems) == STATUS_OK) {
+    if (suite_load_for_benchmark(path, NULL, 0, &problems) == STATUS_OK) {
         REQUIRE(problems.count > 0);
         for (size_t i = 0; i < problems.count; i++) {
             check_entry(&problems.entries[i]);

@@ -156,3 +156,17 @@ def test_devices():
     for which in (index, default.name[:6], None):
         tunefft.set_device(which)
         assert tunefft.get_device().name == default.name
+
+
+@pytest.mark.parametrize("on_device", [False, True])
+def test_a_recipe_is_used_or_refused(queue, on_device):
+    x = noise((4, 16), np.complex64)
+    recipe = "direct:16 [gpu r4.4 w4 t1]"
+    where = {"queue": queue} if on_device else {}
+    plan = tunefft.Plan(x.shape, x.dtype, -1, recipe=recipe, **where)
+    spectrum = plan.forward(cla.to_device(queue, x) if on_device else x)
+    assert_close(spectrum.get() if on_device else spectrum, np.fft.fft(precise(x)))
+    assert (plan.info().origin, plan.info().recipe) == ("caller", recipe)
+    for bad in ("direct:8 [gpu r8 w1 t1]", "direct:16\0", 16):
+        with pytest.raises(ValueError, match="recipe"):
+            tunefft.Plan(x.shape, x.dtype, -1, recipe=bad, **where)

@@ -342,8 +342,8 @@ START_TEST(context_reads_the_store_once_and_again_after_a_change)
     for (int i = 0; i < ROUNDS; i++) {
         ck_assert_int_eq(origin_of_plan(context, TUNEFFT_ESTIMATE), TUNEFFT_ORIGIN_MODEL);
     }
-    /* Most drivers also have the kernel cache looked for, once. */
-    ck_assert_int_le(counts.openings, strstr(device.platform, "Portable") ? 1 : 5);
+    /* The kernel cache is looked for too, once. */
+    ck_assert_int_le(counts.openings, strstr(device.platform, "Portable") ? 3 : 5);
 
     char table[2048];
     snprintf(table, sizeof table,

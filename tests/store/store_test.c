@@ -78,21 +78,25 @@ START_TEST(row_of_a_product_hides_that_of_its_bare_name)
 }
 END_TEST
 
-START_TEST(trial_is_found_and_replaced_within_one_release)
+START_TEST(a_trial_is_replaced_and_those_of_release_1_0_are_left_alone)
 {
     tf_store *store = open_store(&test_device);
     tf_trial_record record = {TUNEFFT_TRIAL_OK, 7};
     ck_assert(tf_store_save_trial(store, "pass", "r4", &record));
-    ck_assert(tf_store_save_trial(store, "pass", "r4", &(tf_trial_record){TUNEFFT_TRIAL_HUNG, 9}));
+    ck_assert(tf_store_save_trial(store, "pass", "r4",
+                                  &(tf_trial_record){TUNEFFT_TRIAL_HUNG, 9, UINT32_MAX}));
     ck_assert(tf_store_find_trial(store, "pass", "r4", &record));
     ck_assert_int_eq(record.outcome, TUNEFFT_TRIAL_HUNG);
     ck_assert_uint_eq(record.time_ns, 9);
+    ck_assert_uint_eq(record.fingerprint, UINT32_MAX);
     ck_assert(!tf_store_find_trial(store, "pass", "r8", &record));
     ck_assert(!tf_store_find_trial(store, "other pass", "r4", &record));
 
-    run_sql(TUNING_FILE, "UPDATE trials SET library = library + 1");
+    run_sql(TUNING_FILE, "UPDATE trials SET library = 1000000");
     tf_store_refresh(store);
     ck_assert(!tf_store_find_trial(store, "pass", "r4", &record));
+    ck_assert(tf_store_save_trial(store, "pass", "r4", &record));
+    ck_assert_int_eq(run_sql(TUNING_FILE, "SELECT count(*) FROM trials"), 2);
     tf_store_destroy(store);
 }
 END_TEST
@@ -175,7 +179,7 @@ void add_store_tests(TCase *tests)
     tcase_add_test(tests, winner_is_found_and_replaced);
     tcase_add_loop_test(tests, rows_belong_to_one_device_and_driver, 0, TF_COUNT(other_devices));
     tcase_add_test(tests, row_of_a_product_hides_that_of_its_bare_name);
-    tcase_add_test(tests, trial_is_found_and_replaced_within_one_release);
+    tcase_add_test(tests, a_trial_is_replaced_and_those_of_release_1_0_are_left_alone);
     tcase_add_test(tests, format_1_is_read_and_written);
     tcase_add_test(tests, files_use_no_write_ahead_log);
     tcase_add_loop_test(tests, variables_choose_the_paths, 0, TF_COUNT(path_cases));

@@ -7,8 +7,10 @@ endif()
 tunefft_add_suite(tuner-kinds SOURCES kinds_test.c LIBRARIES tunefft_static)
 target_include_directories(test-tuner-kinds PRIVATE .. ${core_headers})
 
-tunefft_add_suite(tuner-twins SOURCES twins_test.c ../transforms/harness.c
-                  LIBRARIES tunefft_test_support tunefft_static)
-target_include_directories(test-tuner-twins PRIVATE .. ${core_headers})
+foreach(suite twins workbench)
+  tunefft_add_suite(tuner-${suite} SOURCES ${suite}_test.c ../transforms/harness.c
+                    LIBRARIES tunefft_test_support tunefft_static)
+  target_include_directories(test-tuner-${suite} PRIVATE .. ${core_headers})
+endforeach()
 tunefft_add_test(tuner-twins-full COMMAND test-tuner-twins LABELS full
                  ENVIRONMENT TUNEFFT_TEST_FULL=1 TIMEOUT 7200)

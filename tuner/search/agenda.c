@@ -69,8 +69,10 @@ static int by_cost(const void *a, const void *b)
 static void add_entry(const tf_agenda *agenda, pass_list *list, const tf_shape *shape,
                       tf_ranked_kernel ranked)
 {
-    tf_trial_record record = {TUNEFFT_TRIAL_STARTED, 0};
-    const bool is_known = tf_trials_recall(agenda->trials, shape, &ranked.kernel, &record);
+    tf_trial_record record;
+    const tf_candidate candidate = {&agenda->trials->request, .shape = shape,
+                                    .kernel = &ranked.kernel};
+    const bool is_known = tf_recall(agenda->trials->tuner, candidate, &record);
     list->entries[list->count++] =
         (entry){ranked.kernel, ranked.cost_us, tf_trial_record_us(&record), is_known};
 }
@@ -128,13 +130,9 @@ static double line_time_us(const line *outline)
 /* Looks up what became of the base as a whole. */
 static tunefft_trial_outcome recall_base(const tf_agenda *agenda, const line *outline)
 {
-    tf_trial_record record = {TUNEFFT_TRIAL_STARTED, 0};
-    char *text = NULL;
-    if (tf_recipe_to_text(&outline->base, &text) != TUNEFFT_OK ||
-        !tf_store_find_trial(agenda->trials->tuner->store, agenda->trials->key, text, &record)) {
-        record.outcome = TUNEFFT_TRIAL_STARTED;
-    }
-    free(text);
+    tf_trial_record record;
+    tf_recall(agenda->trials->tuner, (tf_candidate){&agenda->trials->request, &outline->base},
+              &record);
     return record.outcome;
 }
 

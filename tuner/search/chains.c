@@ -23,10 +23,11 @@ static tf_chain_entry *add(tf_chains *chains, const tf_recipe *recipe, double co
 {
     tf_chain_entry *entry = find(chains, recipe);
     if (!entry && chains->count < chains->room) {
-        tf_trial_record record = {TUNEFFT_TRIAL_STARTED, 0};
+        tf_trial_record record;
         entry = &chains->entries[chains->count++];
         entry->ranked = (tf_ranked_recipe){cost_us, *recipe};
-        entry->is_taken = tf_trials_recall_whole(chains->trials, recipe, &record);
+        entry->is_taken = tf_recall(
+            chains->trials->tuner, (tf_candidate){&chains->trials->request, recipe, true}, &record);
         entry->time_us = tf_trial_record_us(&record);
     }
     return entry;

@@ -87,7 +87,7 @@ static tunefft_status fight(search *state, tf_trial *challenger, bool *wins)
     tf_trials *trials = &state->trials;
     const tf_trial *holder = incumbent(state);
     if ((holder->executable && strcmp(challenger->text, holder->text) == 0) ||
-        tf_tuner_is_rejected(trials->tuner, trials->key, challenger->text)) {
+        tf_outcome_of(trials->tuner, &trials->request, &challenger->recipe) != TUNEFFT_TRIAL_OK) {
         return TUNEFFT_OK;
     }
     TF_TRY(tf_trial_run(trials, challenger));
@@ -142,7 +142,7 @@ static tunefft_status fill_wave(search *state)
     while (state->wave_count < room && tf_agenda_next(state->agenda, &recipe, &pass)) {
         tf_trial *trial = &state->wave[state->wave_count++];
         TF_TRY(tf_trial_create(&recipe, pass, trial));
-        if (tf_tuner_is_rejected(trials->tuner, trials->key, trial->text)) {
+        if (tf_outcome_of(trials->tuner, &trials->request, &recipe) != TUNEFFT_TRIAL_OK) {
             trial->outcome = TUNEFFT_TRIAL_CRASHED;
             tf_agenda_learn(state->agenda, trial);
             tf_trial_destroy(&state->wave[--state->wave_count]);
@@ -241,26 +241,6 @@ static tunefft_status conclude(search *state, tunefft_tune_result *result)
     return TUNEFFT_OK;
 }
 
-/* Frames that overlap cannot each hold a pattern of their own. So the search gets a packed input,
- * whose axes are in the same order in memory. */
-static void separate_inputs(tf_problem *problem)
-{
-    if (!tf_problem_input_overlaps(problem)) {
-        return;
-    }
-    const tf_problem given = *problem;
-    for (int axis = 0; axis < given.axis_count; axis++) {
-        const uint64_t own = tf_magnitude(given.axes[axis].strides[TF_INPUT]);
-        uint64_t stride = 1;
-        for (int other = 0; other < given.axis_count; other++) {
-            const uint64_t theirs = tf_magnitude(given.axes[other].strides[TF_INPUT]);
-            const bool is_faster = theirs < own || (theirs == own && other < axis);
-            stride *= is_faster ? tf_problem_length(&given, other, TF_INPUT) : 1;
-        }
-        problem->axes[axis].strides[TF_INPUT] = (int64_t)stride;
-    }
-}
-
 static tunefft_status run(search *state, tunefft_tune_result *result)
 {
     tf_trials *trials = &state->trials;
@@ -269,14 +249,10 @@ static tunefft_status run(search *state, tunefft_tune_result *result)
     const uint64_t entry_bytes = tf_problem_data_bytes(problem, TF_INPUT) / batch->length;
     batch->length = tf_min(batch->length, tf_divide_up(MAX_TESTBED_BYTES, entry_bytes));
 
-    tf_tuner_probe(trials->tuner);
-    trials->request.facts.local_bytes = tf_tuner_facts(trials->tuner).local_bytes;
     TF_TRY(tf_tuner_winner_key(&trials->request, &state->winner_key));
     state->depth = tf_tuner_depth(trials->tuner, &trials->request);
-    separate_inputs(problem);
-    TF_TRY(tf_tuner_key(problem, &trials->key));
+    TF_TRY(tf_trials_open(trials));
     TF_TRY(tf_agenda_create(trials, &state->agenda));
-    TF_TRY(tf_testbed_open(trials->tuner->runtime, problem, &trials->testbed));
     TF_TRY(run_waves(state));
     return conclude(state, result);
 }

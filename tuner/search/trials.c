@@ -1,16 +1,15 @@
-/* A recipe's outcome is stored under the problem's key. A pass's time is stored under the
- * description of its shape, where every problem that has the same pass finds it. */
+/* One candidate, from its build to its record. With the caller's own recipes nothing is recorded.
+ */
 #include "tuner/search/trials.h"
 
 #include "base/numbers.h"
 #include "plan/model/cost.h"
 #include "tuner/verify/reference.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { TIMING_ROUNDS = 4, DUEL_ROUNDS = 9, MAX_REPEATS = 256 };
+enum { SEARCH_ROUNDS = 4, MEASURING_ROUNDS = 20, DUEL_ROUNDS = 9, MAX_REPEATS = 256 };
 
 /* Long enough for the clock, and for the wait at its end not to count. */
 static const double round_us = 1500;
@@ -31,59 +30,34 @@ void tf_trial_destroy(tf_trial *trial)
     *trial = (tf_trial){0};
 }
 
-/* Looks the record up, or saves it. Both texts are used up. */
-static bool file_record(const tf_trials *trials, tf_text *subject, char *candidate,
-                        tf_trial_record *record, bool save)
+/* Frames that overlap cannot each hold a pattern of their own. So the search gets a packed input,
+ * whose axes are in the same order in memory. */
+static void separate_inputs(tf_problem *problem)
 {
-    tf_store *store = trials->tuner->store;
-    const bool done = !subject->failed && candidate &&
-                      (save ? tf_store_save_trial(store, subject->data, candidate, record)
-                            : tf_store_find_trial(store, subject->data, candidate, record));
-    free(subject->data);
-    free(candidate);
-    return done;
-}
-
-/* The batch goes into the loops, so that equal work has one name. */
-static bool file_pass(const tf_trials *trials, const tf_shape *shape, const tf_kernel *kernel,
-                      tf_trial_record *record, bool save)
-{
-    tf_shape whole = *shape;
-    for (int i = 0; i < whole.loop_count; i++) {
-        whole.loops[i].axis.length =
-            tf_loop_length(&whole.loops[i], tf_problem_batch(&trials->request.problem));
-        whole.loops[i].per_batch = false;
+    if (!tf_problem_input_overlaps(problem)) {
+        return;
     }
-    tf_text subject = {0};
-    tf_text text = {0};
-    char *candidate = NULL;
-    tf_shape_describe(&whole, &subject);
-    tf_kernel_write(kernel, &text);
-    tf_text_finish(&text, &candidate);
-    return file_record(trials, &subject, candidate, record, save);
+    const tf_problem given = *problem;
+    for (int axis = 0; axis < given.axis_count; axis++) {
+        const uint64_t own = tf_magnitude(given.axes[axis].strides[TF_INPUT]);
+        uint64_t stride = 1;
+        for (int other = 0; other < given.axis_count; other++) {
+            const uint64_t theirs = tf_magnitude(given.axes[other].strides[TF_INPUT]);
+            const bool is_faster = theirs < own || (theirs == own && other < axis);
+            stride *= is_faster ? tf_problem_length(&given, other, TF_INPUT) : 1;
+        }
+        problem->axes[axis].strides[TF_INPUT] = (int64_t)stride;
+    }
 }
 
-static bool file_whole(const tf_trials *trials, const tf_recipe *recipe, tf_trial_record *record,
-                       bool save)
+tunefft_status tf_trials_open(tf_trials *trials)
 {
-    tf_text subject = {0};
-    char *candidate = NULL;
-    tf_text_add(&subject, "%s over %" PRIu64, trials->key,
-                tf_problem_batch(&trials->request.problem));
-    tf_recipe_to_text(recipe, &candidate);
-    return file_record(trials, &subject, candidate, record, save);
-}
-
-bool tf_trials_recall(const tf_trials *trials, const tf_shape *shape, const tf_kernel *kernel,
-                      tf_trial_record *record)
-{
-    return file_pass(trials, shape, kernel, record, false);
-}
-
-bool tf_trials_recall_whole(const tf_trials *trials, const tf_recipe *recipe,
-                            tf_trial_record *record)
-{
-    return file_whole(trials, recipe, record, false);
+    tf_problem *problem = &trials->request.problem;
+    tf_tuner_probe(trials->tuner);
+    trials->request.facts.local_bytes = tf_tuner_facts(trials->tuner).local_bytes;
+    separate_inputs(problem);
+    TF_TRY(tf_tuner_key(problem, &trials->key));
+    return tf_testbed_open(trials->tuner->runtime, problem, &trials->testbed);
 }
 
 double tf_trial_record_us(const tf_trial_record *record)
@@ -103,13 +77,14 @@ static tunefft_status count_repeats(tf_trials *trials, tf_executable *executable
 }
 
 /* Whatever else the machine does only ever adds time, so the fastest round is the truest. */
-static tunefft_status time_launch(tf_trials *trials, tf_executable *executable, int launch,
-                                  double *least_us)
+tunefft_status tf_trials_time(tf_trials *trials, tf_executable *executable, int launch,
+                              double *least_us)
 {
     int repeats = 0;
     TF_TRY(count_repeats(trials, executable, launch, &repeats));
     *least_us = INFINITY;
-    for (int round = 0; round < TIMING_ROUNDS; round++) {
+    for (int round = 0; round < (trials->options->recipes ? MEASURING_ROUNDS : SEARCH_ROUNDS);
+         round++) {
         double time_us = 0;
         TF_TRY(tf_testbed_time(&trials->testbed, executable, launch, repeats, &time_us));
         *least_us = time_us > 0 ? fmin(*least_us, time_us) : *least_us;
@@ -137,9 +112,12 @@ static tunefft_status examine(tf_trials *trials, tf_trial *trial, double *error)
     for (int i = 0; i < schedule->launch_count; i++) {
         const int pass = (int)(schedule->launches[i].passes - schedule->passes);
         if (trial->pass == pass || trial->pass == TF_ALL_PASSES) {
-            TF_TRY(time_launch(trials, trial->executable, i, &trial->pass_us[pass]));
+            TF_TRY(tf_trials_time(trials, trial->executable, i, &trial->pass_us[pass]));
             trial->time_us += trial->pass_us[pass];
         }
+    }
+    if (trials->options->recipes && schedule->launch_count > 1) {
+        TF_TRY(tf_trials_time(trials, trial->executable, TF_ALL_PASSES, &trial->time_us));
     }
     trial->outcome = TUNEFFT_TRIAL_OK;
     return TUNEFFT_OK;
@@ -151,10 +129,10 @@ static void remember(tf_trials *trials, const tf_trial *trial, const tf_schedule
     const bool is_ok = trial->outcome == TUNEFFT_TRIAL_OK;
     tf_trial_record record = {trial->outcome, (uint64_t)(1e3 * trial->time_us)};
     if (!is_ok || trial->pass == TF_ALL_PASSES) {
-        tf_store_save_trial(trials->tuner->store, trials->key, trial->text, &record);
+        tf_record(trials->tuner, (tf_candidate){&trials->request, &trial->recipe}, record);
     }
     if (tf_recipe_has_chain(&trial->recipe)) {
-        file_whole(trials, &trial->recipe, &record, true);
+        tf_record(trials->tuner, (tf_candidate){&trials->request, &trial->recipe, true}, record);
         return;
     }
     for (int i = 0; i < schedule->pass_count; i++) {
@@ -163,7 +141,10 @@ static void remember(tf_trials *trials, const tf_trial *trial, const tf_schedule
             (trial->pass == i ||
              (trial->pass == TF_ALL_PASSES && (is_ok || schedule->pass_count == 1)))) {
             record.time_ns = (uint64_t)(1e3 * trial->pass_us[i]);
-            file_pass(trials, &pass->shape, &pass->kernel, &record, true);
+            tf_record(
+                trials->tuner,
+                (tf_candidate){&trials->request, .shape = &pass->shape, .kernel = &pass->kernel},
+                record);
         }
     }
 }
@@ -180,16 +161,10 @@ static void report(tf_trials *trials, const tf_trial *trial, const tf_schedule *
                           .work_group_size = kernel->work_items,
                           .transforms_per_group = kernel->transforms_per_group,
                           .time_us = trial->time_us,
+                          .model_us = tf_pass_cost_us(&trials->request, schedule, trial->pass),
                           .rel_l2_error = error,
                           .best_us = trials->best_us,
                           .message = message};
-    const double slices = (double)trials->testbed.call.batch / (double)schedule->slice;
-    for (int i = 0; i < schedule->launch_count; i++) {
-        const tf_launch *launch = &schedule->launches[i];
-        if (trial->pass == launch->passes - schedule->passes || trial->pass == TF_ALL_PASSES) {
-            news.model_us += slices * tf_launch_cost_us(launch, &trials->request.facts);
-        }
-    }
     const tunefft_tune_options *options = trials->options;
     if (options->on_trial && options->on_trial(&news, options->user_data) != 0) {
         trials->interrupted = true;
@@ -212,7 +187,7 @@ static tunefft_status run_planned(tf_trials *trials, tf_trial *trial, const tf_s
         failure = status == TUNEFFT_OK ? (tf_failure){""} : tf_last_failure;
     }
     /* Lack of memory says nothing about the candidate. */
-    const bool is_telling = status != TUNEFFT_ERROR_MEMORY;
+    const bool is_telling = status != TUNEFFT_ERROR_MEMORY && !trials->options->recipes;
     if (is_telling && trial->outcome != TUNEFFT_TRIAL_BUILD_FAILED) {
         remember(trials, trial, schedule);
     }

@@ -2,7 +2,7 @@
 #ifndef TF_TUNER_TRIALS_H
 #define TF_TUNER_TRIALS_H
 
-#include "tuner/tuner.h"
+#include "tuner/records.h"
 #include "tuner/verify/testbed.h"
 
 /* What all the trials of one search share. */
@@ -18,6 +18,9 @@ typedef struct tf_trials {
     bool interrupted;
     bool hung;
 } tf_trials;
+
+/* Finds the device's limits, and makes the key and the testbed. The caller releases those two. */
+tunefft_status tf_trials_open(tf_trials *trials);
 
 typedef struct tf_trial {
     tf_recipe recipe;
@@ -37,13 +40,9 @@ void tf_trial_destroy(tf_trial *trial);
  * Fails only if the search cannot go on: the device hangs or is out of memory. */
 tunefft_status tf_trial_run(tf_trials *trials, tf_trial *trial);
 
-/* The outcome and time of this kernel on this shape, from any earlier search of any problem. */
-bool tf_trials_recall(const tf_trials *trials, const tf_shape *shape, const tf_kernel *kernel,
-                      tf_trial_record *record);
-
-/* The same for a whole recipe, on this problem and batch. */
-bool tf_trials_recall_whole(const tf_trials *trials, const tf_recipe *recipe,
-                            tf_trial_record *record);
+/* The fastest of several rounds, of one launch, of TF_ALL_PASSES or of TF_COPY. */
+tunefft_status tf_trials_time(tf_trials *trials, tf_executable *executable, int launch,
+                              double *least_us);
 
 /* Infinite unless the candidate was right. */
 double tf_trial_record_us(const tf_trial_record *record);

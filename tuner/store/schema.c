@@ -23,7 +23,7 @@ tf_database_format tf_tuning_format = {
               " name TEXT NOT NULL, value INTEGER NOT NULL,"
               " PRIMARY KEY (device, name)) WITHOUT ROWID;"
 
-              /* A trial speaks of one release's kernels, so `library` is part of its key. */
+              /* `library` says which kernels a trial speaks of: see store.c. */
               "CREATE TABLE trials ("
               " device INTEGER NOT NULL REFERENCES devices,"
               " library INTEGER NOT NULL, subject TEXT NOT NULL, candidate TEXT NOT NULL,"

@@ -11,10 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    LIBRARY_RELEASE =
-        (TUNEFFT_VERSION_MAJOR * 1000 + TUNEFFT_VERSION_MINOR) * 1000 + TUNEFFT_VERSION_PATCH
-};
+/* A trial's `library` is this plus its fingerprint. Lower ones are the releases that 1.0 wrote. */
+#define FIRST_FINGERPRINT (INT64_C(1) << 32U)
 
 struct tf_store {
     char *path;
@@ -110,21 +108,23 @@ static bool read_rows(tf_database *database, const tf_store_device *device, bool
 {
     /* The columns are the fields of a tf_row. Damage ends the reading, so trials come last. */
     static const char *const queries[] = {
-        "SELECT batch_class, problem, recipe, time_ns, depth * (1 - ?5) FROM winners"
+        "SELECT batch_class, problem, recipe, time_ns, depth * (1 - ?5), 0 FROM winners"
         " WHERE device = ?4 AND batch_class >= 0",
-        "SELECT ?1, name, '', value, 0 FROM limits WHERE device = ?4 AND value >= 0 AND ?5 >= 0",
-        "SELECT ?2, subject, candidate, time_ns, outcome FROM trials"
-        " WHERE device = ?4 AND library = ?3 AND ?5 = 0"};
+        "SELECT ?1, name, '', value, 0, 0 FROM limits WHERE device = ?4 AND value >= 0 AND ?5 >= 0",
+        "SELECT ?2, subject, candidate, time_ns, outcome, library - ?3 FROM trials"
+        " WHERE device = ?4 AND library >= ?3 AND ?5 = 0"};
     const tf_value id = TF_NUMBER(tf_schema_find_device(database, device));
     for (int i = 0; i < TF_COUNT(queries); i++) {
         for (bool more =
                  TF_QUERY(database, queries[i], TF_NUMBER(TF_ROW_LIMIT), TF_NUMBER(TF_ROW_TRIAL),
-                          TF_NUMBER(LIBRARY_RELEASE), id, TF_NUMBER(is_foreign));
+                          TF_NUMBER(FIRST_FINGERPRINT), id, TF_NUMBER(is_foreign));
              more; more = tf_database_next(database)) {
-            const tf_row row = {sqlite3_column_int(database->row, 0), tf_database_text(database, 1),
+            const tf_row row = {sqlite3_column_int(database->row, 0),
+                                tf_database_text(database, 1),
                                 tf_database_text(database, 2),
                                 sqlite3_column_int64(database->row, 3),
-                                sqlite3_column_int64(database->row, 4)};
+                                sqlite3_column_int64(database->row, 4),
+                                (uint32_t)sqlite3_column_int64(database->row, 5)};
             if (!tf_rows_add(rows, &row)) {
                 return false;
             }
@@ -189,6 +189,7 @@ static bool recall(tf_store *store, tf_row *row)
     if (found) {
         row->number = found->number;
         row->state = found->state;
+        row->fingerprint = found->fingerprint;
     }
     tf_unlock(&store->lock);
     return found != NULL;
@@ -261,7 +262,8 @@ bool tf_store_find_trial(tf_store *store, const char *subject, const char *candi
     tf_row row = {.kind = TF_ROW_TRIAL, .subject = subject, .text = candidate};
     const bool found = recall(store, &row) && (uint64_t)row.state <= TUNEFFT_TRIAL_CRASHED;
     if (found) {
-        *record = (tf_trial_record){(tunefft_trial_outcome)row.state, (uint64_t)row.number};
+        *record = (tf_trial_record){(tunefft_trial_outcome)row.state, (uint64_t)row.number,
+                                    row.fingerprint};
     }
     return found;
 }
@@ -273,11 +275,15 @@ bool tf_store_save_trial(tf_store *store, const char *subject, const char *candi
     tf_database database;
     begin_writing(store, &database);
     const int64_t id = tf_schema_add_device(&database, &device);
-    TF_QUERY(&database, "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?)", TF_NUMBER(id),
-             TF_NUMBER(LIBRARY_RELEASE), TF_TEXT(subject), TF_TEXT(candidate),
-             TF_NUMBER(record->outcome), TF_NUMBER(record->time_ns));
+    TF_QUERY(
+        &database,
+        "DELETE FROM trials WHERE device = ? AND library >= ? AND subject = ? AND candidate = ?",
+        TF_NUMBER(id), TF_NUMBER(FIRST_FINGERPRINT), TF_TEXT(subject), TF_TEXT(candidate));
+    TF_QUERY(&database, "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?)", TF_NUMBER(id),
+             TF_NUMBER(FIRST_FINGERPRINT + record->fingerprint), TF_TEXT(subject),
+             TF_TEXT(candidate), TF_NUMBER(record->outcome), TF_NUMBER(record->time_ns));
     const bool saved = finish(store, &database);
-    remember(store,
-             (tf_row){TF_ROW_TRIAL, subject, candidate, (int64_t)record->time_ns, record->outcome});
+    remember(store, (tf_row){TF_ROW_TRIAL, subject, candidate, (int64_t)record->time_ns,
+                             record->outcome, record->fingerprint});
     return saved;
 }

@@ -70,6 +70,7 @@ bool tf_shipped_find_limit(tf_store *store, const char *name, const char *driver
 typedef struct tf_trial_record {
     tunefft_trial_outcome outcome;
     uint64_t time_ns;
+    uint32_t fingerprint; /* Of the sources that were compiled: see tuner/records.h. */
 } tf_trial_record;
 
 bool tf_store_find_trial(tf_store *store, const char *subject, const char *candidate,

@@ -154,6 +154,8 @@ void tf_testbed_close(tf_testbed *testbed)
     release(testbed, testbed->patterns, 2);
     release(testbed, &testbed->call.filter, 1);
     release(testbed, &testbed->sums, 1);
+    release(testbed, testbed->copied, 2);
+    runtime->launcher->unload(runtime, &testbed->copier);
     tf_reference_free(&testbed->reference);
     runtime->launcher->unload(runtime, &testbed->kernels[TF_INPUT]);
     runtime->launcher->unload(runtime, &testbed->kernels[TF_OUTPUT]);
@@ -270,16 +272,39 @@ tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, 
     return read_error(testbed, error);
 }
 
+/* A CPU's work-item copies 64 KiB, and a GPU's 16 bytes. */
+static tunefft_status enqueue_copy(tf_testbed *testbed)
+{
+    const tf_runtime *runtime = testbed->runtime;
+    const uint32_t words = runtime->facts.is_cpu ? 4096 : 1;
+    const tf_long count =
+        (tf_long)tf_divide_up(tf_problem_data_bytes(&testbed->problem, TF_INPUT), 16);
+    for (tf_memory *side = testbed->copied; side < testbed->copied + 2 && !testbed->copier;
+         side++) {
+        TF_TRY(allocate(testbed, 16 * (size_t)count, NULL, side));
+        TF_TRY(runtime->launcher->fill(&testbed->queue, side, 0, side->bytes, 0x3F8CCCCD));
+    }
+    TF_TRY(testbed->copier ? TUNEFFT_OK
+                           : tf_load_tool(runtime, "tuner/copy.cl", "copy", TUNEFFT_F32, words,
+                                          &testbed->copier));
+    const tf_argument arguments[] = {
+        {&testbed->copied[0]}, {&testbed->copied[1]}, {&count, sizeof count}};
+    return runtime->launcher->launch(&testbed->queue, testbed->copier,
+                                     tf_divide_up((uint64_t)count, words * testbed->work_items),
+                                     testbed->work_items, arguments, TF_COUNT(arguments));
+}
+
 tunefft_status tf_testbed_time(tf_testbed *testbed, tf_executable *executable, int launch,
                                int repeats, double *microseconds)
 {
     tf_call call = testbed->call;
-    call.skipped_launches = launch == TF_ALL_PASSES ? 0 : ~(1U << (unsigned)launch);
+    call.skipped_launches = launch < 0 ? 0 : ~(1U << (unsigned)launch);
     const double start = tf_seconds();
     tunefft_status status = TUNEFFT_OK;
     for (int i = 1; status == TUNEFFT_OK && i <= repeats; i++) {
         testbed->queue.keeps_event = i == repeats; /* An event takes time too. */
-        status = tf_run(executable, &call, &testbed->queue);
+        status =
+            launch == TF_COPY ? enqueue_copy(testbed) : tf_run(executable, &call, &testbed->queue);
     }
     testbed->queue.keeps_event = true;
     TF_TRY(tf_settle(&testbed->queue, status));

@@ -14,7 +14,9 @@ typedef struct tf_testbed {
     tf_memory layouts[2];
     tf_memory patterns[2];
     tf_memory sums;
-    void *kernels[2]; /* By tf_end: one fills, and one compares. */
+    void *kernels[2];    /* By tf_end: one fills, and one compares. */
+    void *copier;        /* Loaded at its first use, and so is */
+    tf_memory copied[2]; /* what it works on. */
     size_t groups, work_items;
     bool is_filled; /* Clear it after a faulty candidate, which may have written anywhere. */
     tf_reference reference;
@@ -34,7 +36,8 @@ tunefft_status tf_testbed_prepare(tf_testbed *testbed, const tf_schedule *schedu
 tunefft_status tf_testbed_check(tf_testbed *testbed, tf_executable *executable, double hang_seconds,
                                 double *error, bool *hung);
 
-enum { TF_ALL_PASSES = -1 };
+/* In place of a launch. The copy moves as many bytes as the input has. */
+enum { TF_COPY = TF_ALL_PASSES - 1 };
 
 /* The time of one launch or of all, by the host's clock: some devices' own timers cannot be
  * trusted. Each result is the mean of `repeats` launches, back to back. The executable must have

@@ -7,59 +7,25 @@
 
 enum { L1_BYTES = 32 << 10, LINE_BYTES = 64, PAGE_BYTES = 4096 };
 
-/* Fitted to timed kernels. */
-static const struct {
-    double cycles_per_instruction;
-    /* Instructions. */
-    double per_butterfly;
-    double per_tile_access;
-    double per_vector_access;
-    double per_lane_access;
-    double per_shuffle;
-    double per_spill;
-    /* Bytes per cycle, where the tile does not fit the cache before. */
-    double l2_speed;
-    double l3_speed;
-    /* Cycles. */
-    double per_slot;
-    double per_straggler;
-    /* Shares of the time that the bytes would take at the device's bandwidth. */
-    double memory;
-    double short_runs;
-    double aliased;
-    /* Factors on that. */
-    double cached;
-    double prefetched;
-} fit = {
-    .cycles_per_instruction = 0.45,
-    .per_butterfly = 2.4,
-    .per_tile_access = 0.45,
-    .per_vector_access = 1.8,
-    .per_lane_access = 5.6,
-    .per_shuffle = 0.78,
-    .per_spill = 5,
-    .l2_speed = 22,
-    .l3_speed = 7.4,
-    .per_slot = 6.7,
-    .per_straggler = 11,
-    .memory = 1.2,
-    .short_runs = 0.075,
-    .aliased = 0.41,
-    .cached = 0.54,
-    .prefetched = 0.7,
-};
+/* The cycles of a tile, and the parts of them. The first two parts overlap. */
+typedef struct demand {
+    double all;
+    double arithmetic, cache, memory;
+} demand;
 
 /* The instructions that move one point of a slot between registers and device memory. */
-static double access_instructions(const tf_pass *pass, const tf_stage *stage, tf_end end)
+static double access_instructions(const tf_pass *pass, const tf_facts *facts, const tf_stage *stage,
+                                  tf_end end)
 {
+    const tf_cpu_constants *fit = &tf_model_of(facts)->cpu;
     const tf_side *side = &pass->shape.sides[end];
     const double lanes = pass->kernel.lanes;
-    const double one_by_one = fit.per_lane_access * (lanes + 1);
+    const double one_by_one = fit->per_lane_access * (lanes + 1);
     if (stage->moves_rows) {
         const double run = (double)tf_pass_run_points(pass, end);
         const double width = (double)tf_side_width(side);
         const bool is_pieced = side->storage == TF_STORAGE_CALLBACK || side->view.kind;
-        return (is_pieced ? one_by_one / 3 : 0) + width * (1 + fit.per_shuffle * log2(lanes)) +
+        return (is_pieced ? one_by_one / 3 : 0) + width * (1 + fit->per_shuffle * log2(lanes)) +
                one_by_one * fmod(run, lanes / width) / run;
     }
     const tf_axis *across =
@@ -69,32 +35,33 @@ static double access_instructions(const tf_pass *pass, const tf_stage *stage, tf
         across != &pass->shape.axes[0] && !pass->shape.loops[0].is_digit;
     const bool together = across->strides[end] == tf_side_width(side) &&
                           (tf_side_is_plain(side) || has_padded_columns);
-    return together || lanes == 1 ? fit.per_vector_access : one_by_one;
+    return together || lanes == 1 ? fit->per_vector_access : one_by_one;
 }
 
 static double butterfly_cycles(const tf_pass *pass, const tf_facts *facts, int index)
 {
+    const tf_cpu_constants *fit = &tf_model_of(facts)->cpu;
     const tf_stage *stage = &pass->stages[index];
     const double lanes = pass->kernel.lanes;
     const tf_work work = tf_stage_work(stage, &pass->kernel);
     double instructions =
-        work.arithmetic + work.table_loads + (stage->held > 1 ? fit.per_butterfly : 1);
+        work.arithmetic + work.table_loads + (stage->held > 1 ? fit->per_butterfly : 1);
     if (stage->joins_lanes) {
-        instructions += 6 + (2.5 + 2 * fit.per_shuffle) * log2(lanes);
+        instructions += 6 + (2.5 + 2 * fit->per_shuffle) * log2(lanes);
     }
     if (stage->convolves && tf_pass_lane_weight(pass) > 1) {
-        instructions += stage->radix * lanes * fit.per_lane_access;
+        instructions += stage->radix * lanes * fit->per_lane_access;
     }
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const bool is_memory = index == (end == TF_INPUT ? 0 : pass->stage_count - 1);
-        instructions +=
-            stage->held * (is_memory ? access_instructions(pass, stage, end) : fit.per_tile_access);
+        instructions += stage->held * (is_memory ? access_instructions(pass, facts, stage, end)
+                                                 : fit->per_tile_access);
     }
     /* A vector wider than the device's takes several instructions and registers. */
     const double pieces = fmax(1, tf_pass_cell_bytes(pass) / (2.0 * facts->vector_bytes));
     const double spilled = fmax(0, (2.0 * stage->radix + 3) * pieces - facts->unit_registers);
-    return (instructions * pieces + fit.per_spill * spilled * log2(stage->radix)) *
-           fit.cycles_per_instruction;
+    return (instructions * pieces + fit->per_spill * spilled * log2(stage->radix)) *
+           fit->cycles_per_instruction;
 }
 
 /* Whether the runs of one side are so spaced that they all fall into the same sets of a cache. */
@@ -109,50 +76,69 @@ static bool is_aliased(const tf_pass *pass, tf_end end)
 
 static double memory_cycles(const tf_pass *pass, const tf_facts *facts)
 {
+    const tf_cpu_constants *fit = &tf_model_of(facts)->cpu;
     double bytes = 0;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         /* The hardware's prefetchers need a few lines in a row to get going. */
-        const double shortness = fit.short_runs * LINE_BYTES / tf_tile_run_bytes(pass, end);
+        const double shortness = fit->short_runs * LINE_BYTES / tf_tile_run_bytes(pass, end);
         const double share =
-            (tf_side_is_cached(pass, end) ? fit.cached : 1) * (fit.memory + shortness) +
-            fit.aliased * is_aliased(pass, end);
+            (tf_side_is_cached(pass, end) ? fit->cached : 1) * (fit->memory + shortness) +
+            fit->aliased * is_aliased(pass, end);
         bytes += tf_transform_bytes(&pass->shape, end) * share;
     }
     return bytes * pass->kernel.transforms_per_group / facts->unit_bytes_per_cycle;
 }
 
-static double tile_cycles(const tf_pass *pass, const tf_facts *facts)
+static demand tile_demand(const tf_pass *pass, const tf_facts *facts)
 {
+    const tf_cpu_constants *fit = &tf_model_of(facts)->cpu;
     const bool prefetches = pass->kernel.flags & TF_PREFETCH;
     const double cell_bytes = tf_pass_cell_bytes(pass);
     const double tile_bytes = pass->tile_cells * cell_bytes;
     /* PoCL gives the size of L2 as that of local memory. The data passes through there too. */
     const double beyond_l1 = fmax(0, 1 - L1_BYTES / tile_bytes);
     const double beyond_l2 = fmax(0, 1 - facts->local_bytes / (tile_bytes * (prefetches ? 3 : 2)));
-    const double cycles_per_byte = beyond_l1 / fit.l2_speed + beyond_l2 / fit.l3_speed;
-    double cycles = 0;
+    const double cycles_per_byte = beyond_l1 / fit->l2_speed + beyond_l2 / fit->l3_speed;
+    demand tile = {.memory = memory_cycles(pass, facts) * (prefetches ? fit->prefetched : 1)};
     for (int i = 0; i < pass->stage_count; i++) {
         const tf_stage *stage = &pass->stages[i];
         const double compute = butterfly_cycles(pass, facts, i);
         const double sides = (i > 0) + (i < pass->stage_count - 1);
         const double traffic = sides * stage->held * cell_bytes * cycles_per_byte;
-        cycles += pass->slots * (fit.per_slot + stage->butterflies * hypot(compute, traffic));
+        tile.arithmetic += (double)pass->slots * stage->butterflies * compute;
+        tile.cache += (double)pass->slots * stage->butterflies * traffic;
+        tile.all += pass->slots * (fit->per_slot + stage->butterflies * hypot(compute, traffic));
     }
     /* A partly filled slot goes lane by lane. */
     const double neighbours = (double)tf_loop_length(&pass->shape.loops[0], pass->shape.batch);
     const double stragglers =
         fmod(neighbours, pass->slot_width) / ceil(neighbours / pass->slot_width);
-    cycles += stragglers * pass->slots * fit.per_straggler *
-              (double)tf_shape_side_points(&pass->shape, TF_INPUT);
-    return cycles + memory_cycles(pass, facts) * (prefetches ? fit.prefetched : 1);
+    tile.all += tile.memory + stragglers * pass->slots * fit->per_straggler *
+                                  (double)tf_shape_side_points(&pass->shape, TF_INPUT);
+    return tile;
+}
+
+static demand launch_demand(const tf_launch *launch, const tf_facts *facts)
+{
+    demand sum = {0};
+    for (const tf_pass *pass = launch->passes; pass < launch->passes + launch->pass_count; pass++) {
+        const demand tile = tile_demand(pass, facts);
+        const double tiles = tf_tiles_per_unit(pass, facts);
+        sum = (demand){sum.all + tiles * tile.all, sum.arithmetic + tiles * tile.arithmetic,
+                       sum.cache + tiles * tile.cache, sum.memory + tiles * tile.memory};
+    }
+    return sum;
+}
+
+const char *tf_cpu_limit(const tf_launch *launch, const tf_facts *facts)
+{
+    const demand sum = launch_demand(launch, facts);
+    return sum.memory > fmax(sum.arithmetic, sum.cache) ? "memory"
+           : sum.cache > sum.arithmetic                 ? "cache"
+                                                        : "arithmetic";
 }
 
 double tf_cpu_cost_us(const tf_launch *launch, const tf_facts *facts)
 {
-    double cycles = 0;
-    for (int i = 0; i < launch->pass_count; i++) {
-        cycles +=
-            tf_tiles_per_unit(&launch->passes[i], facts) * tile_cycles(&launch->passes[i], facts);
-    }
-    return tf_cost_us(cycles, facts->is_cpu, facts);
+    return tf_cost_us(launch_demand(launch, facts).all, facts->is_cpu, facts);
 }

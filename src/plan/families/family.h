@@ -18,6 +18,8 @@ typedef struct tf_family {
     /* The most points that one pass can take, if a complex number has `pair_bytes`. */
     uint64_t (*max_points)(const tf_facts *facts, uint64_t pair_bytes);
     double (*cost_us)(const tf_launch *launch, const tf_facts *facts);
+    /* The largest part of that cost, in the words of tunefft_launch_profile. */
+    const char *(*find_limit)(const tf_launch *launch, const tf_facts *facts);
 
     /* The steps of making a pass: once it has its stages, once it has its tile, and at the end. The
      * first two return why the kernel will not do, or NULL. */

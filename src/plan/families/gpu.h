@@ -4,6 +4,8 @@
 
 #include "plan/launch.h"
 
+enum { TF_UNIT_WORK_ITEMS = 2048 };
+
 /* How many work-groups of a launch fit on one unit of a GPU together. */
 typedef struct tf_occupancy {
     uint32_t groups;
@@ -21,5 +23,6 @@ uint32_t tf_register_limit(const tf_launch *launch, const tf_facts *facts, uint3
 void tf_pad_tile(tf_pass *pass, const tf_facts *facts);
 
 double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts);
+const char *tf_gpu_limit(const tf_launch *launch, const tf_facts *facts);
 
 #endif

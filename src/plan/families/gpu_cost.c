@@ -15,64 +15,6 @@ enum {
     SECTOR_BYTES = 32       /* What memory delivers at least. */
 };
 
-/* Fitted to timed kernels. Arrays go by tf_end. */
-static const struct {
-    /* Instructions: a factor on all, and the overheads of each value, butterfly and loop. */
-    double issue;
-    double per_value;
-    double per_butterfly;
-    double per_loop;
-    /* Bytes through the load-store unit: a factor on all, and factors against a plain access. */
-    double access;
-    double table_apart;
-    double scattered;
-    double unpadded;
-    double extra_lines[2];
-    double spill;
-    /* Memory's waste on short runs and on ragged ones, and its shares where the data is in L2. */
-    double short_writes;
-    double ragged[2];
-    double partial_writes;
-    double cached;
-    double cached_waste;
-    /* Latency in cycles: of a load, a tile, a chained tile, a stage, an instruction, a table. */
-    double load_latency;
-    double tile_latency;
-    double chain_latency;
-    double stage_latency;
-    double instruction_latency;
-    double table_latency;
-    /* The shares of a tile's other times that add to its latency. */
-    double memory_share;
-    double issue_share;
-    double access_share;
-} fit = {
-    .issue = 0.85,
-    .per_value = 0.4,
-    .per_butterfly = 3.4,
-    .per_loop = 11,
-    .access = 0.21,
-    .table_apart = 6.6,
-    .scattered = 13,
-    .unpadded = 2.5,
-    .extra_lines = {5.5, 1.8},
-    .spill = 8,
-    .short_writes = 0.25,
-    .ragged = {0.043, 0.11},
-    .partial_writes = 0.73,
-    .cached = 0.33,
-    .cached_waste = 17,
-    .load_latency = 1300,
-    .tile_latency = 250,
-    .chain_latency = 3000,
-    .stage_latency = 53,
-    .instruction_latency = 2.3,
-    .table_latency = 180,
-    .memory_share = 0.17,
-    .issue_share = 0.24,
-    .access_share = 1.6,
-};
-
 /* What a unit's L1 cache has left when local memory is full. */
 static const double least_l1_bytes = 28e3;
 
@@ -129,20 +71,23 @@ static double line_count(const tf_pass *pass, tf_end end)
 }
 
 /* The bytes that one butterfly moves through the load-store unit. */
-static double access_bytes(const tf_pass *pass, int index, const tf_work *work)
+static double access_bytes(const tf_pass *pass, const tf_facts *facts, int index,
+                           const tf_work *work)
 {
+    const tf_gpu_constants *fit = &tf_model_of(facts)->gpu;
     const tf_stage *stage = &pass->stages[index];
     const double cell_bytes = tf_pass_cell_bytes(pass);
-    double bytes = work->table_loads * cell_bytes * (stage->slots_first ? 1 : fit.table_apart);
+    double bytes = work->table_loads * cell_bytes * (stage->slots_first ? 1 : fit->table_apart);
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const bool scatters =
             stage->maps[end] == TF_MAP_PERMUTE || stage->maps[end] == TF_MAP_UNPERMUTE;
-        double each = cell_bytes * (scatters                      ? fit.scattered
+        double each = cell_bytes * (scatters                      ? fit->scattered
                                     : pass->kernel.flags & TF_PAD ? 1
-                                                                  : fit.unpadded);
+                                                                  : fit->unpadded);
         if (index == (end == TF_INPUT ? 0 : pass->stage_count - 1)) {
             each = tf_element_bytes(&pass->shape, end) *
-                   (1 + fit.extra_lines[end] * (line_count(pass, end) - 1));
+                   (1 + (end ? fit->extra_lines_out : fit->extra_lines_in) *
+                            (line_count(pass, end) - 1));
         }
         bytes += stage->held * each;
     }
@@ -152,6 +97,7 @@ static double access_bytes(const tf_pass *pass, int index, const tf_work *work)
 static void add_stage(const tf_pass *pass, const tf_facts *facts, const tf_occupancy *occupancy,
                       int index, demand *tile)
 {
+    const tf_gpu_constants *fit = &tf_model_of(facts)->gpu;
     const tf_stage *stage = &pass->stages[index];
     const tf_kernel *kernel = &pass->kernel;
     const uint64_t tasks = (uint64_t)pass->slots * stage->butterflies;
@@ -162,58 +108,61 @@ static void add_stage(const tf_pass *pass, const tf_facts *facts, const tf_occup
     const tf_work work = tf_stage_work(stage, kernel);
     const double slowdown = pass->shape.precision == TUNEFFT_F64 ? 0.65 * facts->f64_slowdown : 1;
     const double instructions = work.arithmetic * slowdown + work.table_loads +
-                                fit.per_value * stage->held + fit.per_butterfly +
-                                (touches_memory ? fit.per_loop * pass->shape.loop_count : 0);
-    tile->issue += fit.issue * items * instructions / UNIT_ISSUE_WIDTH;
-    tile->access += fit.access * items * access_bytes(pass, index, &work) / LINE_BYTES;
-    tile->access += fit.spill * occupancy->spilled_registers * kernel->work_items / LINE_BYTES;
+                                fit->per_value * stage->held + fit->per_butterfly +
+                                (touches_memory ? fit->per_loop * pass->shape.loop_count : 0);
+    tile->issue += fit->issue * items * instructions / UNIT_ISSUE_WIDTH;
+    tile->access += fit->access * items * access_bytes(pass, facts, index, &work) / LINE_BYTES;
+    tile->access += fit->spill * occupancy->spilled_registers * kernel->work_items / LINE_BYTES;
     /* The data that streams through a small cache pushes the tables out. */
     const double misses = sqrt(work.table_loads) * least_l1_bytes / l1_bytes(facts, occupancy);
-    tile->latency += fit.stage_latency +
-                     rounds * (fit.instruction_latency * instructions + fit.table_latency * misses);
+    tile->latency += fit->stage_latency + rounds * (fit->instruction_latency * instructions +
+                                                    fit->table_latency * misses);
 }
 
 /* Memory likes long runs, and runs that start where its sectors do. */
 static double memory_cycles(const tf_pass *pass, const tf_facts *facts, tf_end end)
 {
+    const tf_gpu_constants *fit = &tf_model_of(facts)->gpu;
     const double run = tf_tile_run_bytes(pass, end);
-    double waste =
-        fit.ragged[end] * raggedness(pass, end, run, 2 * SECTOR_BYTES) * 64 / fmax(run, 32);
+    double waste = (end ? fit->ragged_out : fit->ragged_in) *
+                   raggedness(pass, end, run, 2 * SECTOR_BYTES) * 64 / fmax(run, 32);
     /* Neighbouring tiles fetch or fill a shared sector once each. */
     double partial = 0.5 * fmax(0, SECTOR_BYTES / run - 1);
     if (end == TF_OUTPUT) {
         /* Parts of a sector that different instructions write each make a trip to L2. */
         const double piece = access_run_bytes(pass, end);
-        waste += fit.short_writes * sqrt(64 / run);
-        partial += fit.partial_writes * raggedness(pass, end, piece, SECTOR_BYTES) * SECTOR_BYTES /
+        waste += fit->short_writes * sqrt(64 / run);
+        partial += fit->partial_writes * raggedness(pass, end, piece, SECTOR_BYTES) * SECTOR_BYTES /
                    fmax(piece, 8);
     }
     const double share =
-        tf_side_is_cached(pass, end) ? fit.cached + fit.cached_waste * waste : 0.95 * (1 + waste);
+        tf_side_is_cached(pass, end) ? fit->cached + fit->cached_waste * waste : 0.95 * (1 + waste);
     return (share + partial) * tf_transform_bytes(&pass->shape, end) * pass->slots /
            facts->unit_bytes_per_cycle;
 }
 
 static demand tile_demand(const tf_pass *pass, const tf_facts *facts, const tf_occupancy *occupancy)
 {
-    demand tile = {.latency = fit.tile_latency + (pass->link.chunk_slots ? fit.chain_latency : 0)};
+    const tf_gpu_constants *fit = &tf_model_of(facts)->gpu;
+    demand tile = {.latency =
+                       fit->tile_latency + (pass->link.chunk_slots ? fit->chain_latency : 0)};
     for (int i = 0; i < pass->stage_count; i++) {
         add_stage(pass, facts, occupancy, i, &tile);
     }
     tile.memory = memory_cycles(pass, facts, TF_INPUT) + memory_cycles(pass, facts, TF_OUTPUT);
-    tile.latency += fit.memory_share * tile.memory + fit.issue_share * tile.issue +
-                    fit.access_share * tile.access;
+    tile.latency += fit->memory_share * tile.memory + fit->issue_share * tile.issue +
+                    fit->access_share * tile.access;
 
     /* Each load that is under way holds a whole line of the L1 cache. */
     const double held_bytes = tf_transform_bytes(&pass->shape, TF_INPUT) * pass->slots *
                               fmin(line_count(pass, TF_INPUT), 3);
-    tile.access = hypot(tile.access, fit.load_latency * held_bytes / l1_bytes(facts, occupancy));
+    tile.access = hypot(tile.access, fit->load_latency * held_bytes / l1_bytes(facts, occupancy));
     return tile;
 }
 
-double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts)
+static demand launch_demand(const tf_launch *launch, const tf_facts *facts,
+                            const tf_occupancy occupancy)
 {
-    const tf_occupancy occupancy = tf_estimate_occupancy(launch, facts);
     demand all = {0};
     for (const tf_pass *pass = launch->passes; pass < launch->passes + launch->pass_count; pass++) {
         const demand tile = tile_demand(pass, facts, &occupancy);
@@ -223,6 +172,23 @@ double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts)
         all.access += tiles * tile.access;
         all.latency += fmax(1, tiles / occupancy.groups) * tile.latency;
     }
+    return all;
+}
+
+const char *tf_gpu_limit(const tf_launch *launch, const tf_facts *facts)
+{
+    const demand all = launch_demand(launch, facts, tf_estimate_occupancy(launch, facts));
+    const double most = fmax(fmax(all.memory, all.issue), fmax(all.access, all.latency));
+    return most == all.memory   ? "memory"
+           : most == all.issue  ? "arithmetic"
+           : most == all.access ? "cache"
+                                : "latency";
+}
+
+double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts)
+{
+    const tf_occupancy occupancy = tf_estimate_occupancy(launch, facts);
+    const demand all = launch_demand(launch, facts, occupancy);
     /* The maximum, with its corners rounded: resources never overlap perfectly. */
     const double cycles = sqrt(all.memory * all.memory + all.issue * all.issue +
                                all.access * all.access + all.latency * all.latency);

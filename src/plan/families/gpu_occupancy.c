@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { SCHEDULERS = 4, UNIT_WORK_ITEMS = 2048, UNIT_GROUPS = 32, ITEM_REGISTERS = 248 };
+enum { SCHEDULERS = 4, UNIT_GROUPS = 32, ITEM_REGISTERS = 248 };
 
 /* A compiler that is held to this share of what it would take does not spill yet. */
 static const double squeeze = 0.97;
@@ -52,7 +52,7 @@ static uint32_t group_warps(const tf_launch *launch, const tf_facts *facts)
 
 static uint32_t most_groups(const tf_launch *launch, const tf_facts *facts)
 {
-    const uint32_t by_items = UNIT_WORK_ITEMS / (group_warps(launch, facts) * facts->warp_size);
+    const uint32_t by_items = TF_UNIT_WORK_ITEMS / (group_warps(launch, facts) * facts->warp_size);
     const double by_local = facts->unit_local_bytes / group_local_bytes(launch);
     return (uint32_t)fmax(1, fmin(UNIT_GROUPS, fmin(by_items, by_local)));
 }

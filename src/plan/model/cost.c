@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-static const double launch_us = 4;
-
 /* A family on the other kind of device. Only their place at the end of the ranking matters. */
 static const double foreign_family_slowdown = 12;
 
@@ -98,7 +96,8 @@ bool tf_side_is_cached(const tf_pass *pass, tf_end end)
 
 double tf_cost_us(double cycles, bool suits_device, const tf_facts *facts)
 {
-    return launch_us + (suits_device ? 1 : foreign_family_slowdown) * cycles / facts->megahertz;
+    return tf_model_of(facts)->launch_us +
+           (suits_device ? 1 : foreign_family_slowdown) * cycles / facts->megahertz;
 }
 
 double tf_launch_cost_us(const tf_launch *launch, const tf_facts *facts)
@@ -106,11 +105,14 @@ double tf_launch_cost_us(const tf_launch *launch, const tf_facts *facts)
     return tf_launch_repeat_count(launch) * launch->passes->kernel.family->cost_us(launch, facts);
 }
 
-double tf_schedule_cost_us(const tf_request *request, const tf_schedule *schedule)
+double tf_pass_cost_us(const tf_request *request, const tf_schedule *schedule, int pass)
 {
     double slice_us = 0;
     for (int i = 0; i < schedule->launch_count; i++) {
-        slice_us += tf_launch_cost_us(&schedule->launches[i], &request->facts);
+        const tf_launch *launch = &schedule->launches[i];
+        if (pass == TF_ALL_PASSES || pass == launch->passes - schedule->passes) {
+            slice_us += tf_launch_cost_us(launch, &request->facts);
+        }
     }
     return slice_us * (double)tf_problem_batch(&request->problem) / (double)schedule->slice;
 }

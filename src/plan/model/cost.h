@@ -3,17 +3,19 @@
 #ifndef TF_PLAN_COST_H
 #define TF_PLAN_COST_H
 
+#include "plan/model/constants.h"
 #include "plan/planner.h"
 
 /* Microseconds for a launch whose passes tf_pass_fit() has accepted, with all its repeats. */
 double tf_launch_cost_us(const tf_launch *launch, const tf_facts *facts);
 
-/* The same for all launches on the whole batch. */
-double tf_schedule_cost_us(const tf_request *request, const tf_schedule *schedule);
+/* The same on the whole batch, for the launch that starts with this pass, or for TF_ALL_PASSES. */
+double tf_pass_cost_us(const tf_request *request, const tf_schedule *schedule, int pass);
 
 /* The rest is for the families. This one takes the cycles of one unit for its share of a launch. */
 double tf_cost_us(double cycles, bool suits_device, const tf_facts *facts);
 double tf_cpu_cost_us(const tf_launch *launch, const tf_facts *facts);
+const char *tf_cpu_limit(const tf_launch *launch, const tf_facts *facts);
 
 double tf_tiles_per_unit(const tf_pass *pass, const tf_facts *facts);
 
