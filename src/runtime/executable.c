@@ -166,7 +166,7 @@ void tf_executable_destroy(tf_executable *executable)
         return;
     }
     const tf_runtime *runtime = executable->runtime;
-    const bool may_have_run = runtime->launcher && executable->tables[0].base != NULL;
+    const bool may_have_run = executable->tables[0].base != NULL;
     tf_executable_destroy(executable->successor);
     for (int i = 0; i < executable->schedule.pass_count; i++) {
         if (runtime->launcher) {
@@ -176,7 +176,7 @@ void tf_executable_destroy(tf_executable *executable)
         free(executable->programs[i].source);
         free(executable->summaries[i]);
     }
-    if (may_have_run && executable->schedule.scratch_bytes > 0) {
+    if (runtime->launcher && may_have_run && executable->schedule.scratch_bytes > 0) {
         runtime->launcher->forget(runtime, executable->schedule.scratch_bytes);
     }
     tf_schedule_free(&executable->schedule);
