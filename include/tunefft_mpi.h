@@ -33,6 +33,41 @@ TUNEFFT_API tunefft_status tunefft_mpi_context_create(MPI_Comm communicator,
 
 /* ---- Plans ----------------------------------------------------------------------------------- */
 
+/* A rank's share of the signal or the spectrum. The element with the indices i of the whole array
+ * lies at SUM (i[a] - start[a]) * strides[a], counted in that side's elements, and each further
+ * field of the batch lies `distance` elements after the one before.
+ *
+ * The plan's own shares are packed in row-major order, with two exceptions. A real signal in place
+ * has its rows padded to 2 (n/2 + 1), and a transposed spectrum may have its axes in another order.
+ * In a box of yours, the strides are positive, or all zero for row-major order with no gaps. The
+ * distance is by default the longest of length times stride, and `bytes` is not looked at. */
+typedef struct tunefft_mpi_box {
+    size_t struct_size;
+    uint64_t start[TUNEFFT_MAX_RANK];
+    uint64_t shape[TUNEFFT_MAX_RANK];
+    int64_t strides[TUNEFFT_MAX_RANK];
+    /* Of all fields, or 0 if the share is empty. In place, the buffer needs the larger side's. */
+    uint64_t bytes;
+    int64_t distance;
+} tunefft_mpi_box;
+
+/* What the arrays of a plan's transforms are. */
+typedef enum tunefft_mpi_memory {
+    TUNEFFT_MPI_BUFFERS = 0,
+    TUNEFFT_MPI_SVM = 1, /* Pointers from clSVMAlloc(). */
+    /* Ordinary arrays, which a device other than a CPU has to copy. They take no callbacks. */
+    TUNEFFT_MPI_HOST = 2
+} tunefft_mpi_memory;
+
+/* How messages get from the device to MPI, and back. */
+typedef enum tunefft_mpi_route {
+    /* Direct on a CPU whose shared virtual memory is fine-grained, and otherwise staged. */
+    TUNEFFT_MPI_ANY_ROUTE = 0,
+    TUNEFFT_MPI_STAGED = 1, /* Through pinned memory on the host. */
+    /* MPI gets pointers to shared virtual memory. You vouch that it can read and write that. */
+    TUNEFFT_MPI_DIRECT = 2
+} tunefft_mpi_route;
+
 typedef enum tunefft_mpi_decomposition {
     /* As `grid` says. Else slabs, unless they would leave ranks of a 3D problem without a share. */
     TUNEFFT_MPI_AUTOMATIC = 0,
@@ -50,20 +85,32 @@ typedef struct tunefft_mpi_plan_options {
      * the later axes divided, and the inverse takes it from there. That saves an exchange. */
     uint32_t transposed;
     /* Shares travel in chunks of about this size, but of at least one slice of an axis, and in at
-     * most 4096. Default: an eighth of a share, within 4 to 64 MiB, or more among many ranks. */
+     * most 4096. Small fields share a chunk. Default: an eighth of a rank's data, within 4 to 64
+     * MiB, or more among many ranks. */
     uint64_t chunk_bytes;
     /* As in tunefft_plan_options. For each local transform, one rank of each kind of device
      * searches or looks in its store, and the others take its recipe. */
     tunefft_effort effort;
     tunefft_family family;
     double budget_seconds;
+    /* This rank's own shares, given on all ranks or on none. Between them the ranks must hold each
+     * element exactly once, and a box may be empty. The fields above then say only how the array is
+     * divided on the way, and `transposed` applies only if `spectrum` is NULL. */
+    const tunefft_mpi_box *signal;
+    const tunefft_mpi_box *spectrum;
+    /* As in tunefft_plan_options. An index is that of the rank's own buffer. */
+    const tunefft_callback *load;
+    const tunefft_callback *store;
+    tunefft_mpi_memory memory;
+    tunefft_mpi_route route;
 } tunefft_mpi_plan_options;
 
 typedef struct tunefft_mpi_plan tunefft_mpi_plan;
 
-/* Collective. Plans the transform of the whole array, which `problem` describes: complex or real,
- * of 2 or 3 axes that are all transformed, without a batch, and in the default strides, formats and
- * storage. `problem` and `options` must be the same on all ranks.
+/* Collective. Plans the transform of the whole array, which `problem` describes: of any kind, with
+ * 2 or 3 axes, and in the default strides, formats and storage. Its batch is the number of fields,
+ * which are all divided alike. `problem` and `options` must be the same on all ranks, apart from
+ * the boxes, the memory and the route.
  *
  * The plan has its own copy of the communicator, which is not an intercommunicator, and its own
  * queues and work buffers. It may outlive both `communicator` and `context`. */
@@ -72,21 +119,18 @@ TUNEFFT_API tunefft_status tunefft_mpi_plan_create(MPI_Comm communicator, tuneff
                                                    const tunefft_mpi_plan_options *options,
                                                    tunefft_mpi_plan **plan);
 
-/* Collective, unless MPI is finalized. Frees the plan. NULL is accepted. */
-TUNEFFT_API tunefft_status tunefft_mpi_plan_destroy(tunefft_mpi_plan *plan);
+/* The two functions that take a communicator, for one of Fortran. */
+TUNEFFT_API tunefft_status tunefft_mpi_context_create_fortran(
+    MPI_Fint communicator, const tunefft_context_options *options, tunefft_context **context);
+TUNEFFT_API tunefft_status tunefft_mpi_plan_create_fortran(MPI_Fint communicator,
+                                                           tunefft_context *context,
+                                                           const tunefft_problem *problem,
+                                                           const tunefft_mpi_plan_options *options,
+                                                           tunefft_mpi_plan **plan);
 
-/* A rank's share of the signal or the spectrum. Its buffer holds the element with the indices i of
- * the whole array at SUM (i[a] - start[a]) * strides[a], counted in that side's elements.
- *
- * A share is packed in row-major order, with two exceptions. A real signal in place has its rows
- * padded to 2 (n/2 + 1), and a transposed spectrum may have its axes in another order. */
-typedef struct tunefft_mpi_box {
-    size_t struct_size;
-    uint64_t start[TUNEFFT_MAX_RANK];
-    uint64_t shape[TUNEFFT_MAX_RANK];
-    int64_t strides[TUNEFFT_MAX_RANK];
-    uint64_t bytes; /* 0 if the share is empty. In place, the buffer needs the larger side's. */
-} tunefft_mpi_box;
+/* Collective, unless MPI is finalized. Waits for a transform that has been started, and frees the
+ * plan. NULL is accepted. */
+TUNEFFT_API tunefft_status tunefft_mpi_plan_destroy(tunefft_mpi_plan *plan);
 
 /* Gives the shares of any rank of the communicator. Either result may be NULL. Of an axis of length
  * n in p parts, the first n % p parts have n / p + 1 indices, and the others n / p. */
@@ -146,6 +190,9 @@ typedef struct tunefft_mpi_transform_options {
     /* If not NULL, which it must then be on no rank, receives the time of each phase. Such a
      * transform is slower, because its phases take turns where they would overlap. */
     tunefft_mpi_times *times;
+    /* For the plan's callbacks: a cl_mem or a pointer, as the plan's memory is. */
+    void *load_data;
+    void *store_data;
 } tunefft_mpi_transform_options;
 
 /* Collective. Waits for all that `queue` holds, transforms, and returns when every rank's output is
@@ -159,6 +206,36 @@ TUNEFFT_API tunefft_status tunefft_mpi_transform(tunefft_mpi_plan *plan,
                                                  cl_command_queue queue, cl_mem input,
                                                  cl_mem output,
                                                  const tunefft_mpi_transform_options *options);
+
+/* The same for a plan whose memory is not buffers. Each pointer is aligned to an element. */
+TUNEFFT_API tunefft_status tunefft_mpi_transform_pointers(
+    tunefft_mpi_plan *plan, tunefft_direction direction, cl_command_queue queue, const void *input,
+    void *output, const tunefft_mpi_transform_options *options);
+
+/* Collective, but it waits neither for other ranks nor for the device. Starts a transform after all
+ * that `queue` holds. Until tunefft_mpi_wait(), leave alone all that the two shares span.
+ *
+ * The ranks compare nothing beforehand. So all must name the same direction, and a wrong array or
+ * option of one is reported by tunefft_mpi_wait(), with every rank's output undefined. The call
+ * itself fails, on its own rank alone, only if the plan is NULL or busy or lacks the direction. It
+ * takes no `times`. */
+TUNEFFT_API tunefft_status tunefft_mpi_start(tunefft_mpi_plan *plan, tunefft_direction direction,
+                                             cl_command_queue queue, cl_mem input, cl_mem output,
+                                             const tunefft_mpi_transform_options *options);
+TUNEFFT_API tunefft_status tunefft_mpi_start_pointers(tunefft_mpi_plan *plan,
+                                                      tunefft_direction direction,
+                                                      cl_command_queue queue, const void *input,
+                                                      void *output,
+                                                      const tunefft_mpi_transform_options *options);
+
+/* Moves a started transform on as far as it can go without waiting. No thread does that for you, so
+ * call this now and then during your own work. `is_done` may be NULL. It gets 1 if this rank has
+ * nothing left to do but to call tunefft_mpi_wait(), and otherwise 0. */
+TUNEFFT_API tunefft_status tunefft_mpi_progress(tunefft_mpi_plan *plan, int *is_done);
+
+/* Collective. Returns when every rank's output is complete. If several plans have been started, all
+ * ranks must wait for them in the same order. */
+TUNEFFT_API tunefft_status tunefft_mpi_wait(tunefft_mpi_plan *plan);
 
 #ifdef __cplusplus
 }

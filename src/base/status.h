@@ -52,6 +52,8 @@ tunefft_status tf_read_grown_struct(const void *user, const char *name, void *co
 
 /* The reverse, which writes nothing to NULL. Fields that this release lacks become zero. */
 tunefft_status tf_write_struct(void *user, const char *name, const void *filled, size_t bytes);
+tunefft_status tf_write_grown_struct(void *user, const char *name, const void *filled, size_t bytes,
+                                     size_t first_bytes);
 
 /* Checks the size alone. NULL passes. */
 tunefft_status tf_check_struct(const void *user, const char *name, size_t bytes);

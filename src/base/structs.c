@@ -48,11 +48,17 @@ tunefft_status tf_read_struct(const void *user, const char *name, void *copy, si
 
 tunefft_status tf_write_struct(void *user, const char *name, const void *filled, size_t bytes)
 {
-    TF_TRY(tf_check_struct(user, name, bytes));
+    return tf_write_grown_struct(user, name, filled, bytes, bytes);
+}
+
+tunefft_status tf_write_grown_struct(void *user, const char *name, const void *filled, size_t bytes,
+                                     size_t first_bytes)
+{
     if (user) {
         const size_t size = size_of(user);
+        TF_TRY(tf_check_struct(user, name, size >= first_bytes ? first_bytes : bytes));
         memset(user, 0, size);
-        memcpy(user, filled, bytes);
+        memcpy(user, filled, size < bytes ? size : bytes);
         memcpy(user, &size, sizeof size);
     }
     return TUNEFFT_OK;

@@ -1,32 +1,89 @@
 /* The arithmetic of shares. Nothing overflows, since libtunefft has accepted the whole array. */
 #include "boxes.h"
 
-uint64_t tfm_element_bytes(const tfm_request *request, const tfm_layout *layout)
+bool tfm_is_real(const tfm_request *request, tfm_side side)
 {
-    return layout->is_real ? request->complex_bytes / 2 : request->complex_bytes;
+    const tunefft_kind kind = request->problem.kind;
+    return kind == TUNEFFT_REAL ? side == TFM_SIGNAL : kind != TUNEFFT_COMPLEX;
+}
+
+uint64_t tfm_element_bytes(const tfm_request *request, tfm_side side)
+{
+    return (tfm_is_real(request, side) ? 1 : 2) * request->scalar_bytes;
+}
+
+tfm_box tfm_whole_array(const tfm_request *request, tfm_side side)
+{
+    tfm_box box = {0};
+    for (int axis = 0; axis < TFM_DIMENSIONS; axis++) {
+        const bool is_halved = side == TFM_SPECTRUM && axis == request->halved_axis;
+        box.length[axis] = is_halved ? request->shape[axis] / 2 + 1 : request->shape[axis];
+    }
+    return box;
+}
+
+static tfm_side side_given(const tfm_request *request, const tfm_layout *layout)
+{
+    return layout->given == request->given[TFM_SIGNAL] ? TFM_SIGNAL : TFM_SPECTRUM;
+}
+
+unsigned tfm_whole_axes(const tfm_request *request, const tfm_layout *layout)
+{
+    const tfm_box all = tfm_whole_array(request, side_given(request, layout));
+    unsigned axes = 0;
+    for (int axis = 0; axis < TFM_AXES; axis++) {
+        const int dimension = layout->divided_by[axis];
+        bool is_whole = layout->given || dimension == TFM_WHOLE || request->grid[dimension] == 1;
+        for (int rank = 0; layout->given && rank < tfm_rank_count(request); rank++) {
+            const tfm_box *box = &layout->given[rank];
+            is_whole &= box->bytes == 0 || box->length[axis] == all.length[axis];
+        }
+        axes |= (unsigned)is_whole << (unsigned)axis;
+    }
+    return axes;
 }
 
 void tfm_lay_out(const tfm_request *request, const tfm_layout *layout, tfm_box *box)
 {
-    const int outer = layout->is_swapped ? 1 : 0;
-    const int middle = 1 - outer;
-    const uint64_t row = box->length[TFM_LAST_AXIS];
-    const bool is_padded = layout->is_real && request->problem.placement == TUNEFFT_IN_PLACE;
-    box->stride[TFM_LAST_AXIS] = 1;
-    box->stride[middle] = is_padded ? 2 * (row / 2 + 1) : row;
-    box->stride[outer] = box->stride[middle] * box->length[middle];
-    box->bytes = box->stride[outer] * box->length[outer] * tfm_element_bytes(request, layout);
+    const int order[] = {TFM_LAST_AXIS, !layout->is_swapped, layout->is_swapped, TFM_FIELDS};
+    const bool is_padded = layout->is_callers && layout->side == TFM_SIGNAL &&
+                           request->problem.placement == TUNEFFT_IN_PLACE;
+    uint64_t elements = 1;
+    for (int i = 0; i < TFM_DIMENSIONS; i++) {
+        const uint64_t length = box->length[order[i]];
+        box->stride[order[i]] = elements;
+        elements *= is_padded && order[i] == request->halved_axis && length > 0
+                        ? 2 * (length / 2 + 1)
+                        : length;
+    }
+    box->bytes = elements * tfm_element_bytes(request, layout->side);
+}
+
+/* A box that the caller has given for one side can serve the other where the halved axis is whole.
+ */
+static tfm_box given_share(const tfm_request *request, const tfm_layout *layout, int rank)
+{
+    const int halved = request->halved_axis;
+    tfm_box box = layout->given[rank];
+    if (halved != TFM_NO_AXIS && layout->side != side_given(request, layout) && box.bytes > 0) {
+        box.length[halved] = tfm_whole_array(request, layout->side).length[halved];
+    }
+    if (!layout->is_callers || layout->is_repacked) {
+        tfm_lay_out(request, layout, &box);
+    }
+    return box;
 }
 
 tfm_box tfm_share(const tfm_request *request, const tfm_layout *layout, int rank)
 {
+    if (layout->given) {
+        return given_share(request, layout, rank);
+    }
     /* MPI numbers the ranks of a Cartesian grid in row-major order. */
     const int coordinates[2] = {rank / request->grid[1], rank % request->grid[1]};
-    const bool is_halved = request->problem.kind == TUNEFFT_REAL && !layout->is_real;
-    tfm_box box = {0};
+    tfm_box box = tfm_whole_array(request, layout->side);
     for (int axis = 0; axis < TFM_AXES; axis++) {
-        const uint64_t full = request->shape[axis];
-        const uint64_t length = is_halved && axis == TFM_LAST_AXIS ? full / 2 + 1 : full;
+        const uint64_t length = box.length[axis];
         const int dimension = layout->divided_by[axis];
         const uint64_t parts = dimension == TFM_WHOLE ? 1 : (uint64_t)request->grid[dimension];
         const uint64_t part = dimension == TFM_WHOLE ? 0 : (uint64_t)coordinates[dimension];
@@ -37,10 +94,24 @@ tfm_box tfm_share(const tfm_request *request, const tfm_layout *layout, int rank
     return box;
 }
 
+tfm_box tfm_largest_share(const tfm_request *request, const tfm_layout *layout)
+{
+    tfm_box largest = {0};
+    for (int rank = 0; rank < tfm_rank_count(request); rank++) {
+        const tfm_box box = tfm_share(request, layout, rank);
+        for (int axis = 0; axis < TFM_DIMENSIONS; axis++) {
+            largest.length[axis] = tfm_max(largest.length[axis], box.length[axis]);
+        }
+        largest.bytes =
+            tfm_max(largest.bytes, tfm_volume(&box) * tfm_element_bytes(request, layout->side));
+    }
+    return largest;
+}
+
 tfm_box tfm_intersect(const tfm_box *a, const tfm_box *b)
 {
     tfm_box both = {0};
-    for (int axis = 0; axis < TFM_AXES; axis++) {
+    for (int axis = 0; axis < TFM_DIMENSIONS; axis++) {
         const uint64_t start = tfm_max(a->start[axis], b->start[axis]);
         const uint64_t end =
             tfm_min(a->start[axis] + a->length[axis], b->start[axis] + b->length[axis]);
@@ -52,13 +123,13 @@ tfm_box tfm_intersect(const tfm_box *a, const tfm_box *b)
 
 uint64_t tfm_volume(const tfm_box *box)
 {
-    return box->length[0] * box->length[1] * box->length[2];
+    return box->length[0] * box->length[1] * box->length[2] * box->length[TFM_FIELDS];
 }
 
 uint64_t tfm_offset_in(const tfm_box *box, const tfm_box *part)
 {
     uint64_t offset = 0;
-    for (int axis = 0; axis < TFM_AXES; axis++) {
+    for (int axis = 0; axis < TFM_DIMENSIONS; axis++) {
         offset += (part->start[axis] - box->start[axis]) * box->stride[axis];
     }
     return offset;

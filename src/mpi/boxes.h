@@ -1,5 +1,5 @@
-/* Who holds which part of the array, and where in memory. Any rank can work this out for any other,
- * so none of it is ever sent. */
+/* Who holds which part of the array, and where in memory. Any rank can work this out for any other.
+ */
 #ifndef TFM_BOXES_H
 #define TFM_BOXES_H
 
@@ -7,20 +7,15 @@
 
 enum { TFM_WHOLE = -1 };
 
-/* One way to spread the array over the grid. */
+/* One way to spread the array over the ranks: in the caller's boxes, or else over the grid. */
 typedef struct tfm_layout {
+    const tfm_box *given;
     int divided_by[TFM_AXES]; /* The dimension of the grid, or TFM_WHOLE. */
     bool is_swapped;          /* Axis 1 is outermost in memory. */
-    bool is_real;
+    tfm_side side;            /* Only a real transform's two sides differ. */
+    bool is_repacked;         /* It has the given boxes, but not their strides. */
+    bool is_callers;          /* It lies in the caller's array, and not packed in one of ours. */
 } tfm_layout;
-
-/* The last axis always has the stride 1. */
-typedef struct tfm_box {
-    uint64_t start[TFM_AXES];
-    uint64_t length[TFM_AXES];
-    uint64_t stride[TFM_AXES];
-    uint64_t bytes;
-} tfm_box;
 
 static inline uint64_t tfm_min(uint64_t a, uint64_t b)
 {
@@ -37,10 +32,19 @@ static inline uint64_t tfm_divide_up(uint64_t a, uint64_t b)
     return a / b + (a % b != 0);
 }
 
-uint64_t tfm_element_bytes(const tfm_request *request, const tfm_layout *layout);
+bool tfm_is_real(const tfm_request *request, tfm_side side);
+uint64_t tfm_element_bytes(const tfm_request *request, tfm_side side);
 
-/* No rank's share is longer than rank 0's, along any axis. */
+/* All of a side, without strides or bytes. */
+tfm_box tfm_whole_array(const tfm_request *request, tfm_side side);
+
+/* The axes of which each rank has all indices or none. */
+unsigned tfm_whole_axes(const tfm_request *request, const tfm_layout *layout);
+
 tfm_box tfm_share(const tfm_request *request, const tfm_layout *layout, int rank);
+
+/* Has the longest length of any rank's share along each dimension, and the most bytes. */
+tfm_box tfm_largest_share(const tfm_request *request, const tfm_layout *layout);
 
 /* Sets the strides and bytes of a box from its lengths. */
 void tfm_lay_out(const tfm_request *request, const tfm_layout *layout, tfm_box *box);

@@ -36,7 +36,11 @@ static tunefft_status build_kernel(cl_program program, cl_device_id device, uint
     const char *needed = NULL;
     char options[256];
     TF_TRY(tfm_core(tunefft_context_get_build_options(context, &needed)));
-    snprintf(options, sizeof options, "-Delement_t=uint%d %s", element_bytes == 8 ? 2 : 4, needed);
+    snprintf(options, sizeof options, "-Delement_t=uint%s %s",
+             element_bytes == 4   ? ""
+             : element_bytes == 8 ? "2"
+                                  : "4",
+             needed);
     cl_int error = clBuildProgram(program, 1, &device, options, NULL, NULL);
     TF_TRY(error == CL_BUILD_PROGRAM_FAILURE ? build_failure(program, device)
                                              : tfm_opencl(error, "clBuildProgram"));
@@ -45,7 +49,7 @@ static tunefft_status build_kernel(cl_program program, cl_device_id device, uint
 }
 
 tunefft_status tfm_copier_create(const tunefft_context *context, const tunefft_device_info *device,
-                                 const tfm_request *request, tfm_copier *copier)
+                                 const tfm_request *request, tfm_side side, tfm_copier *copier)
 {
     cl_context opencl = NULL;
     TF_TRY(tfm_core(tunefft_context_get_opencl(context, &opencl, NULL, NULL)));
@@ -53,8 +57,8 @@ tunefft_status tfm_copier_create(const tunefft_context *context, const tunefft_d
     const char *source = tfm_kernel_files[0].text;
     cl_program program = clCreateProgramWithSource(opencl, 1, &source, NULL, &error);
     TF_TRY(tfm_opencl(error, "clCreateProgramWithSource"));
-    const tunefft_status status =
-        build_kernel(program, device->device, request->complex_bytes, context, &copier->kernel);
+    const tunefft_status status = build_kernel(
+        program, device->device, tfm_element_bytes(request, side), context, &copier->kernel);
     clReleaseProgram(program);
     TF_TRY(status);
 
@@ -76,15 +80,16 @@ void tfm_copier_destroy(tfm_copier *copier)
     }
 }
 
-tunefft_status tfm_copier_enqueue(const tfm_copier *copier, cl_command_queue queue, cl_mem table,
+tunefft_status tfm_copier_enqueue(const tfm_copier *copier, cl_command_queue queue, tfm_place table,
                                   const tfm_pieces *pieces, tfm_place source, tfm_place target,
                                   cl_event after, cl_event *event)
 {
-    const cl_mem buffers[] = {source.buffer, target.buffer, table};
-    const cl_ulong offsets[] = {source.offset, target.offset, pieces->first};
+    table.offset = pieces->first;
+    const tfm_place places[] = {source, target, table};
     for (cl_uint i = 0; i < 3; i++) {
-        TF_TRY(TFM_CL(clSetKernelArg, copier->kernel, 2 * i, sizeof(cl_mem), &buffers[i]));
-        TF_TRY(TFM_CL(clSetKernelArg, copier->kernel, 2 * i + 1, sizeof(cl_ulong), &offsets[i]));
+        TF_TRY(tfm_set_argument(copier->kernel, 2 * i, &places[i]));
+        TF_TRY(
+            TFM_CL(clSetKernelArg, copier->kernel, 2 * i + 1, sizeof(cl_ulong), &places[i].offset));
     }
     const uint64_t groups_per_piece = tfm_divide_up(copier->wanted_groups, pieces->count);
     const uint64_t row_ranges = tfm_min(groups_per_piece, pieces->most_rows);

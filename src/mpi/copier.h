@@ -2,6 +2,7 @@
 #ifndef TFM_COPIER_H
 #define TFM_COPIER_H
 
+#include "memory.h"
 #include "routes.h"
 
 typedef struct tfm_copier {
@@ -10,20 +11,14 @@ typedef struct tfm_copier {
     uint64_t wanted_groups;
 } tfm_copier;
 
-/* An array in a buffer. */
-typedef struct tfm_place {
-    cl_mem buffer;
-    cl_ulong offset; /* In the array's elements. */
-} tfm_place;
-
 /* Destroy the copier after a failure too. */
 tunefft_status tfm_copier_create(const tunefft_context *context, const tunefft_device_info *device,
-                                 const tfm_request *request, tfm_copier *copier);
+                                 const tfm_request *request, tfm_side side, tfm_copier *copier);
 
 void tfm_copier_destroy(tfm_copier *copier);
 
 /* Copies some pieces of `table`, at least one, once the event `after` is complete or NULL. */
-tunefft_status tfm_copier_enqueue(const tfm_copier *copier, cl_command_queue queue, cl_mem table,
+tunefft_status tfm_copier_enqueue(const tfm_copier *copier, cl_command_queue queue, tfm_place table,
                                   const tfm_pieces *pieces, tfm_place source, tfm_place target,
                                   cl_event after, cl_event *event);
 

@@ -23,7 +23,16 @@ static tfm_box first_chunk(const tunefft_mpi_plan *plan, const tfm_step *step)
 static uint64_t work_of(const tunefft_mpi_plan *plan, const tfm_step *step)
 {
     const tfm_box chunk = first_chunk(plan, step);
-    return step->axes ? tfm_volume(&chunk) : 0;
+    return step->transforms ? tfm_volume(&chunk) : 0;
+}
+
+/* A step with no axes transforms one of length 1, which changes nothing. */
+static tunefft_kind local_kind(const tfm_request *request, const tfm_step *step)
+{
+    if (step->source.side != step->result.side) {
+        return TUNEFFT_REAL;
+    }
+    return tfm_is_real(request, step->source.side) ? TUNEFFT_HARTLEY : TUNEFFT_COMPLEX;
 }
 
 /* The chunk's axis is the batch, so that a launch can shorten it. */
@@ -37,23 +46,31 @@ static tunefft_problem local_problem(const tunefft_mpi_plan *plan, const tfm_tas
     const tfm_box *signal = forward ? &source : &result;
     const tfm_box *spectrum = forward ? &result : &source;
     const double scale = step->applies_scale ? tfm_request_scale(request, task->direction) : 1;
-    const bool is_alone = tfm_group_size(request, TFM_ALL) == 1;
-    tunefft_problem problem = {
-        .struct_size = sizeof problem,
-        .kind = step->source.is_real || step->result.is_real ? TUNEFFT_REAL : TUNEFFT_COMPLEX,
-        .precision = request->problem.precision,
-        .placement = is_alone ? request->problem.placement : TUNEFFT_OUT_OF_PLACE,
-        .directions = task->direction,
-        .forward_scale = scale,
-        .inverse_scale = scale};
+    const bool is_alone = step->source.is_callers && step->result.is_callers;
+    tunefft_problem problem = {.struct_size = sizeof problem,
+                               .kind = local_kind(request, step),
+                               .precision = request->problem.precision,
+                               .placement =
+                                   is_alone ? request->problem.placement : TUNEFFT_OUT_OF_PLACE,
+                               .directions = task->direction,
+                               .norm = request->problem.norm,
+                               .forward_scale = scale,
+                               .inverse_scale = scale};
+    problem.batch = source.length[step->chunk_axis];
+    problem.signal_distance = (int64_t)signal->stride[step->chunk_axis];
+    problem.spectrum_distance = (int64_t)spectrum->stride[step->chunk_axis];
+    if (!step->axes) {
+        problem.rank = problem.axes = 1;
+        problem.shape[0] = 1;
+        problem.signal_strides[0] = problem.spectrum_strides[0] = 1;
+    }
     for (int axis = 0; axis < TFM_AXES; axis++) {
-        if (axis == step->chunk_axis) {
-            problem.batch = source.length[axis];
-            problem.signal_distance = (int64_t)signal->stride[axis];
-            problem.spectrum_distance = (int64_t)spectrum->stride[axis];
-        } else {
+        if (axis != step->chunk_axis) {
             const uint32_t i = problem.rank++;
-            problem.axes |= step->axes & (1U << axis) ? 1U << i : 0;
+            const bool is_transformed = tfm_has_axis(step->axes, axis);
+            problem.axes |= (uint32_t)is_transformed << i;
+            problem.axis_kinds[i] =
+                is_transformed && problem.kind == TUNEFFT_HARTLEY ? request->kinds[axis] : 0;
             problem.shape[i] = signal->length[axis];
             problem.signal_strides[i] = (int64_t)signal->stride[axis];
             problem.spectrum_strides[i] = (int64_t)spectrum->stride[axis];
@@ -66,11 +83,14 @@ static tunefft_status create(const tunefft_mpi_plan *plan, tunefft_context *cont
                              tunefft_effort effort, const char *recipe)
 {
     const tunefft_problem problem = local_problem(plan, task);
-    const tunefft_plan_options options = {.struct_size = sizeof options,
-                                          .effort = effort,
-                                          .family = plan->request.options.family,
-                                          .budget_seconds = plan->request.options.budget_seconds,
-                                          .recipe = recipe};
+    const tunefft_plan_options options = {
+        .struct_size = sizeof options,
+        .effort = effort,
+        .family = plan->request.options.family,
+        .budget_seconds = plan->request.options.budget_seconds,
+        .recipe = recipe,
+        .load = task->step.source.is_callers ? plan->request.options.load : NULL,
+        .store = task->step.result.is_callers ? plan->request.options.store : NULL};
     return tfm_core(tunefft_plan_create(context, &problem, &options, &task->local_plan));
 }
 

@@ -43,6 +43,8 @@ static void add_tasks(tunefft_mpi_plan *plan, tunefft_direction direction)
 static tunefft_status build_plan(tunefft_mpi_plan *plan, MPI_Comm all, tunefft_context *context)
 {
     create_groups(plan, all);
+    TF_TRY(tfm_gather_boxes(all, TFM_SIGNAL, &plan->request));
+    TF_TRY(tfm_gather_boxes(all, TFM_SPECTRUM, &plan->request));
     add_tasks(plan, TUNEFFT_FORWARD);
     add_tasks(plan, TUNEFFT_INVERSE);
     TF_TRY(tfm_agree(all, tfm_workspace_create(&plan->request, plan->rank, plan->tasks,
@@ -89,6 +91,9 @@ tunefft_status tunefft_mpi_plan_destroy(tunefft_mpi_plan *plan)
     }
     int finalized = 0;
     MPI_Finalized(&finalized);
+    if (plan->run.plan && !finalized) {
+        tunefft_mpi_wait(plan);
+    }
     for (int i = 0; i < plan->task_count; i++) {
         tunefft_plan_destroy(plan->tasks[i].local_plan);
         if (!finalized && plan->tasks[i].unit != MPI_DATATYPE_NULL) {
@@ -99,6 +104,8 @@ tunefft_status tunefft_mpi_plan_destroy(tunefft_mpi_plan *plan)
         MPI_Comm_free(&plan->groups[group]);
     }
     tfm_workspace_destroy(&plan->workspace, plan->tasks, plan->task_count);
+    free(plan->request.given[TFM_SIGNAL]);
+    free(plan->request.given[TFM_SPECTRUM]);
     free(plan);
     return TUNEFFT_OK;
 }
@@ -130,14 +137,14 @@ static tunefft_status write_box(const tfm_request *request, const tfm_layout *la
                                 const char *name, tunefft_mpi_box *user)
 {
     const tfm_box share = tfm_share(request, layout, rank);
-    tunefft_mpi_box box = {.bytes = share.bytes};
+    tunefft_mpi_box box = {.bytes = share.bytes, .distance = (int64_t)share.stride[TFM_FIELDS]};
     for (uint32_t i = 0; i < request->problem.rank; i++) {
-        const uint32_t axis = i == request->problem.rank - 1 ? TFM_LAST_AXIS : i;
+        const int axis = tfm_own_axis(request, i);
         box.start[i] = share.start[axis];
         box.shape[i] = share.length[axis];
         box.strides[i] = (int64_t)share.stride[axis];
     }
-    return tf_write_struct(user, name, &box, sizeof box);
+    return tf_write_grown_struct(user, name, &box, sizeof box, offsetof(tunefft_mpi_box, distance));
 }
 
 tunefft_status tunefft_mpi_plan_get_boxes(const tunefft_mpi_plan *plan, int rank,
@@ -146,7 +153,7 @@ tunefft_status tunefft_mpi_plan_get_boxes(const tunefft_mpi_plan *plan, int rank
     if (!plan) {
         return TF_REFUSE("plan is NULL");
     }
-    const int ranks = tfm_group_size(&plan->request, TFM_ALL);
+    const int ranks = tfm_rank_count(&plan->request);
     if (rank < 0 || rank >= ranks) {
         return TF_REFUSE("rank is %d, but the plan has ranks 0 to %d", rank, ranks - 1);
     }

@@ -8,7 +8,7 @@
 
 static bool has_strides(const tunefft_problem *problem)
 {
-    bool found = false;
+    bool found = problem->batch > 1 && (problem->signal_distance || problem->spectrum_distance);
     for (uint32_t axis = 0; axis < problem->rank; axis++) {
         found = found || problem->signal_strides[axis] || problem->spectrum_strides[axis];
     }
@@ -22,13 +22,9 @@ static tunefft_status check_problem(const tunefft_problem *problem)
         bool is_broken;
         const char *text;
     } rules[] = {
-        {problem->kind != TUNEFFT_COMPLEX && problem->kind != TUNEFFT_REAL,
-         "kind must be TUNEFFT_COMPLEX or TUNEFFT_REAL"},
         {problem->rank != 2 && problem->rank != 3, "rank must be 2 or 3"},
-        {problem->axes != 0 && problem->axes != (1U << problem->rank) - 1,
-         "axes must name all axes"},
-        {problem->batch > 1, "batch must be 1"},
-        {has_strides(problem), "signal_strides and spectrum_strides must be 0"},
+        {has_strides(problem), "the boxes have the layout, so signal_strides, spectrum_strides and "
+                               "the distances must be 0"},
         {problem->signal_format || problem->spectrum_format,
          "signal_format and spectrum_format must be interleaved"},
         {problem->signal_storage || problem->spectrum_storage,
@@ -54,7 +50,50 @@ static tunefft_status check_options(const tunefft_mpi_plan_options *options)
     if (!(options->budget_seconds >= 0)) {
         return TF_REFUSE("budget_seconds must be a number that is not negative");
     }
+    if ((unsigned)options->memory > TUNEFFT_MPI_HOST ||
+        (unsigned)options->route > TUNEFFT_MPI_DIRECT) {
+        return TF_REFUSE("memory is %u and route is %u; the values of each are 0 to 2",
+                         options->memory, options->route);
+    }
     return TUNEFFT_OK;
+}
+
+/* The local plans look at the rest of a callback. */
+static tunefft_status read_callbacks(tfm_request *request)
+{
+    const tunefft_callback *given[] = {request->options.load, request->options.store};
+    for (tfm_end end = TFM_INPUT; end <= TFM_OUTPUT; end++) {
+        tunefft_callback callback;
+        TF_TRY(tf_read_struct(given[end], end == TFM_INPUT ? "load" : "store", &callback,
+                              sizeof callback));
+        request->has_callback[end] = given[end] != NULL;
+        request->callback_bytes[end] = callback.element_bytes;
+        if (given[end] && request->options.memory == TUNEFFT_MPI_HOST) {
+            return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "a plan for host arrays takes no callbacks");
+        }
+        if (given[end] && request->problem.kind == TUNEFFT_REAL &&
+            request->problem.directions == TUNEFFT_BOTH_DIRECTIONS) {
+            return TF_REFUSE("directions must name one direction of a real problem with callbacks");
+        }
+    }
+    return TUNEFFT_OK;
+}
+
+static void read_axes(tfm_request *request)
+{
+    const tunefft_problem *problem = &request->problem;
+    request->shape[1] = 1;
+    request->shape[TFM_FIELDS] = problem->batch ? problem->batch : 1;
+    request->halved_axis = TFM_NO_AXIS;
+    for (uint32_t i = 0; i < problem->rank; i++) {
+        const int axis = tfm_own_axis(request, i);
+        request->shape[axis] = problem->shape[i];
+        if (problem->axes == 0 || tfm_has_axis(problem->axes, (int)i)) {
+            request->axes |= 1U << (unsigned)axis;
+            request->halved_axis = problem->kind == TUNEFFT_REAL ? axis : TFM_NO_AXIS;
+            request->kinds[axis] = problem->axis_kinds[i] ? problem->axis_kinds[i] : problem->kind;
+        }
+    }
 }
 
 static tunefft_status choose_grid(tfm_request *request, int ranks)
@@ -94,13 +133,13 @@ static tunefft_status read_own(const tunefft_problem *user, const tunefft_mpi_pl
     tunefft_problem *problem = &request->problem;
     TF_TRY(tf_read_struct(user, "problem", problem, sizeof *problem));
     problem->struct_size = sizeof *problem;
-    TF_TRY(tf_read_struct(options, "options", &request->options, sizeof request->options));
+    TF_TRY(tf_read_grown_struct(options, "options", &request->options, sizeof request->options,
+                                offsetof(tunefft_mpi_plan_options, signal)));
     TF_TRY(check_problem(problem));
     TF_TRY(check_options(&request->options));
-    request->shape[0] = problem->shape[0];
-    request->shape[1] = problem->rank == 3 ? problem->shape[1] : 1;
-    request->shape[2] = problem->shape[problem->rank - 1];
-    request->complex_bytes = problem->precision == TUNEFFT_F64 ? 16 : 8;
+    TF_TRY(read_callbacks(request));
+    read_axes(request);
+    request->scalar_bytes = problem->precision == TUNEFFT_F64 ? sizeof(double) : sizeof(float);
     return choose_grid(request, ranks);
 }
 
@@ -121,6 +160,11 @@ tunefft_status tfm_request_read(MPI_Comm communicator, tunefft_status status,
         {"shape[0]", (double)read->shape[0]},
         {"shape[1]", (double)read->shape[1]},
         {"shape[2]", read->rank == 3 ? (double)read->shape[2] : 0},
+        {"batch", (double)request->shape[TFM_FIELDS]},
+        {"axes", read->axes ? read->axes : (read->rank == 3 ? 7 : 3)},
+        {"the kind of the first axis", request->kinds[0]},
+        {"the kind of the middle axis", request->kinds[1]},
+        {"the kind of the last axis", request->kinds[2]},
         {"placement", read->placement},
         {"directions", read->directions},
         {"norm", read->norm},
@@ -133,9 +177,28 @@ tunefft_status tfm_request_read(MPI_Comm communicator, tunefft_status status,
         {"effort", request->options.effort},
         {"family", request->options.family},
         {"budget_seconds", request->options.budget_seconds},
+        {"signal != NULL", request->options.signal != NULL},
+        {"spectrum != NULL", request->options.spectrum != NULL},
+        {"load != NULL", request->has_callback[TFM_INPUT]},
+        {"store != NULL", request->has_callback[TFM_OUTPUT]},
     };
     _Static_assert(sizeof settings / sizeof *settings <= TFM_MAX_SETTINGS, "too many settings");
     return tfm_agree_on(communicator, status, settings, sizeof settings / sizeof *settings);
+}
+
+/* The N of tunefft_norm. */
+static long double logical_points(const tfm_request *request)
+{
+    long double points = 1;
+    for (int axis = 0; axis < TFM_AXES; axis++) {
+        const tunefft_kind kind = request->kinds[axis];
+        const long double n = (long double)request->shape[axis];
+        const bool is_mirrored = kind >= TUNEFFT_DCT1 && kind <= TUNEFFT_DST4;
+        if (tfm_has_axis(request->axes, axis)) {
+            points *= is_mirrored ? 2 * (n + (kind == TUNEFFT_DST1) - (kind == TUNEFFT_DCT1)) : n;
+        }
+    }
+    return points;
 }
 
 double tfm_request_scale(const tfm_request *request, tunefft_direction direction)
@@ -143,8 +206,7 @@ double tfm_request_scale(const tfm_request *request, tunefft_direction direction
     const tunefft_problem *problem = &request->problem;
     const bool inverse = direction == TUNEFFT_INVERSE;
     const double given = inverse ? problem->inverse_scale : problem->forward_scale;
-    const long double points =
-        (long double)(request->shape[0] * request->shape[1] * request->shape[2]);
+    const long double points = logical_points(request);
     if (given != 0) {
         return given;
     }

@@ -1,10 +1,10 @@
-/* A message is the intersection of the sender's chunk with the receiver's share, in row-major
- * order.
- */
+/* A message is the intersection of the sender's chunk with the receiver's share, field after field
+ * and each in row-major order. */
 #include "routes.h"
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Tests lower it. */
 #ifndef TFM_MAX_COUNT
@@ -23,9 +23,10 @@ typedef struct router {
  * for each peer. */
 static uint64_t choose_unit(const router *state)
 {
-    const tfm_box sent = tfm_share(state->request, &state->step->result, 0);
-    const tfm_box received = tfm_share(state->request, &state->step->target, 0);
-    return tfm_divide_up(tfm_max(tfm_volume(&sent), tfm_volume(&received)),
+    const tfm_step *step = state->step;
+    const uint64_t bytes = tfm_max(tfm_largest_share(state->request, &step->result).bytes,
+                                   tfm_largest_share(state->request, &step->target).bytes);
+    return tfm_divide_up(bytes / tfm_element_bytes(state->request, step->target.side),
                          (uint64_t)(TFM_MAX_COUNT - state->peers));
 }
 
@@ -44,18 +45,19 @@ static void add_piece(tfm_routes *routes, tfm_pieces *launch, const tfm_box *par
     if (tfm_volume(part) == 0) {
         return;
     }
-    const uint64_t packed[2] = {part->length[1] * part->length[2], part->length[2]};
+    const uint64_t plane = part->length[1] * part->length[2];
+    const uint64_t packed[TFM_DIMENSIONS] = {plane, part->length[2], 1, part->length[0] * plane};
     const uint64_t *from = source ? source->stride : packed;
     const uint64_t *to = target ? target->stride : packed;
     launch->first = launch->count++ ? launch->first : routes->piece_count;
-    launch->most_rows = tfm_max(launch->most_rows, part->length[0] * part->length[1]);
+    launch->most_rows = tfm_max(launch->most_rows, tfm_volume(part) / part->length[2]);
     launch->longest_row = tfm_max(launch->longest_row, part->length[2]);
-    routes->pieces[routes->piece_count++] =
-        (tfm_piece){.length = {part->length[0], part->length[1], part->length[2]},
-                    .source_offset = source ? tfm_offset_in(source, part) : message_offset,
-                    .source_stride = {from[0], from[1]},
-                    .target_offset = target ? tfm_offset_in(target, part) : message_offset,
-                    .target_stride = {to[0], to[1]}};
+    tfm_piece *piece = &routes->pieces[routes->piece_count++];
+    piece->source_offset = source ? tfm_offset_in(source, part) : message_offset;
+    piece->target_offset = target ? tfm_offset_in(target, part) : message_offset;
+    memcpy(piece->length, part->length, sizeof piece->length);
+    memcpy(piece->source_stride, from, sizeof piece->source_stride);
+    memcpy(piece->target_stride, to, sizeof piece->target_stride);
 }
 
 /* The rank sends from `source` or receives into `target`. The other is NULL. */
@@ -78,7 +80,7 @@ static void add_messages(const router *state, uint64_t chunk, const tfm_box *sou
             units += count;
         }
     }
-    messages->bytes = units * unit * state->request->complex_bytes;
+    messages->bytes = units * unit * tfm_element_bytes(state->request, state->step->target.side);
 }
 
 tunefft_status tfm_routes_create(const tfm_request *request, const tfm_step *step, int rank,

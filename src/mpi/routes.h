@@ -5,13 +5,13 @@
 
 #include "schedule.h"
 
-/* A box to be copied, as in copy_boxes.cl. All count complex numbers. */
+/* A box to be copied, as in copy_boxes.cl. All count elements. */
 typedef struct tfm_piece {
-    cl_ulong length[TFM_AXES];
+    cl_ulong length[TFM_DIMENSIONS];
     cl_ulong source_offset;
-    cl_ulong source_stride[2];
+    cl_ulong source_stride[TFM_DIMENSIONS];
     cl_ulong target_offset;
-    cl_ulong target_stride[2];
+    cl_ulong target_stride[TFM_DIMENSIONS];
 } tfm_piece;
 
 /* The pieces of one launch. */
@@ -41,7 +41,7 @@ typedef struct tfm_routes {
     tfm_piece *pieces;
     uint64_t piece_count;
     int *numbers; /* Holds all counts and displacements. */
-    /* MPI counts in an int. So it counts units, which are as many complex numbers as it takes to
+    /* MPI counts in an int. So it counts units, which are as many elements as it takes to
      * keep the counts in range, and each message is padded to whole units. */
     uint64_t unit_elements;
 } tfm_routes;

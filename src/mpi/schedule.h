@@ -4,24 +4,27 @@
 
 #include "boxes.h"
 
-enum { TFM_MAX_STEPS = 4, TFM_NO_AXIS = -1 };
+enum { TFM_MAX_STEPS = 5 };
 
 /* The ranks that exchange with each other. The first two are those along a dimension of the grid.
  */
 typedef enum tfm_group { TFM_COLUMN, TFM_ROW, TFM_ALL, TFM_NO_EXCHANGE } tfm_group;
 
-/* Transforms `axes` from `source` to `result`, which differ only in being real, and then exchanges
+/* Transforms `axes` from `source` to `result`, which hold the same rows, and then exchanges
  * from `result` to `target`. Either half may be missing. */
 typedef struct tfm_step {
     tfm_layout source;
     tfm_layout result;
     tfm_layout target;
+    bool transforms; /* With no axes it only copies, perhaps through a callback. */
     unsigned axes;
     bool applies_scale;
     tfm_group group;
-    /* The outermost axis that is not transformed. A chunk is `chunk_slices` of its indices. */
+    /* A chunk is `chunk_slices` indices of this dimension: whole fields, or else part of one field
+     * along an axis that is not transformed. */
     int chunk_axis;
     uint64_t chunk_slices;
+    uint64_t chunks_per_field; /* Of all fields, if they are the chunk's axis. */
     uint64_t chunk_count;
 } tfm_step;
 

@@ -1,6 +1,8 @@
 /* The way of a failure to the other ranks. */
 #include "status.h"
 
+#include <stdbool.h>
+
 const char *tunefft_mpi_last_error(void)
 {
     return tf_last_failure.message;
@@ -66,9 +68,21 @@ tunefft_status tfm_agree(MPI_Comm communicator, tunefft_status status)
 tunefft_status tfm_agree_on(MPI_Comm communicator, tunefft_status status,
                             const tfm_setting *settings, int count)
 {
+    /* One collective shows that all is well: each value is then both the greatest and the least. */
     double first[TFM_MAX_SETTINGS] = {0};
+    double greatest[1 + 2 * TFM_MAX_SETTINGS] = {status != TUNEFFT_OK};
     for (int i = 0; i < count; i++) {
         first[i] = settings[i].value;
+        greatest[1 + 2 * i] = first[i];
+        greatest[2 + 2 * i] = -first[i];
+    }
+    MPI_Allreduce(MPI_IN_PLACE, greatest, 1 + 2 * count, MPI_DOUBLE, MPI_MAX, communicator);
+    bool is_well = greatest[0] == 0;
+    for (int i = 0; i < count; i++) {
+        is_well &= greatest[1 + 2 * i] == -greatest[2 + 2 * i];
+    }
+    if (is_well) {
+        return status;
     }
     MPI_Bcast(first, TFM_MAX_SETTINGS, MPI_DOUBLE, 0, communicator);
     for (int i = 0; i < count && status == TUNEFFT_OK; i++) {

@@ -1,148 +1,189 @@
-/* The public transform: all ranks check their arguments and agree, run, and agree again. */
+/* The public transforms. All ranks agree on the outcome at the end. Those that wait at once also
+ * agree on their arguments first, so that a wrong call touches nobody's data. */
 #include "plan.h"
 
-#include "status.h"
-
-#include <inttypes.h>
-
-typedef struct side {
-    const char *name;
-    tfm_place place;
-    uint64_t bytes;
-    uint64_t element_bytes;
-    cl_mem_flags forbidden;
-    /* Within the buffer that a sub-buffer was made from: */
-    cl_mem root;
-    uint64_t start;
-} side;
-
 typedef struct call {
-    tunefft_mpi_transform_options options;
-    const tfm_task *tasks;
-    int task_count;
-    side input;
-    side output;
+    tunefft_direction direction;
+    cl_command_queue queue;
+    tfm_place input;
+    tfm_place output;
+    const tunefft_mpi_transform_options *options;
 } call;
 
-static void measure_side(const tunefft_mpi_plan *plan, const tfm_layout *layout, uint64_t offset,
-                         side *end)
-{
-    end->place.offset = offset;
-    end->bytes = tfm_share(&plan->request, layout, plan->rank).bytes;
-    end->element_bytes = tfm_element_bytes(&plan->request, layout);
-}
-
-static tunefft_status check_side(cl_context opencl, side *end)
-{
-    cl_mem buffer = end->place.buffer;
-    cl_context context = NULL;
-    cl_mem_flags flags = 0;
-    size_t bytes = 0;
-    size_t origin = 0;
-    if (end->bytes == 0) {
-        return TUNEFFT_OK;
-    }
-    if (!buffer) {
-        return TF_REFUSE("%s is NULL, but the rank's share is not empty", end->name);
-    }
-    if (clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL) ||
-        clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL) ||
-        clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL) ||
-        clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof origin, &origin, NULL) ||
-        clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &end->root, NULL) ||
-        context != opencl) {
-        return TF_REFUSE("%s is not a buffer of the plan's context", end->name);
-    }
-    if (end->bytes > bytes || end->place.offset > (bytes - end->bytes) / end->element_bytes) {
-        return TF_REFUSE("%s is too small: it has %zu bytes, but the rank's share needs %" PRIu64
-                         " after an offset of %" PRIu64 " elements",
-                         end->name, bytes, end->bytes, end->place.offset);
-    }
-    if (flags & end->forbidden) {
-        return TF_REFUSE("%s is %s-only", end->name, flags & CL_MEM_READ_ONLY ? "read" : "write");
-    }
-    end->root = end->root ? end->root : buffer;
-    end->start = origin + end->place.offset * end->element_bytes;
-    return TUNEFFT_OK;
-}
-
-static tunefft_status derive_in_place(const side *input, side *output)
-{
-    if (output->place.buffer && output->place.buffer != input->place.buffer) {
-        return TF_REFUSE("output must be input or NULL, since the plan is in place");
-    }
-    uint64_t start = 0;
-    if (__builtin_mul_overflow(input->place.offset, input->element_bytes, &start) ||
-        start % output->element_bytes != 0) {
-        return TF_REFUSE("input_offset must name the start of an element of the output, in place");
-    }
-    const uint64_t offset = start / output->element_bytes;
-    if (output->place.offset != 0 && output->place.offset != offset) {
-        return TF_REFUSE("output_offset must be %" PRIu64
-                         " or 0 in place, to name the same byte as input_offset",
-                         offset);
-    }
-    output->place = (tfm_place){input->place.buffer, offset};
-    return TUNEFFT_OK;
-}
-
-static tunefft_status check_buffers(const tunefft_mpi_plan *plan, side *input, side *output)
-{
-    const bool in_place = plan->request.problem.placement == TUNEFFT_IN_PLACE;
-    TF_TRY(in_place ? derive_in_place(input, output) : TUNEFFT_OK);
-    TF_TRY(check_side(plan->workspace.opencl, input));
-    TF_TRY(check_side(plan->workspace.opencl, output));
-    if (!in_place && input->root == output->root &&
-        tfm_max(input->start, output->start) <
-            tfm_min(input->start + input->bytes, output->start + output->bytes)) {
-        return TF_REFUSE("output overlaps input; that takes a plan whose placement is in place");
-    }
-    return TUNEFFT_OK;
-}
-
-static tunefft_status await_queue(const tunefft_mpi_plan *plan, cl_command_queue queue)
-{
-    cl_context context = NULL;
-    if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
-        context != plan->workspace.opencl) {
-        return TF_REFUSE("queue is not a command queue of the plan's context");
-    }
-    return TFM_CL(clFinish, queue);
-}
-
-static tunefft_status prepare(const tunefft_mpi_plan *plan, tunefft_direction direction,
-                              cl_command_queue queue, const tunefft_mpi_transform_options *options,
-                              call *made)
-{
-    TF_TRY(tf_read_struct(options, "options", &made->options, sizeof made->options));
-    TF_TRY(tf_check_struct(made->options.times, "times", sizeof(tunefft_mpi_times)));
-    TF_TRY(tfm_find_tasks(plan, direction, &made->tasks, &made->task_count));
-    measure_side(plan, &made->tasks[0].step.source, made->options.input_offset, &made->input);
-    measure_side(plan, &made->tasks[made->task_count - 1].step.target, made->options.output_offset,
-                 &made->output);
-    TF_TRY(check_buffers(plan, &made->input, &made->output));
-    return queue ? await_queue(plan, queue) : TUNEFFT_OK;
-}
-
-tunefft_status tunefft_mpi_transform(tunefft_mpi_plan *plan, tunefft_direction direction,
-                                     cl_command_queue queue, cl_mem input, cl_mem output,
-                                     const tunefft_mpi_transform_options *options)
+static tunefft_status check_plan(const tunefft_mpi_plan *plan, bool must_be_busy)
 {
     int finalized = 0;
     MPI_Finalized(&finalized);
     if (!plan || finalized) {
         return TF_REFUSE("plan %s", plan ? "cannot run after MPI_Finalize()" : "is NULL");
     }
-    MPI_Comm all = plan->groups[TFM_ALL];
-    call made = {.input = {"input", {input, 0}, .forbidden = CL_MEM_WRITE_ONLY},
-                 .output = {"output", {output, 0}, .forbidden = CL_MEM_READ_ONLY}};
-    const tunefft_status status = prepare(plan, direction, queue, options, &made);
-    const tfm_setting settings[] = {{"direction", direction},
-                                    {"times != NULL", made.options.times != NULL}};
-    TF_TRY(tfm_agree_on(all, status, settings, sizeof settings / sizeof *settings));
+    if (must_be_busy != (plan->run.plan != NULL)) {
+        return TF_REFUSE(must_be_busy
+                             ? "plan has not been started"
+                             : "plan has been started, and needs tunefft_mpi_wait() first");
+    }
+    return TUNEFFT_OK;
+}
 
+static tunefft_status follow_queue(tfm_pipeline *run, cl_command_queue queue, bool may_wait)
+{
+    const tfm_workspace *space = run->space;
+    cl_context context = NULL;
+    cl_event marker = NULL;
+    if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
+        context != space->opencl) {
+        return TF_REFUSE("queue is not a command queue of the plan's context");
+    }
+    if (may_wait) {
+        return TFM_CL(clFinish, queue);
+    }
+    TF_TRY(TFM_CL(clEnqueueMarkerWithWaitList, queue, 0, NULL, &marker));
+    tunefft_status status = TFM_CL(clFlush, queue);
+    if (status == TUNEFFT_OK) {
+        status = TFM_CL(clEnqueueBarrierWithWaitList, space->queues[TFM_KERNELS], 1, &marker,
+                        &run->latest[TFM_KERNELS]);
+    }
+    clReleaseEvent(marker);
+    return status;
+}
+
+static tunefft_status choose_tasks(tunefft_mpi_plan *plan, tunefft_direction direction)
+{
+    const tfm_task *tasks = NULL;
+    int count = 0;
+    TF_TRY(tfm_find_tasks(plan, direction, &tasks, &count));
+    plan->run = (tfm_pipeline){plan, &plan->workspace, tasks, tasks + count};
+    return TUNEFFT_OK;
+}
+
+/* `times` is NULL for a call that must not wait. */
+static tunefft_status take_arguments(tunefft_mpi_plan *plan, const call *made,
+                                     tunefft_mpi_times **times)
+{
+    tfm_pipeline *run = &plan->run;
+    tunefft_mpi_transform_options options;
+    TF_TRY(tf_read_grown_struct(made->options, "options", &options, sizeof options,
+                                offsetof(tunefft_mpi_transform_options, load_data)));
+    TF_TRY(tf_check_struct(options.times, "times", sizeof *options.times));
+    if (times) {
+        *times = options.times;
+    } else if (options.times) {
+        return TF_REFUSE("times must be NULL in a transform that is only started");
+    }
+    if ((options.load_data && !plan->request.has_callback[TFM_INPUT]) ||
+        (options.store_data && !plan->request.has_callback[TFM_OUTPUT])) {
+        return TF_REFUSE("load_data or store_data is set, but the plan lacks that callback");
+    }
+    run->arrays[TFM_INPUT] =
+        (tfm_place){made->input.base, made->input.is_pointer, options.input_offset};
+    run->arrays[TFM_OUTPUT] =
+        (tfm_place){made->output.base, made->output.is_pointer, options.output_offset};
+    run->callback_data[TFM_INPUT] = options.load_data;
+    run->callback_data[TFM_OUTPUT] = options.store_data;
+    /* A driver may copy host arrays as soon as they are wrapped. */
+    const bool may_wait = times || plan->request.options.memory == TUNEFFT_MPI_HOST;
+    TF_TRY(made->queue ? follow_queue(run, made->queue, may_wait) : TUNEFFT_OK);
+    return tfm_open_arrays(plan);
+}
+
+static tunefft_status end_run(tunefft_mpi_plan *plan, tunefft_status status)
+{
+    plan->run.plan = NULL;
+    return tfm_close_arrays(plan, status);
+}
+
+static tunefft_status transform(tunefft_mpi_plan *plan, const call *made)
+{
+    TF_TRY(check_plan(plan, false));
+    MPI_Comm all = plan->groups[TFM_ALL];
+    tunefft_mpi_times *wanted = NULL;
+    tunefft_status status = choose_tasks(plan, made->direction);
+    status = status == TUNEFFT_OK ? take_arguments(plan, made, &wanted) : status;
+    const tfm_setting settings[] = {{"direction", made->direction},
+                                    {"times != NULL", wanted != NULL}};
+    status = tfm_agree_on(all, status, settings, sizeof settings / sizeof *settings);
+    if (status != TUNEFFT_OK) {
+        return end_run(plan, status);
+    }
     tunefft_mpi_times times = {0};
-    TF_TRY(tfm_agree(all, tfm_run(plan, made.tasks, made.task_count, made.input.place,
-                                  made.output.place, made.options.times ? &times : NULL)));
-    return tf_write_struct(made.options.times, "times", &times, sizeof times);
+    if (wanted) {
+        tfm_run_timed(&plan->run, &times);
+    } else {
+        tfm_run_begin(&plan->run);
+        tfm_run_advance(&plan->run, true);
+    }
+    TF_TRY(tfm_agree(all, end_run(plan, plan->run.status)));
+    return tf_write_struct(wanted, "times", &times, sizeof times);
+}
+
+static tunefft_status start(tunefft_mpi_plan *plan, const call *made)
+{
+    TF_TRY(check_plan(plan, false));
+    TF_TRY(choose_tasks(plan, made->direction));
+    plan->run.status = take_arguments(plan, made, NULL);
+    tfm_run_begin(&plan->run);
+    if (plan->run.status != TUNEFFT_OK) {
+        plan->failure = tf_last_failure;
+    }
+    return TUNEFFT_OK;
+}
+
+static bool advance(tunefft_mpi_plan *plan, bool may_wait)
+{
+    const bool was_sound = plan->run.status == TUNEFFT_OK;
+    const bool is_done = tfm_run_advance(&plan->run, may_wait);
+    if (was_sound && plan->run.status != TUNEFFT_OK) {
+        plan->failure = tf_last_failure;
+    }
+    return is_done;
+}
+
+tunefft_status tunefft_mpi_progress(tunefft_mpi_plan *plan, int *is_done)
+{
+    TF_TRY(check_plan(plan, true));
+    const bool done = advance(plan, false);
+    if (is_done) {
+        *is_done = done;
+    }
+    return TUNEFFT_OK;
+}
+
+tunefft_status tunefft_mpi_wait(tunefft_mpi_plan *plan)
+{
+    TF_TRY(check_plan(plan, true));
+    advance(plan, true);
+    if (plan->run.status != TUNEFFT_OK) {
+        tf_last_failure = plan->failure;
+    }
+    return tfm_agree(plan->groups[TFM_ALL], end_run(plan, plan->run.status));
+}
+
+tunefft_status tunefft_mpi_transform(tunefft_mpi_plan *plan, tunefft_direction direction,
+                                     cl_command_queue queue, cl_mem input, cl_mem output,
+                                     const tunefft_mpi_transform_options *options)
+{
+    return transform(plan, &(call){direction, queue, {input}, {output}, options});
+}
+
+tunefft_status tunefft_mpi_transform_pointers(tunefft_mpi_plan *plan, tunefft_direction direction,
+                                              cl_command_queue queue, const void *input,
+                                              void *output,
+                                              const tunefft_mpi_transform_options *options)
+{
+    return transform(plan,
+                     &(call){direction, queue, {(void *)input, true}, {output, true}, options});
+}
+
+tunefft_status tunefft_mpi_start(tunefft_mpi_plan *plan, tunefft_direction direction,
+                                 cl_command_queue queue, cl_mem input, cl_mem output,
+                                 const tunefft_mpi_transform_options *options)
+{
+    return start(plan, &(call){direction, queue, {input}, {output}, options});
+}
+
+tunefft_status tunefft_mpi_start_pointers(tunefft_mpi_plan *plan, tunefft_direction direction,
+                                          cl_command_queue queue, const void *input, void *output,
+                                          const tunefft_mpi_transform_options *options)
+{
+    return start(plan, &(call){direction, queue, {(void *)input, true}, {output, true}, options});
 }

@@ -22,20 +22,6 @@ static tunefft_status check_shares(const tfm_request *request, int rank, const t
     return TUNEFFT_OK;
 }
 
-/* Leaves an empty buffer NULL. */
-static tunefft_status create_buffer(tfm_workspace *space, uint64_t bytes, void *contents,
-                                    cl_mem *buffer)
-{
-    cl_int error = CL_SUCCESS;
-    if (bytes > 0) {
-        const cl_mem_flags flags =
-            contents ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
-        *buffer = clCreateBuffer(space->opencl, flags, bytes, contents, &error);
-        space->device_bytes += bytes;
-    }
-    return tfm_opencl(error, "clCreateBuffer");
-}
-
 static void raise_to(uint64_t *bytes, uint64_t needed)
 {
     *bytes = tfm_max(*bytes, needed);
@@ -48,56 +34,88 @@ static tunefft_status prepare_exchange(const tfm_request *request, int rank, tfm
     const tfm_step *step = &task->step;
     tfm_routes *routes = &task->routes;
     TF_TRY(tfm_routes_create(request, step, rank, routes));
-    MPI_Type_contiguous((int)(2 * routes->unit_elements),
-                        request->problem.precision == TUNEFFT_F64 ? MPI_DOUBLE : MPI_FLOAT,
-                        &task->unit);
+    MPI_Type_contiguous(
+        (int)((tfm_is_real(request, step->target.side) ? 1 : 2) * routes->unit_elements),
+        request->problem.precision == TUNEFFT_F64 ? MPI_DOUBLE : MPI_FLOAT, &task->unit);
     MPI_Type_commit(&task->unit);
 
     if (!task->is_last) {
         raise_to(&bytes[TFM_WORK_EVEN + task->position % 2],
                  tfm_share(request, &step->target, rank).bytes);
     }
-    if (step->axes) {
+    if (step->transforms) {
         raise_to(&bytes[TFM_CHUNK], tfm_result_box(request, step, rank, 0).bytes);
     }
     for (uint64_t chunk = 0; chunk < step->chunk_count; chunk++) {
         raise_to(&bytes[TFM_OUTBOX], routes->chunks[chunk].sent.bytes);
         raise_to(&bytes[TFM_INBOX], routes->chunks[chunk].received.bytes);
     }
-    return create_buffer(space, routes->piece_count * sizeof(tfm_piece), routes->pieces,
-                         &task->piece_table);
+    const uint64_t table_bytes = routes->piece_count * sizeof(tfm_piece);
+    space->device_bytes += table_bytes;
+    return tfm_create_buffer(space->opencl, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table_bytes,
+                             routes->pieces, &task->piece_table);
+}
+
+static tunefft_status choose_route(const tunefft_mpi_plan_options *options,
+                                   const tunefft_device_info *device, tfm_workspace *space)
+{
+    const bool is_readable =
+        (device->type & CL_DEVICE_TYPE_CPU) && tfm_has_fine_svm(device->device);
+    space->is_direct = options->route == TUNEFFT_MPI_DIRECT ||
+                       (options->route == TUNEFFT_MPI_ANY_ROUTE && is_readable);
+    if ((space->is_direct || options->memory == TUNEFFT_MPI_SVM) && !tfm_has_svm(device->device)) {
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                       "%s needs shared virtual memory, which the device lacks",
+                       space->is_direct ? "route" : "memory");
+    }
+    return TUNEFFT_OK;
 }
 
 /* Even an empty box gets memory: some MPIs take two equal pointers for an exchange in place. */
-static tunefft_status pin(tfm_workspace *space, uint64_t bytes, void **memory)
+static tunefft_status create_mailbox(const tunefft_device_info *device, tfm_workspace *space,
+                                     uint64_t bytes, tfm_place *box)
 {
-    space->pinned_bytes += bytes;
-    return tfm_core(tunefft_host_alloc(space->pinner, tfm_max(bytes, 1), memory));
-}
-
-static tunefft_status prepare_exchanges(const tfm_request *request, int rank, tfm_task *tasks,
-                                        int task_count, const tunefft_device_info *device,
-                                        tfm_workspace *space)
-{
-    uint64_t bytes[TFM_BUFFERS] = {0};
-    uint64_t most_chunks = 0;
-    for (int i = 0; i < task_count; i++) {
-        if (tasks[i].step.group != TFM_NO_EXCHANGE) {
-            TF_TRY(prepare_exchange(request, rank, &tasks[i], space, bytes));
-            most_chunks = tfm_max(most_chunks, tasks[i].step.chunk_count);
-        }
-    }
-    for (int i = 0; i < TFM_BUFFERS; i++) {
-        TF_TRY(create_buffer(space, bytes[i], NULL, &space->buffers[i]));
+    *(space->is_direct ? &space->device_bytes : &space->pinned_bytes) += bytes;
+    if (space->is_direct) {
+        return tfm_create_svm(space->opencl, tfm_has_fine_svm(device->device), tfm_max(bytes, 1),
+                              box);
     }
     const tunefft_context_options options = {
         .struct_size = sizeof options, .opencl_context = space->opencl, .device = device->device};
-    TF_TRY(tfm_core(tunefft_context_create(&options, &space->pinner)));
-    for (uint64_t i = 0; i < tfm_min(most_chunks, 2); i++) {
-        TF_TRY(pin(space, bytes[TFM_OUTBOX], &space->outboxes[i]));
-        TF_TRY(pin(space, bytes[TFM_INBOX], &space->inboxes[i]));
+    TF_TRY(space->pinner ? TUNEFFT_OK : tfm_core(tunefft_context_create(&options, &space->pinner)));
+    return tfm_core(tunefft_host_alloc(space->pinner, tfm_max(bytes, 1), &box->base));
+}
+
+static tunefft_status prepare_exchanges(const tfm_request *request, int rank, tfm_task *tasks,
+                                        int task_count, const tunefft_context *context,
+                                        const tunefft_device_info *device, tfm_workspace *space)
+{
+    uint64_t bytes[TFM_BUFFERS] = {0};
+    uint64_t most_chunks = 0;
+    for (tfm_task *task = tasks; task < tasks + task_count; task++) {
+        const tfm_side side = task->step.target.side;
+        if (task->step.group == TFM_NO_EXCHANGE) {
+            continue;
+        }
+        TF_TRY(prepare_exchange(request, rank, task, space, bytes));
+        most_chunks = tfm_max(most_chunks, task->step.chunk_count);
+        if (!space->copiers[side].kernel) {
+            TF_TRY(tfm_copier_create(context, device, request, side, &space->copiers[side]));
+        }
     }
-    return tfm_copier_create(space->pinner, device, request, &space->copier);
+    /* A local transform takes either buffers or pointers, so ours have to be like the caller's. */
+    for (int i = 0; i < (space->is_direct ? TFM_OUTBOX : TFM_BUFFERS); i++) {
+        space->device_bytes += bytes[i];
+        TF_TRY(request->options.memory == TUNEFFT_MPI_SVM && i < TFM_OUTBOX
+                   ? tfm_create_svm(space->opencl, false, bytes[i], &space->buffers[i])
+                   : tfm_create_buffer(space->opencl, CL_MEM_READ_WRITE, bytes[i], NULL,
+                                       &space->buffers[i]));
+    }
+    for (uint64_t i = 0; i < tfm_min(most_chunks, 2); i++) {
+        TF_TRY(create_mailbox(device, space, bytes[TFM_OUTBOX], &space->outboxes[i]));
+        TF_TRY(create_mailbox(device, space, bytes[TFM_INBOX], &space->inboxes[i]));
+    }
+    return TUNEFFT_OK;
 }
 
 tunefft_status tfm_workspace_create(const tfm_request *request, int rank, tfm_task *tasks,
@@ -115,31 +133,28 @@ tunefft_status tfm_workspace_create(const tfm_request *request, int rank, tfm_ta
         space->queues[lane] = clCreateCommandQueue(opencl, device.device, 0, &error);
         TF_TRY(tfm_opencl(error, "clCreateCommandQueue"));
     }
-    const bool is_alone = tfm_group_size(request, TFM_ALL) == 1;
-    return is_alone ? TUNEFFT_OK
-                    : prepare_exchanges(request, rank, tasks, task_count, &device, space);
-}
-
-static void release_buffer(cl_mem buffer)
-{
-    if (buffer) {
-        clReleaseMemObject(buffer);
-    }
+    TF_TRY(choose_route(&request->options, &device, space));
+    return prepare_exchanges(request, rank, tasks, task_count, context, &device, space);
 }
 
 void tfm_workspace_destroy(tfm_workspace *space, tfm_task *tasks, int task_count)
 {
     for (int i = 0; i < task_count; i++) {
         tfm_routes_destroy(&tasks[i].routes);
-        release_buffer(tasks[i].piece_table);
+        tfm_release(space->opencl, &tasks[i].piece_table);
     }
     for (int i = 0; i < TFM_BUFFERS; i++) {
-        release_buffer(space->buffers[i]);
+        tfm_release(space->opencl, &space->buffers[i]);
+    }
+    for (int i = 0; space->is_direct && i < 2; i++) {
+        tfm_release(space->opencl, &space->outboxes[i]);
+        tfm_release(space->opencl, &space->inboxes[i]);
     }
     for (int lane = 0; lane < TFM_LANES && space->queues[lane]; lane++) {
         clReleaseCommandQueue(space->queues[lane]);
     }
-    tfm_copier_destroy(&space->copier);
+    tfm_copier_destroy(&space->copiers[TFM_SIGNAL]);
+    tfm_copier_destroy(&space->copiers[TFM_SPECTRUM]);
     tunefft_context_destroy(space->pinner);
     if (space->opencl) {
         clReleaseContext(space->opencl);

@@ -13,7 +13,7 @@ typedef struct tfm_task {
     tunefft_plan *local_plan; /* NULL if there is nothing to transform. */
     int recipe_rank;
     tfm_routes routes;
-    cl_mem piece_table;
+    tfm_place piece_table;
     MPI_Datatype unit;
 } tfm_task;
 
@@ -24,7 +24,7 @@ typedef enum tfm_buffer {
     TFM_WORK_EVEN, /* The targets of all steps but the last, in turn. */
     TFM_WORK_ODD,
     TFM_CHUNK,  /* One transformed chunk. */
-    TFM_OUTBOX, /* The messages of one chunk. */
+    TFM_OUTBOX, /* The messages of one chunk, on their way to pinned memory and from it. */
     TFM_INBOX,
     TFM_BUFFERS
 } tfm_buffer;
@@ -32,12 +32,15 @@ typedef enum tfm_buffer {
 typedef struct tfm_workspace {
     cl_context opencl;
     cl_command_queue queues[TFM_LANES];
-    cl_mem buffers[TFM_BUFFERS];
-    tfm_copier copier;
+    tfm_place buffers[TFM_BUFFERS];
+    tfm_copier copiers[2]; /* By side. */
+    bool is_direct;
     /* A context of the plan's own holds the pinned memory, since the user's may go first. */
     tunefft_context *pinner;
-    void *outboxes[2]; /* For even and odd chunks. */
-    void *inboxes[2];
+    /* What MPI reads and writes, for even and odd chunks: shared memory if the route is direct, and
+     * otherwise pinned. */
+    tfm_place outboxes[2];
+    tfm_place inboxes[2];
     uint64_t device_bytes;
     uint64_t pinned_bytes;
 } tfm_workspace;

@@ -2,9 +2,11 @@
 #include "against_fftw.h"
 
 #include "../support/random.h"
+#include "fftw_reference.h"
+#include "test_array.h"
 
-#include <fftw3.h>
 #include <math.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +17,8 @@ enum { POISON = 0xff, OFFSET_BYTES = 48, MARGIN_BYTES = 32 };
 typedef struct side {
     uint32_t rank;
     uint64_t shape[3];
-    uint64_t count;
+    uint64_t fields;
+    uint64_t count; /* Of all fields. */
     uint64_t parts; /* Real numbers per element. */
     uint64_t real_bytes;
     long double *whole;
@@ -33,7 +36,7 @@ static void *allocate(uint64_t bytes, int filling)
 
 static uint64_t volume(const side *end, const tunefft_mpi_box *box)
 {
-    return box->shape[0] * box->shape[1] * (end->rank == 3 ? box->shape[2] : 1);
+    return end->fields * box->shape[0] * box->shape[1] * (end->rank == 3 ? box->shape[2] : 1);
 }
 
 /* Where the box's element `number` lies in the whole array, and in the share. */
@@ -50,22 +53,25 @@ static uint64_t locate(const side *end, const tunefft_mpi_box *box, uint64_t num
         number /= box->shape[axis];
         stride *= end->shape[axis];
     }
+    *own += number * (uint64_t)box->distance;
     EXPECT((*own + 1) * end->parts * end->real_bytes <= box->bytes);
-    return index;
+    return index + number * stride;
 }
 
 /* Also checks that each element belongs to exactly one rank. */
 static side open_side(MPI_Comm communicator, const tunefft_mpi_plan *plan,
                       const tunefft_problem *problem, bool is_spectrum)
 {
-    const bool is_real = problem->kind == TUNEFFT_REAL;
+    const uint64_t fields = problem->batch ? problem->batch : 1;
+    const bool is_complex =
+        problem->kind == TUNEFFT_COMPLEX || (problem->kind == TUNEFFT_REAL && is_spectrum);
     side end = {.rank = problem->rank,
-                .count = 1,
-                .parts = is_real && !is_spectrum ? 1 : 2,
+                .fields = fields,
+                .count = fields,
+                .parts = is_complex ? 2 : 1,
                 .real_bytes = problem->precision == TUNEFFT_F64 ? 8 : 4};
     for (uint32_t axis = 0; axis < end.rank; axis++) {
-        const bool is_halved = is_real && is_spectrum && axis == end.rank - 1;
-        end.shape[axis] = is_halved ? problem->shape[axis] / 2 + 1 : problem->shape[axis];
+        end.shape[axis] = length_of(problem, is_spectrum, axis);
         end.count *= end.shape[axis];
     }
     end.whole = allocate(end.count * end.parts * sizeof(long double), 0);
@@ -92,22 +98,8 @@ static side open_side(MPI_Comm communicator, const tunefft_mpi_plan *plan,
     return end;
 }
 
-static long double points_of(const tunefft_problem *problem)
-{
-    const uint64_t *shape = problem->shape;
-    return (long double)(shape[0] * shape[1] * (problem->rank == 3 ? shape[2] : 1));
-}
-
-static long double scale_of(const tunefft_problem *problem, bool forward)
-{
-    const long double n = points_of(problem);
-    const long double by_norm[][2] = {{1 / n, 1}, {1, 1 / n}, {1 / sqrtl(n), 1 / sqrtl(n)}, {1, 1}};
-    const double given = forward ? problem->forward_scale : problem->inverse_scale;
-    return given != 0 ? given : by_norm[problem->norm][forward];
-}
-
-/* The spectrum of a real problem is not made Hermitian: FFTW ignores the same parts as NumPy. */
-static void make_reference(const tunefft_problem *problem, bool forward, side *input, side *output)
+static void make_reference(const tunefft_problem *problem, bool forward, double factor, side *input,
+                           side *output)
 {
     static uint64_t seed;
     seed++;
@@ -118,22 +110,10 @@ static void make_reference(const tunefft_problem *problem, bool forward, side *i
     }
     void *from =
         memcpy(allocate(reals * sizeof(long double), 0), input->whole, reals * sizeof(long double));
-    void *to = output->whole;
-    const int rank = (int)problem->rank;
-    const int n[] = {(int)problem->shape[0], (int)problem->shape[1], (int)problem->shape[2]};
-    fftwl_plan plan = NULL;
-    if (problem->kind == TUNEFFT_COMPLEX) {
-        plan = fftwl_plan_dft(rank, n, from, to, forward ? -1 : 1, FFTW_ESTIMATE);
-    } else {
-        plan = forward ? fftwl_plan_dft_r2c(rank, n, from, to, FFTW_ESTIMATE)
-                       : fftwl_plan_dft_c2r(rank, n, from, to, FFTW_ESTIMATE);
-    }
-    EXPECT(plan);
-    fftwl_execute(plan);
-    fftwl_destroy_plan(plan);
+    transform_by_fftw(problem, forward, from, output->whole, output->count * output->parts);
     free(from);
-    for (uint64_t i = 0; i < output->count * output->parts; i++) {
-        output->whole[i] *= scale_of(problem, forward);
+    for (uint64_t i = 0; factor != 0 && i < output->count * output->parts; i++) {
+        output->whole[i] *= factor;
     }
 }
 
@@ -174,33 +154,37 @@ static double error_of(MPI_Comm communicator, const side *output, const unsigned
     return sqrt(sums[0] / sums[1]);
 }
 
-static double bound_of(const tunefft_problem *problem)
+static void poison_share(const side *end, unsigned char *image)
 {
-    uint64_t rest = (uint64_t)points_of(problem);
-    for (uint64_t factor = 2; factor <= 13; factor++) {
-        while (rest % factor == 0) {
-            rest /= factor;
-        }
+    const uint64_t bytes = end->parts * end->real_bytes;
+    for (uint64_t i = 0, own = 0; i < volume(end, &end->box); i++) {
+        locate(end, &end->box, i, &own);
+        memset(image + end->offset_bytes + own * bytes, POISON, bytes);
     }
-    const double epsilon = problem->precision == TUNEFFT_F64 ? 0x1p-52 : 0x1p-23;
-    return (rest > 1 ? 2 : 1) * epsilon * sqrt(log2(fmax((double)points_of(problem), 16)));
 }
 
-/* The write is left pending: the transform has to wait for it. */
-static cl_mem upload(const unsigned char *image, uint64_t bytes)
-{
-    cl_mem buffer = new_buffer(CL_MEM_READ_WRITE, bytes);
-    EXPECT(!buffer ||
-           !clEnqueueWriteBuffer(world.queue, buffer, CL_FALSE, 0, bytes, image, 0, NULL, NULL));
-    return buffer;
-}
-
-static unsigned char *download(cl_mem buffer, uint64_t bytes)
+static unsigned char *download(tunefft_mpi_memory memory, void *array, uint64_t bytes)
 {
     unsigned char *image = allocate(bytes, 0);
-    EXPECT(!buffer ||
-           !clEnqueueReadBuffer(world.queue, buffer, CL_TRUE, 0, bytes, image, 0, NULL, NULL));
+    array_read(memory, array, image, bytes);
     return image;
+}
+
+static void call(tunefft_mpi_plan *plan, tunefft_direction direction, call_style style, void *from,
+                 void *to, const tunefft_mpi_transform_options *options)
+{
+    if (style.memory == TUNEFFT_MPI_BUFFERS) {
+        EXPECT_OK((style.started ? tunefft_mpi_start : tunefft_mpi_transform)(
+            plan, direction, world.queue, from, to, options));
+    } else {
+        EXPECT_OK((style.started ? tunefft_mpi_start_pointers : tunefft_mpi_transform_pointers)(
+            plan, direction, world.queue, from, to, options));
+    }
+    /* Ranks need not agree on whether to ask. */
+    for (int is_done = !style.started || world.rank == 1; !is_done; sched_yield()) {
+        EXPECT_OK(tunefft_mpi_progress(plan, &is_done));
+    }
+    EXPECT_OK(style.started ? tunefft_mpi_wait(plan) : TUNEFFT_OK);
 }
 
 static void size_buffers(bool in_place, bool with_offsets, side *input, side *output)
@@ -221,38 +205,38 @@ static void run(MPI_Comm communicator, tunefft_mpi_plan *plan, const tunefft_pro
 {
     const bool in_place = problem->placement == TUNEFFT_IN_PLACE;
     size_buffers(in_place, style.with_offsets, input, output);
-    make_reference(problem, forward, input, output);
+    make_reference(problem, forward, style.callback_factor, input, output);
     unsigned char *given = image_of(input);
     unsigned char *poison = allocate(output->buffer_bytes, POISON);
-    cl_mem from = upload(given, input->buffer_bytes);
-    cl_mem to = in_place ? NULL : upload(poison, output->buffer_bytes);
+    void *from = array_create(style.memory, given, input->buffer_bytes);
+    void *to = in_place ? NULL : array_create(style.memory, poison, output->buffer_bytes);
 
     tunefft_mpi_times times = {.struct_size = sizeof times};
     const tunefft_mpi_transform_options options = {
         .struct_size = sizeof options,
         .input_offset = input->offset_bytes / (input->parts * input->real_bytes),
         .output_offset = in_place ? 0 : output->offset_bytes / (output->parts * output->real_bytes),
-        .times = style.timed ? &times : NULL};
+        .times = style.timed ? &times : NULL,
+        .store_data = style.store_data};
     const double start = MPI_Wtime();
-    EXPECT_OK(tunefft_mpi_transform(plan, forward ? TUNEFFT_FORWARD : TUNEFFT_INVERSE, world.queue,
-                                    from, to, &options));
+    call(plan, forward ? TUNEFFT_FORWARD : TUNEFFT_INVERSE, style, from, to, &options);
     const double others = times.pack_seconds + times.copy_seconds + times.exchange_seconds;
     EXPECT(times.transform_seconds + others <= MPI_Wtime() - start);
     EXPECT(style.timed == (times.transform_seconds > 0));
 
-    unsigned char *result = download(in_place ? from : to, output->buffer_bytes);
-    unsigned char *kept = download(from, input->buffer_bytes);
+    unsigned char *result = download(style.memory, in_place ? from : to, output->buffer_bytes);
+    unsigned char *kept = download(style.memory, from, input->buffer_bytes);
     const double error = error_of(communicator, output, result);
     if (!(error <= bound_of(problem))) {
         fail_at(__FILE__, __LINE__, "the %s error is %.3g, above %.3g",
                 forward ? "forward" : "inverse", error, bound_of(problem));
     }
-    const uint64_t margin = style.with_offsets ? MARGIN_BYTES : 0;
     EXPECT(in_place || memcmp(kept, given, input->buffer_bytes) == 0);
-    EXPECT(memcmp(result, poison, output->offset_bytes) == 0);
-    EXPECT(memcmp(result + output->buffer_bytes - margin, poison, margin) == 0);
-    free_buffer(from);
-    free_buffer(to);
+    poison_share(output, result);
+    poison_share(in_place ? input : output, result);
+    EXPECT(memcmp(result, poison, output->buffer_bytes) == 0);
+    array_destroy(style.memory, from);
+    array_destroy(style.memory, to);
     free(given);
     free(poison);
     free(result);

@@ -11,7 +11,8 @@ typedef struct breakage {
     tunefft_status status;
 } breakage;
 
-static const tunefft_mpi_plan_options options = {.struct_size = sizeof options, .chunk_bytes = 1};
+static const tunefft_mpi_plan_options options = {
+    .struct_size = sizeof options, .chunk_bytes = 1, .route = TUNEFFT_MPI_STAGED};
 
 static void arm(const breakage *chosen, int spared)
 {

@@ -42,9 +42,8 @@ static void test_wrong_fields(void)
 {
     EXPECT_REFUSED(problem.struct_size, 0, ARGUMENT, "problem: struct_size");
     EXPECT_REFUSED(problem.shape[1], 0, ARGUMENT, "shape");
-    EXPECT_REFUSED(problem.kind, TUNEFFT_DCT2, UNSUPPORTED, "kind");
-    EXPECT_REFUSED(problem.axes, 3, UNSUPPORTED, "axes");
-    EXPECT_REFUSED(problem.batch, 2, UNSUPPORTED, "batch");
+    EXPECT_REFUSED(options.memory, 3, ARGUMENT, "memory is 3");
+    EXPECT_REFUSED(options.route, 3, ARGUMENT, "route is 3");
     EXPECT_REFUSED(problem.signal_format, TUNEFFT_PLANAR, UNSUPPORTED, "signal_format");
     EXPECT_REFUSED(problem.spectrum_storage, TUNEFFT_STORAGE_F16, UNSUPPORTED, "storage");
     EXPECT_REFUSED(problem, problem_of("c2c-f32-64"), UNSUPPORTED, "rank must be 2 or 3");
@@ -57,9 +56,13 @@ static void test_wrong_fields(void)
 
 static void test_differences(void)
 {
+    const tunefft_mpi_box none = {.struct_size = sizeof none};
     EXPECT_REFUSED(problem.shape[2], 5, ARGUMENT, "shape[2] is 5, but 4 on rank 0");
     EXPECT_REFUSED(problem, problem_of("c2c-f32-4x4"), ARGUMENT, "rank is 2, but 3");
     EXPECT_REFUSED(problem.kind, TUNEFFT_REAL, ARGUMENT, "kind is 1");
+    EXPECT_REFUSED(problem.axes, 3, ARGUMENT, "axes is 3, but 7");
+    EXPECT_REFUSED(problem.batch, 2, ARGUMENT, "batch is 2, but 1");
+    EXPECT_REFUSED(options.signal, &none, ARGUMENT, "signal != NULL is 1");
     EXPECT_REFUSED(problem.precision, TUNEFFT_F64, ARGUMENT, "precision is 1");
     EXPECT_REFUSED(problem.placement, TUNEFFT_IN_PLACE, ARGUMENT, "placement is 1");
     EXPECT_REFUSED(problem.directions, TUNEFFT_INVERSE, ARGUMENT, "directions is 2");
@@ -87,6 +90,38 @@ static void test_common_mistakes(void)
     asked.problem.signal_strides[0] = 8;
     asked.problem.signal_strides[1] = 1;
     EXPECT_SHARED(refused_plan(&asked), TUNEFFT_ERROR_UNSUPPORTED, 0, "signal_strides");
+}
+
+/* The ranks have 1, 2 and 1 planes, and the culprit then changes its box. */
+#define EXPECT_BOX_REFUSED(field, value, rank_named, text)                                         \
+    do {                                                                                           \
+        tunefft_mpi_box box = sound;                                                               \
+        request asked = good_request();                                                            \
+        asked.options.spectrum = &box;                                                             \
+        if (world.rank == CULPRIT) {                                                               \
+            box.field = (value);                                                                   \
+        }                                                                                          \
+        EXPECT_SHARED(refused_plan(&asked), TUNEFFT_ERROR_ARGUMENT, rank_named, text);             \
+    } while (0)
+
+static void test_wrong_boxes(void)
+{
+    const tunefft_mpi_box sound = {sizeof sound,
+                                   {world.rank == 2 ? 3 : (uint64_t)world.rank},
+                                   {world.rank == 1 ? 2 : 1, 4, 4},
+                                   {16, 4, 1}};
+    EXPECT_BOX_REFUSED(
+        shape[0], 3, CULPRIT,
+        "spectrum: the boxes of ranks 1 and 2 overlap; both have the element [3][0][0]");
+    EXPECT_BOX_REFUSED(start[0], 0, 0, "ranks 0 and 1 overlap");
+    EXPECT_BOX_REFUSED(shape[0], 1, 0,
+                       "no rank's box has the element [2][0][0]; the ranks next to it are: 1, 2");
+    EXPECT_BOX_REFUSED(shape[2], 3, 0, "element [1][0][3]; the ranks next to it are: 0, 1");
+    EXPECT_BOX_REFUSED(start[1], 1, CULPRIT, "start[1] is 1 and shape[1] is 4");
+    EXPECT_BOX_REFUSED(start[1], UINT64_MAX, CULPRIT, "that axis has the length 4");
+    EXPECT_BOX_REFUSED(strides[1], 3, CULPRIT, "spectrum: ");
+    EXPECT_BOX_REFUSED(strides[1], -4, CULPRIT, "must not be negative");
+    EXPECT_BOX_REFUSED(struct_size, 8, CULPRIT, "spectrum: struct_size");
 }
 
 static void test_null_pointers(void)
@@ -129,6 +164,21 @@ typedef struct call {
                       TUNEFFT_ERROR_ARGUMENT, CULPRIT, text);                                      \
     } while (0)
 
+/* A later failure on the culprit's thread must not take the place of the transform's. */
+static void test_wrong_starts(tunefft_mpi_plan *plan, const call *good, cl_mem small)
+{
+    EXPECT(tunefft_mpi_wait(plan) == TUNEFFT_ERROR_ARGUMENT);
+    EXPECT(tunefft_mpi_progress(plan, NULL) == TUNEFFT_ERROR_ARGUMENT);
+    EXPECT(tunefft_mpi_start(plan, 0, NULL, good->input, good->output, NULL) ==
+           TUNEFFT_ERROR_ARGUMENT);
+    EXPECT_OK(tunefft_mpi_start(plan, TUNEFFT_FORWARD, NULL, good->input,
+                                world.rank == CULPRIT ? small : good->output, NULL));
+    EXPECT(tunefft_mpi_start(plan, TUNEFFT_FORWARD, NULL, good->input, good->output, NULL) ==
+           TUNEFFT_ERROR_ARGUMENT);
+    EXPECT(strstr(tunefft_mpi_last_error(), "needs tunefft_mpi_wait() first"));
+    EXPECT_SHARED(tunefft_mpi_wait(plan), TUNEFFT_ERROR_ARGUMENT, CULPRIT, "output is too small");
+}
+
 static void test_wrong_calls(tunefft_mpi_plan *plan)
 {
     const call good = {TUNEFFT_FORWARD, world.queue, new_buffer(CL_MEM_READ_WRITE, SHARE_BYTES),
@@ -158,6 +208,11 @@ static void test_wrong_calls(tunefft_mpi_plan *plan)
     EXPECT_CALL_REFUSED(options.struct_size, 0, "options: struct_size");
     EXPECT_CALL_REFUSED(options.times, &times, "times != NULL is 1");
     EXPECT_CALL_REFUSED(options.times, &unsized, "times: struct_size");
+    EXPECT_CALL_REFUSED(options.load_data, small, "lacks that callback");
+    EXPECT_SHARED(
+        tunefft_mpi_transform_pointers(plan, TUNEFFT_FORWARD, NULL, &times, &unsized, NULL),
+        TUNEFFT_ERROR_ARGUMENT, 0, "the plan's memory is buffers");
+    test_wrong_starts(plan, &good, small);
     const cl_mem buffers[] = {good.input, good.output, small, read_only, foreign};
     for (int i = 0; i < 5; i++) {
         free_buffer(buffers[i]);
@@ -178,9 +233,11 @@ static void test_wrong_calls_in_place(void)
     EXPECT_CALL_REFUSED(direction, TUNEFFT_INVERSE, "which the problem's directions left out");
     EXPECT_CALL_REFUSED(output, second, "output must be input or NULL");
     EXPECT_CALL_REFUSED(options.output_offset, 1, "output_offset must be 0");
+    /* Destroying a plan waits for its transform. */
+    EXPECT_OK(tunefft_mpi_start(plan, TUNEFFT_FORWARD, NULL, good.input, NULL, NULL));
+    EXPECT_OK(tunefft_mpi_plan_destroy(plan));
     free_buffer(good.input);
     free_buffer(second);
-    EXPECT_OK(tunefft_mpi_plan_destroy(plan));
 }
 
 static void test_wrong_queries(const tunefft_mpi_plan *plan)
@@ -233,6 +290,7 @@ int main(void)
     test_wrong_fields();
     test_differences();
     test_common_mistakes();
+    test_wrong_boxes();
     test_null_pointers();
 
     const tunefft_problem problem = problem_of(problem_text);
