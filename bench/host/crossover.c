@@ -190,6 +190,7 @@ static workload describe(const char *name)
 
 void measure_crossover(host_bench *bench)
 {
+    setenv("TUNEFFT_FFTW_ALWAYS", "1", 1); /* The point is to find where that stops paying. */
     void *theirs = dlopen(NULL, RTLD_NOW);
     void *ours = dlopen(OUR_FFTW, RTLD_NOW | RTLD_LOCAL);
     if (!theirs || !ours || !REAL_FFTW(fftw_init_threads)() || !REAL_FFTW(fftwf_init_threads)()) {

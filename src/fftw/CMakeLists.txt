@@ -3,8 +3,11 @@
 add_library(tunefft_fftw SHARED device.c direct.c effort.c foreign_wisdom.c messages.c original.c
                                 packed.c plan.c request.c set.c stand_in.c wisdom.c wisdom_reader.c)
 add_library(tunefft::fftw ALIAS tunefft_fftw)
-target_include_directories(tunefft_fftw
-                           PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+include(fortran_headers.cmake)
+set(written "${CMAKE_CURRENT_BINARY_DIR}/include")
+tunefft_write_fortran_headers("${CMAKE_CURRENT_SOURCE_DIR}/include/fftw3.h" "${written}")
+target_include_directories(tunefft_fftw PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+                                               "$<BUILD_INTERFACE:${written}>")
 target_link_libraries(tunefft_fftw PRIVATE tunefft Threads::Threads ${CMAKE_DL_LIBS} m)
 set_target_properties(tunefft_fftw PROPERTIES C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
@@ -28,5 +31,6 @@ target_compile_definitions(tunefft_fftw_single PRIVATE TFW_SINGLE)
 
 # The header has a folder of its own, so that it never hides FFTW's by surprise.
 tunefft_install_library(tunefft_fftw NAME fftw HEADER_FOLDER tunefft/fftw
-                        HEADERS include/fftw3.h include/fftw3_precision.h
+                        HEADERS include/fftw3.h include/fftw3_precision.h "${written}/fftw3.f"
+                                "${written}/fftw3.f03"
                         DESCRIPTION "The interface of FFTW 3 over tunefft")

@@ -7,6 +7,7 @@
 #include "effort.h"
 
 #include "fftw3.h"
+#include "messages.h"
 
 #include <stdatomic.h>
 
@@ -25,6 +26,28 @@ static const struct {
 static const double shortest_search_seconds = 1;
 
 static _Atomic double time_limits[2] = {FFTW_NO_TIMELIMIT, FFTW_NO_TIMELIMIT};
+
+/* Up to this size for each of its threads, FFTW was the faster, or nearly, both beside an H100 and
+ * on PoCL: see docs/from-fftw.md. */
+static const double fftw_bytes_per_thread = 1 << 20;
+
+static atomic_int thread_counts[2] = {1, 1};
+
+void tfw_set_thread_count(tunefft_precision precision, int count)
+{
+    thread_counts[precision] = count > 1 ? count : 1;
+}
+
+int tfw_thread_count(tunefft_precision precision)
+{
+    return thread_counts[precision];
+}
+
+bool tfw_is_better_in_fftw(const tfw_request *request)
+{
+    return !tfw_is_switched_on("TUNEFFT_FFTW_ALWAYS") &&
+           tfw_signal_bytes(request) <= fftw_bytes_per_thread * thread_counts[request->precision];
+}
 
 int tfw_rigor(unsigned flags)
 {

@@ -14,4 +14,11 @@ void tfw_set_time_limit(tunefft_precision precision, double seconds);
 
 tfw_job tfw_planning_job(const tfw_request *request, unsigned flags);
 
+void tfw_set_thread_count(tunefft_precision precision, int count);
+int tfw_thread_count(tunefft_precision precision);
+
+/* Whether the trip to the device would take longer than FFTW itself, and the user lets that count.
+ */
+bool tfw_is_better_in_fftw(const tfw_request *request);
+
 #endif

@@ -31,8 +31,13 @@ void tfw_die(const char *format, ...)
     abort();
 }
 
+bool tfw_is_switched_on(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value && strcmp(value, "0") != 0;
+}
+
 bool tfw_is_logging(void)
 {
-    const char *value = getenv("TUNEFFT_LOG");
-    return value && *value && strcmp(value, "0") != 0;
+    return tfw_is_switched_on("TUNEFFT_LOG");
 }

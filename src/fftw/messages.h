@@ -11,5 +11,6 @@ _Noreturn void tfw_die(const char *format, ...) __attribute__((format(printf, 1,
 
 /* Whether TUNEFFT_LOG is on. */
 bool tfw_is_logging(void);
+bool tfw_is_switched_on(const char *variable);
 
 #endif

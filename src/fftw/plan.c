@@ -51,7 +51,10 @@ static bool find_worker(tfw_plan *plan)
     }
     tfw_job job = tfw_planning_job(request, plan->flags);
     plan->planning = job;
-    if (prepare(plan, &job) != TUNEFFT_OK) {
+    if (tfw_is_better_in_fftw(request)) {
+        plan->stand_in = tfw_stand_in_create(request, &plan->arrays, plan->flags, NULL);
+    }
+    if (!plan->stand_in && prepare(plan, &job) != TUNEFFT_OK) {
         plan->stand_in = tfw_stand_in_create(request, &plan->arrays, plan->flags, job.trouble);
         if (!plan->stand_in) {
             /* Few programs check for NULL, and their users need to know why they crash. */

@@ -111,7 +111,7 @@ tfw_stand_in *tfw_stand_in_create(const tfw_request *request, const tfw_arrays *
     stand_in->destroy = tfw_need_original(precision, "destroy_plan");
     tfw_lock_original();
     stand_in->plan = call_planner(planner, request, arrays, flags);
-    if (stand_in->plan && !has_told) {
+    if (stand_in->plan && why && !has_told) {
         has_told = true;
         tfw_say("FFTW itself takes over where the device cannot serve: %s", why);
     }

@@ -19,7 +19,7 @@ tunefft_add_suite(fftw-relinked SOURCES ${sources}
                   LIBRARIES tunefft_fftw tunefft_fftw_reference ${CMAKE_DL_LIBS})
 tunefft_add_suite(fftw-preloaded SOURCES ${sources}
                   LIBRARIES ${original} tunefft_fftw_reference ${CMAKE_DL_LIBS}
-                  ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:tunefft_fftw>")
+                  ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:tunefft_fftw>" TUNEFFT_FFTW_ALWAYS=1)
 add_dependencies(test-fftw-preloaded tunefft_fftw)
 target_include_directories(test-fftw-preloaded SYSTEM PRIVATE "${FFTW_INCLUDE_DIR}")
 foreach(way relinked preloaded)
@@ -39,13 +39,14 @@ function(add_python_test name part)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ARGUMENTS;LABELS;ENVIRONMENT")
   tunefft_add_test(fftw-${name} LABELS ${arg_LABELS}
     COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py" ${arg_ARGUMENTS}
-    ENVIRONMENT "TUNEFFT_FFTW=$<TARGET_FILE:tunefft_fftw>" ${arg_ENVIRONMENT})
+    ENVIRONMENT "TUNEFFT_FFTW=$<TARGET_FILE:tunefft_fftw>" TUNEFFT_FFTW_ALWAYS=1 ${arg_ENVIRONMENT})
 endfunction()
 
 add_python_test(planners planners)
 add_python_test(planners-stand-in planners ENVIRONMENT TUNEFFT_DEVICE=no-such-device)
 add_python_test(planners-full planners LABELS full ENVIRONMENT TUNEFFT_TEST_FULL=1)
 add_python_test(wisdom wisdom)
+add_python_test(choice choice)
 
 cmake_path(GET fftw3_LIBRARY PARENT_PATH library_folder)
 add_python_test(symbols symbols ENVIRONMENT "FFTW_LIBRARY_FOLDER=${library_folder}"
@@ -54,8 +55,9 @@ add_python_test(symbols symbols ENVIRONMENT "FFTW_LIBRARY_FOLDER=${library_folde
 
 add_python_test(imagemagick programs ARGUMENTS ImageMagick)
 add_python_test(mpb programs ARGUMENTS Mpb LABELS full)
+add_python_test(gromacs programs ARGUMENTS Gromacs LABELS full)
 add_python_test(mpi programs ARGUMENTS Mpi LABELS full)
-set_tests_properties(fftw-mpb fftw-mpi PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(fftw-mpb fftw-gromacs fftw-mpi PROPERTIES SKIP_RETURN_CODE 77)
 
 if(TARGET tunefft-host-bench)
   add_python_test(host-bench host_bench

@@ -66,6 +66,35 @@ class ImageMagick(Program):
         self.assertGreater(np.corrcoef(self.read("ours"), image.ravel())[0, 1], 0.999)
 
 
+class Gromacs(Program):
+    program = find("gmx")
+    package = "gromacs"
+
+    def energies(self, name: str) -> np.ndarray:
+        """The mesh's share of the electrostatics and the potential energy, at each step."""
+        (self.folder / "terms").write_text("Coul.-recip.\nPotential\n")
+        self.plain("sh", "-c", '"$0" energy -dp -f "$1" -o "$1" <terms', self.program, name)
+        return np.loadtxt(self.folder / f"{name}.xvg", comments=("#", "@"))[:, 1:]
+
+    def test_a_box_of_water(self) -> None:
+        (self.folder / "water.top").write_text(
+            '#include "oplsaa.ff/forcefield.itp"\n#include "oplsaa.ff/spce.itp"\n'
+            "[ system ]\nWater\n[ molecules ]\n"
+        )
+        (self.folder / "run.mdp").write_text(
+            "nsteps = 20\ndt = 0.001\nnstcalcenergy = 1\nnstenergy = 1\ncoulombtype = PME\n"
+            "rcoulomb = 0.9\nrvdw = 0.9\nfourier-nx = 24\nfourier-ny = 24\nfourier-nz = 24\n"
+        )
+        self.plain(self.program, "solvate", "-cs", "-box", 2.5, "-o", "box.gro", "-p", "water.top")
+        self.plain(self.program, "grompp", "-f", "run.mdp", "-c", "box.gro", "-p", "water.top")
+        simulate = (self.program, "mdrun", "-nt", 1, "-notunepme", "-s", "topol.tpr", "-deffnm")
+        self.plain(*simulate, "theirs")
+        self.preloaded(*simulate, "ours", executes={"r2c-f32-24x24x24", "c2r-f32-24x24x24"})
+        theirs, ours = self.energies("theirs"), self.energies("ours")
+        self.assertEqual(theirs.shape, (21, 2))
+        np.testing.assert_allclose(ours, theirs, rtol=1e-5)
+
+
 class Mpb(Program):
     program = find("mpb")
     package = "mpb"

@@ -4,8 +4,6 @@
 #include "precision.h"
 #include "wisdom.h"
 
-#include <stdatomic.h>
-
 #define PASS_ON(name, ...)                                                                         \
     do {                                                                                           \
         __typeof__(&API(name)) original = FIND_ORIGINAL(name);                                     \
@@ -20,8 +18,6 @@ const char API(version)[] = "fftw-3.3.10-tunefft";
 const char API(cc)[] = "";
 const char API(codelet_optim)[] = "";
 
-static atomic_int thread_count = 1;
-
 void API(set_timelimit)(double seconds)
 {
     tfw_set_time_limit(PRECISION, seconds);
@@ -32,7 +28,7 @@ void API(cleanup)(void)
 {
     tfw_wisdom_forget(PRECISION);
     tfw_set_time_limit(PRECISION, FFTW_NO_TIMELIMIT);
-    thread_count = 1;
+    tfw_set_thread_count(PRECISION, 1);
     PASS_ON(cleanup, );
 }
 
@@ -45,12 +41,12 @@ int API(init_threads)(void)
 void API(plan_with_nthreads)(int count)
 {
     PASS_ON(plan_with_nthreads, count);
-    thread_count = count > 1 ? count : 1;
+    tfw_set_thread_count(PRECISION, count);
 }
 
 int API(planner_nthreads)(void)
 {
-    return thread_count;
+    return tfw_thread_count(PRECISION);
 }
 
 void API(cleanup_threads)(void)
