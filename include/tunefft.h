@@ -259,6 +259,10 @@ TUNEFFT_API tunefft_status tunefft_plan_get_pass_info(const tunefft_plan *plan,
 
 /* ---- Transforms ------------------------------------------------------------------------------ */
 
+/* The value of `batch` that transforms nothing, since 0 means "default". The arrays may then be
+ * NULL. An event that is asked for still comes, after those that were to be waited for. */
+#define TUNEFFT_EMPTY_BATCH UINT64_MAX
+
 typedef struct tunefft_enqueue_options {
     size_t struct_size;
     /* Where the element with all indices zero lies, in that side's elements. In place, both name

@@ -10,6 +10,9 @@ tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
 {
     const tf_plan_direction *found = NULL;
     TF_TRY(tf_get_direction(plan, direction, &found));
+    if (call->batch == TUNEFFT_EMPTY_BATCH) {
+        return queue->runtime->launcher->check_queue(queue);
+    }
     if (plan->filter && !call->filter.base) {
         return TF_REFUSE("filter_spectrum is NULL");
     }

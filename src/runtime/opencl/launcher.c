@@ -241,6 +241,12 @@ static tunefft_status finish(tf_queue *queue)
 
 tunefft_status tf_opencl_hand_over(tf_queue *queue, tunefft_status status, cl_event *event)
 {
+    /* An empty batch has enqueued nothing, but keeps its place in the caller's order. */
+    if (status == TUNEFFT_OK && queue->wait_list != &queue->last && (event || queue->wait_count)) {
+        cl_event done = NULL;
+        status = TF_CL(clEnqueueMarkerWithWaitList, queue->handle, ORDER(queue, &done));
+        queue->last = done;
+    }
     if (!event || status != TUNEFFT_OK) {
         TF_RELEASE(clReleaseEvent, queue->last);
     }
