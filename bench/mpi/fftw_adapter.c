@@ -82,6 +82,10 @@ static row_status open_plan(trial *work, row *line)
     resources *own = resize_array(NULL, 1, sizeof *own);
     *own = (resources){0};
     work->state = own;
+    /* FFTW-MPI interleaves the fields of a batch, which is another problem. */
+    if (work->problem.batch > 1) {
+        return ROW_UNSUPPORTED;
+    }
     if (!on_all_ranks(!real_fftw_refusal())) {
         if (is_first_rank()) {
             report_error("%s", real_fftw_refusal() ? real_fftw_refusal() : "a rank lacks FFTW");

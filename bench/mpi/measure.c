@@ -69,20 +69,28 @@ static row_status run_trial(const adapter *library, trial *work, row *line)
 {
     const uint64_t bytes =
         work->signal.bytes > work->spectrum.bytes ? work->signal.bytes : work->spectrum.bytes;
-    void *data = calloc(bytes + 1, 1);
+    char *data = calloc(bytes + 1, 1);
     if (!on_all_ranks(data || FAIL("the host has no memory for the data"))) {
         free(data);
         return ROW_FAILED;
     }
     known_pair pair;
     pair_create(&work->problem, &pair);
-    pair_fill(&pair, input_box(work), data);
+    const uint64_t fields = work->problem.batch ? work->problem.batch : 1;
+    for (uint64_t i = 0; i < fields; i++) {
+        pair_fill(&pair, input_box(work), data + input_box(work)->bytes / fields * i);
+    }
     row_status status = ROW_FAILED;
     if (library->load(work, data) && library->run(work, NULL) &&
         (!library->has_phases || time_phases(library, work, data, line)) &&
         time_rounds(library, work, data, line) && library->fetch(work, data)) {
-        line->error = pair_error(&pair, output_box(work), data);
+        for (uint64_t i = 0; i < fields; i++) {
+            const double error =
+                pair_error(&pair, output_box(work), data + output_box(work)->bytes / fields * i);
+            line->error = isnan(line->error) || error < line->error ? line->error : error;
+        }
         status = judge(&work->problem, line);
+        line->gflops *= (double)fields;
     }
     pair_destroy(&pair);
     free(data);

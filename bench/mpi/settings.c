@@ -15,6 +15,7 @@ static const struct option long_options[] = {
     {"grid", required_argument, NULL, 'g'},
     {"inverse", no_argument, NULL, 'i'},
     {"chunk-bytes", required_argument, NULL, 'k'},
+    {"staged", no_argument, NULL, 's'},
     {"budget", required_argument, NULL, 'b'},
     {"rounds", required_argument, NULL, 'r'},
     {"no-fftw", no_argument, NULL, 'n'},
@@ -30,15 +31,15 @@ void settings_print_help(void)
 {
     puts("usage: mpirun -n RANKS tunefft-mpi-bench [OPTION...] PROBLEM...\n"
          "\n"
-         "Checks and times distributed transforms, beside FFTW-MPI's. A problem has 2 or 3 axes "
-         "and\n"
-         "no batch: c2c-f32-256x256x256, r2c-f64-4096x4096, c2r-f32-96x96x96-inplace.\n"
+         "Checks and times distributed transforms, beside FFTW-MPI's. A problem has 2 or 3 axes:\n"
+         "c2c-f32-256x256x256, r2c-f64-4096x4096, c2r-f32-96x96x96-b6-inplace.\n"
          "\n"
          "  --transposed          leave the spectrum transposed\n"
          "  --pencils             divide two axes (default: slabs, where every rank gets one)\n"
          "  --grid PxQ            divide axis 0 by P and axis 1 by Q\n"
          "  --inverse             time the inverse\n"
          "  --chunk-bytes N       the size of a chunk (default: the library's)\n"
+         "  --staged              go through pinned memory even where MPI can read the device's\n"
          "  --budget SECONDS      tune each local transform that is not in the store\n"
          "  --rounds N            timed transforms (default: 9)\n"
          "  --no-fftw             leave out FFTW-MPI; the output is still checked\n"
@@ -85,6 +86,9 @@ static bool apply_option(int letter, settings *options)
         return true;
     case 'k':
         return option_count("--chunk-bytes", optarg, INT64_MAX, &options->plan.chunk_bytes);
+    case 's':
+        options->plan.route = TUNEFFT_MPI_STAGED;
+        return true;
     case 'b':
         options->plan.effort = TUNEFFT_MEASURE;
         return option_seconds("--budget", optarg, &options->plan.budget_seconds);
@@ -116,9 +120,9 @@ static bool check_problem(const char *text)
     if (!succeeded(tunefft_problem_parse(text, &problem))) {
         return false;
     }
-    if (problem.kind > TUNEFFT_REAL || problem.rank < 2 || problem.rank > 3 || problem.batch > 1 ||
+    if (problem.kind > TUNEFFT_REAL || problem.rank < 2 || problem.rank > 3 ||
         problem.signal_storage != TUNEFFT_STORAGE_FULL) {
-        return FAIL("%s is not c2c, r2c or c2r in f32 or f64, with 2 or 3 axes and no batch", text);
+        return FAIL("%s is not c2c, r2c or c2r in f32 or f64, with 2 or 3 axes", text);
     }
     return true;
 }

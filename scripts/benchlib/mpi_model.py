@@ -85,7 +85,7 @@ class Rates:
 
 def calibrate(rows: list[Measurement]) -> Rates:
     """The ranks of a row shared one device, so a phase's time is that of all their work on it. The
-    row with the fewest ranks lost the least to switching between them."""
+    row with the fewest ranks lost the least to switching between them, and a lone rank nothing."""
     usable = [
         row
         for row in rows
@@ -101,13 +101,21 @@ def calibrate(rows: list[Measurement]) -> Rates:
     few = max(usable, key=lambda row: (row.points, -row.ranks))
     many = max(usable, key=lambda row: (row.points, row.ranks))
     data_bytes = few.points * COMPLEX_BYTES
+    lone = (
+        row
+        for row in rows
+        if (row.library, row.problem, row.ranks) == ("tunefft", few.problem, 1)
+        and row.transform > 0
+    )
+    fewest = next(lone, few)
     return Rates(
-        transform=data_bytes / few.transform,
+        transform=data_bytes / fewest.transform,
         pack=(data_bytes + few.sent_bytes) / few.pack,
         bus=2 * few.sent_bytes / (few.staging - few.pack),
         shared_memory=many.sent_bytes / many.ranks / many.exchange,
         points=few.points,
-        source=f"`{few.problem}` on {few.ranks} ranks, and for shared memory on {many.ranks}",
+        source=f"`{few.problem}` on {few.ranks} ranks, for the transform on {fewest.ranks}, "
+        f"and for shared memory on {many.ranks}",
     )
 
 
@@ -116,6 +124,7 @@ class Cluster:
     per_node: int
     network: float  # Bytes per second, per device and in each direction.
     latency: float  # Seconds per message.
+    link: float | None = None  # Between the devices of a node, if MPI can read their memory.
 
 
 @dataclass
@@ -153,10 +162,11 @@ def project(rates: Rates, cluster: Cluster, length: int, grid: tuple[int, int]) 
         chunks = chunk_count(share, slices, peers)
         message = share / peers
         sent = share - message
-        outward = share / rates.pack + sent / rates.bus
-        inward = sent / rates.bus + sent / rates.pack
+        bus = 0 if cluster.link else sent / rates.bus
+        outward = share / rates.pack + bus
+        inward = bus + sent / rates.pack
         exchange = (
-            message * (near - 1) / rates.shared_memory
+            message * (near - 1) / (cluster.link or rates.shared_memory)
             + message * (peers - near) / cluster.network
             + chunks * (peers - 1) * cluster.latency
         )

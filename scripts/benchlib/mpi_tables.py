@@ -65,4 +65,11 @@ def projected_table(rates: Rates, cluster: Cluster, length: int) -> str:
         f"of its own and {cluster.network / 1e9:g} GB/s of network each way, "
         f"{cluster.latency * 1e6:g} µs per message, and no congestion."
     )
-    return section("Projection", text, head, body)
+    if cluster.link:
+        text += (
+            f" MPI reads the devices' memory, at {cluster.link / 1e9:g} GB/s each way within a "
+            "node, so staging is only the packing."
+        )
+    return section(
+        "Projection of the direct route" if cluster.link else "Projection", text, head, body
+    )

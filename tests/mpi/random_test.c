@@ -16,6 +16,7 @@ static uint64_t draws;
 /* All ranks draw the same numbers. */
 static uint32_t draw(uint64_t limit)
 {
+    EXPECT(limit > 0);
     return (uint32_t)(random_at(seed, draws++) % limit);
 }
 
@@ -45,7 +46,7 @@ static void divide(tunefft_mpi_box *boxes, int count, uint32_t rank, uint32_t al
         tunefft_mpi_box *old = &boxes[draw((uint64_t)made)];
         uint32_t axis = draw(rank);
         while (!(allowed >> axis & 1U)) {
-            axis = (axis + 1) % rank;
+            axis = axis + 1 < rank ? axis + 1 : 0;
         }
         const uint64_t kept =
             old->shape[axis] > 1 && draw(6) > 0 ? 1 + draw(old->shape[axis] - 1) : 0;

@@ -51,6 +51,14 @@ class Bench(InFolder):
         record = self.csv.with_suffix(".run.txt").read_text()
         self.assertIn("command: mpirun -n 4 tunefft-mpi-bench --rounds 1 c2c-f32-7x8x5\n", record)
 
+    def test_a_batch_on_the_staged_route(self):
+        done = bench(2, "--csv", self.csv, "--staged", "c2c-f32-4x4x4-b3")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        ours, theirs = self.rows()
+        self.assertEqual((ours["status"], theirs["status"]), ("ok", "unsupported"))
+        # Half of three fields leaves its rank, and comes back.
+        self.assertEqual((ours["chunks"], int(ours["sent_bytes"])), ("2", 3 * 64 * 8))
+
     def test_a_spoiled_message_is_found(self):
         done = bench(4, "--csv", self.csv, "c2c-f32-7x8x5", preload=os.environ["SPOILER"])
         self.assertEqual(done.returncode, 1, done.stderr)
@@ -94,10 +102,21 @@ class Projection(InFolder):
         # On 8 devices a share is 1 GB, of which 7/8 leaves: staging is 1 + 0.875 + 2 * 17.5 ms.
         self.assertIn("| 8 | 8x1 | 1.00 | 36.9 | 87.5 | 125 |", done.stdout)
         self.assertIn(r"a\|b", done.stdout)
+        # A rank with the card to itself is twice as fast, and the direct route only packs.
+        with self.csv.open("a") as file:
+            file.write(
+                "c2c-f32-1000x1000x1000,forward,transposed,1,1,1x1,tunefft,1,a|b,ok,1,1,1,1,1e-7,4000,0,0,0,0,0\n"
+            )
+        done = project(self.csv, "--length", "1000", "--latency", "1e-9", "--direct", "100")
+        self.assertIn("| 8 | 8x1 | 0.500 | 1.88 | 8.75 | 11.1 |", done.stdout)
 
     def test_the_manual_has_the_recorded_figures(self):
         page = (ROOT / "docs/distributed.md").read_text(encoding="utf-8")
-        for device, options in (("nvidia-h100", ()), ("pocl-amd-epyc", ("--measured-only",))):
+        for device, options in (
+            ("nvidia-h100", ()),
+            ("nvidia-h100", ("--direct", "300")),
+            ("pocl-amd-epyc", ("--measured-only",)),
+        ):
             done = project(ROOT / "results" / device / "mpi.csv", *options)
             self.assertEqual(done.returncode, 0, done.stderr)
             for table in done.stdout.split("###"):
