@@ -91,9 +91,10 @@ foreach(library tunefft tunefft_static)
   add_library(tunefft::${library} ALIAS ${library})
 endforeach()
 
-file(GLOB public_headers CONFIGURE_DEPENDS include/*.h)
+file(GLOB public_headers CONFIGURE_DEPENDS include/*.h include/*.hpp fortran/tunefft.f90)
 list(FILTER public_headers EXCLUDE REGEX "_mpi\\.h$")
 tunefft_install_library(tunefft NAME tunefft HEADERS ${public_headers} REQUIRES OpenCL
+                        STATIC_LIBRARIES -lsqlite3 -lpthread -lm -ldl
                         DESCRIPTION "${PROJECT_DESCRIPTION}")
 
 if(TUNEFFT_BUILD_COMMANDS OR TUNEFFT_BUILD_BENCH OR TUNEFFT_BUILD_TESTS)
@@ -113,6 +114,9 @@ if(TUNEFFT_BUILD_MPI)
   if(MPI_C_FOUND)
     add_subdirectory(src/mpi)
   endif()
+endif()
+if(CMAKE_Fortran_COMPILER_LOADED AND NOT PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(fortran)
 endif()
 if(TUNEFFT_BUILD_BENCH)
   add_subdirectory(bench)

@@ -26,13 +26,13 @@ function(tunefft_lend_run_path target run_path)
 endfunction()
 
 # tunefft_install_library(TARGET NAME name DESCRIPTION text HEADERS file...
-#                         [HEADER_FOLDER folder] [REQUIRES module...])
+#                         [HEADER_FOLDER folder] [REQUIRES module...] [STATIC_LIBRARIES flag...])
 #
 # Installs a shared library as the component `name`, with the CMake target tunefft::name and the
 # pkg-config module tunefft-name (or just tunefft), which requires those other modules. Its public
 # include folders must be inside $<BUILD_INTERFACE:...>.
 function(tunefft_install_library target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;DESCRIPTION;HEADER_FOLDER" "HEADERS;REQUIRES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;DESCRIPTION;HEADER_FOLDER" "HEADERS;REQUIRES;STATIC_LIBRARIES")
   if(NOT TUNEFFT_INSTALL)
     return()
   endif()
@@ -50,6 +50,7 @@ function(tunefft_install_library target)
   file(RELATIVE_PATH headers_from_libdir "${CMAKE_INSTALL_FULL_LIBDIR}" "${full_headers}")
   string(REPLACE "_" "-" module ${target})
   list(JOIN arg_REQUIRES ", " requires)
+  list(JOIN arg_STATIC_LIBRARIES " " static_libraries)
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library.pc.in" ${module}.pc @ONLY)
   install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${module}.pc" COMPONENT ${arg_NAME}
           DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -2,9 +2,19 @@
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(tunefft-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/tunefft-config.cmake cmake/link_mpi.cmake
+file(RELATIVE_PATH headers_from_package "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/tunefft"
+     "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/tunefft-config.cmake.in package/tunefft-config.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/package/tunefft-config.cmake" cmake/link_mpi.cmake
+              cmake/fortran.cmake
               "${PROJECT_BINARY_DIR}/tunefft-config-version.cmake"
         DESTINATION "${TUNEFFT_PACKAGE_DIR}" COMPONENT tunefft)
+
+# Its users need SQLite's development files, so it has an export of its own.
+install(TARGETS tunefft_static EXPORT static-targets COMPONENT static
+        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(EXPORT static-targets NAMESPACE tunefft:: DESTINATION "${TUNEFFT_PACKAGE_DIR}"
+        COMPONENT static)
 
 # The folder for documents and the one configuration of CPack belong to the top project.
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -22,6 +22,7 @@ OPTIONAL = {
     "bench/adapters/vkfft.c",
     "bench/ragged/main.c",
     "tests/native/gpu_test.c",
+    "tests/transforms/cplusplus/handles_test.cpp",
     "tests/transforms/cplusplus/header_test.cpp",
 }
 
@@ -71,7 +72,7 @@ def including(headers: list[str]) -> list[str]:
     texts = {
         name: (ROOT / name).read_text()
         for name in project_files()
-        if name.endswith((".c", ".cpp", ".h"))
+        if name.endswith((".c", ".cpp", ".h", ".hpp"))
     }
     reached = list(headers)
     for header in reached:
@@ -81,13 +82,13 @@ def including(headers: list[str]) -> list[str]:
             for name, text in texts.items()
             if name not in reached and any(spelling in text for spelling in spellings)
         ]
-    return [name for name in reached if not name.endswith(".h")]
+    return [name for name in reached if not name.endswith((".h", ".hpp"))]
 
 
 def c_checks(files: list[str]) -> list[Check]:
     """Headers are linted as part of the files that include them."""
     sources = [name for name in files if name.endswith((".c", ".cpp"))]
-    headers = [name for name in files if name.endswith(".h")]
+    headers = [name for name in files if name.endswith((".h", ".hpp"))]
     programs = [name for name in files if name.endswith(".cl")]
     if not (formatted := sources + headers + programs):
         return []

@@ -13,4 +13,5 @@ tunefft_link_mpi(tunefft_mpi)
 set_target_properties(tunefft_mpi PROPERTIES C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR})
 tunefft_install_library(tunefft_mpi NAME mpi HEADERS "${PROJECT_SOURCE_DIR}/include/tunefft_mpi.h"
+                                "${PROJECT_SOURCE_DIR}/fortran/tunefft_mpi.f90"
                         REQUIRES tunefft DESCRIPTION "FFTs across the OpenCL devices of an MPI job")

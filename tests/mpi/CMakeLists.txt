@@ -80,6 +80,10 @@ target_link_libraries(example-distributed PRIVATE tunefft_mpi m)
 set_target_properties(example-distributed PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                      "${PROJECT_BINARY_DIR}/examples")
 add_mpi_test(example-distributed 3 example-distributed)
+if(TARGET example-taylor-green)
+  add_mpi_test(mpi-fortran 2 test-fortran-mpi)
+  add_mpi_test(mpi-taylor-green 3 example-taylor-green)
+endif()
 
 if(TARGET tunefft-mpi-bench AND FFTW_MPI_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_library(mpi-spoiler MODULE spoiler.c)
