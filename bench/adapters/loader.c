@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
+/* ISO C has no cast from an object pointer to a function pointer. */
 row_status find_function(void *library, const char *name, void *function)
 {
     void *address = dlsym(library, name);

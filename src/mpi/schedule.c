@@ -200,7 +200,7 @@ tfm_schedule tfm_schedule_make(const tfm_request *request, tunefft_direction dir
 int tfm_group_size(const tfm_request *request, tfm_group group)
 {
     const int *grid = request->grid;
-    const int sizes[] = {grid[0], grid[1], grid[0] * grid[1], 1};
+    const int sizes[] = {grid[0], grid[1], tfm_rank_count(request), 1};
     return sizes[group];
 }
 

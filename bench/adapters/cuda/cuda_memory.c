@@ -5,8 +5,6 @@
 #include "adapters/opencl_memory.h"
 
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
-#include <string.h>
 
 /* From cl_nv_device_attribute_query. */
 enum { OPENCL_PCI_BUS_ID = 0x4008, OPENCL_PCI_DOMAIN_ID = 0x400A };
@@ -17,14 +15,6 @@ static cudaGraphExec_t graph;
 static row_status translate(cudaError_t code)
 {
     return code == cudaSuccess ? ROW_OK : note(ROW_FAILED, "CUDA: %s", cudaGetErrorString(code));
-}
-
-/* ISO C has no cast from an object pointer to a function pointer. */
-row_status cuda_find(void *library, const char *name, void *function_pointer)
-{
-    void *address = dlsym(library, name);
-    memcpy(function_pointer, &address, sizeof address);
-    return address ? ROW_OK : note(ROW_FAILED, "CUDA has no %s", name);
 }
 
 /* CUDA and OpenCL may list several GPUs in different orders. */

@@ -9,7 +9,4 @@ extern const memory_kind cuda_memory;
 /* It exists once the memory is open, and keeps its order with the default stream. */
 extern struct CUstream_st *cuda_stream;
 
-/* Sets a function pointer from one of CUDA's libraries, which dlopen() has loaded. */
-row_status cuda_find(void *library, const char *name, void *function_pointer);
-
 #endif

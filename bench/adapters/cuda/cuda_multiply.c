@@ -2,6 +2,7 @@
  * starts on machines without one. */
 #include "cuda_multiply.h"
 
+#include "adapters/loader.h"
 #include "cuda_memory.h"
 
 #include <cuda.h>
@@ -33,9 +34,9 @@ row_status cuda_multiply_load(void)
     if (!library) {
         return note(ROW_FAILED, "cannot load the CUDA driver: %s", dlerror());
     }
-    TRY(cuda_find(library, "cuModuleLoadData", &driver.load_module));
-    TRY(cuda_find(library, "cuModuleGetFunction", &driver.get_function));
-    TRY(cuda_find(library, "cuLaunchKernel", &driver.launch));
+    TRY(find_function(library, "cuModuleLoadData", &driver.load_module));
+    TRY(find_function(library, "cuModuleGetFunction", &driver.get_function));
+    TRY(find_function(library, "cuLaunchKernel", &driver.launch));
     CUmodule module = NULL;
     TRY(translate(driver.load_module(&module, tf_multiply_source_text), "cuModuleLoadData"));
     return translate(driver.get_function(&kernel, module, "multiply"), "cuModuleGetFunction");

@@ -1,5 +1,6 @@
 /* cuFFT, which allocates its own scratch. It is loaded by its worker alone, so the program starts
  * on machines that lack it. */
+#include "adapters/loader.h"
 #include "cuda_memory.h"
 #include "cuda_multiply.h"
 
@@ -51,12 +52,12 @@ static row_status load_library(void)
     if (!library) {
         return note(ROW_FAILED, "cannot load %s: %s", name, dlerror());
     }
-    TRY(cuda_find(library, "cufftGetProperty", &cufft.get_property));
-    TRY(cuda_find(library, "cufftCreate", &cufft.create));
-    TRY(cuda_find(library, "cufftXtMakePlanMany", &cufft.make_plan));
-    TRY(cuda_find(library, "cufftSetStream", &cufft.set_stream));
-    TRY(cuda_find(library, "cufftXtExec", &cufft.execute));
-    return cuda_find(library, "cufftDestroy", &cufft.destroy);
+    TRY(find_function(library, "cufftGetProperty", &cufft.get_property));
+    TRY(find_function(library, "cufftCreate", &cufft.create));
+    TRY(find_function(library, "cufftXtMakePlanMany", &cufft.make_plan));
+    TRY(find_function(library, "cufftSetStream", &cufft.set_stream));
+    TRY(find_function(library, "cufftXtExec", &cufft.execute));
+    return find_function(library, "cufftDestroy", &cufft.destroy);
 }
 
 static row_status open_library(adapter_state *state)
