@@ -251,8 +251,8 @@ typedef struct tunefft_pass_info {
     const char *source;  /* The OpenCL C that was compiled. */
 } tunefft_pass_info;
 
-/* Describes one pass, a trip through device memory. Chained passes share a launch, and so their
- * source. The strings live as long as the plan. */
+/* Describes one pass, a trip through device memory. Chained and joined passes share a launch, and
+ * so their source. The strings live as long as the plan. */
 TUNEFFT_API tunefft_status tunefft_plan_get_pass_info(const tunefft_plan *plan,
                                                       tunefft_direction direction, uint32_t index,
                                                       tunefft_pass_info *info);

@@ -48,11 +48,12 @@ typedef enum tf_map {
 typedef enum tf_caching {
     TF_CACHING_NORMAL,
     TF_CACHING_STREAM, /* Touched once: it should leave the cache first. */
-    TF_CACHING_SHARED  /* Written by another work-group of this launch: only L2 has it. */
+    TF_CACHING_SHARED, /* Written by another work-group of this launch: only L2 has it. */
+    TF_CACHING_LOCAL   /* It stays in local memory, between joined passes. */
 } tf_caching;
 
-/* Where a chain's counters of finished tiles start, a cache line after its ticket. */
-enum { TF_FIRST_COUNTER = 32 };
+/* A GPU loads this many pairs of bins at a time: see gpu/stage.cl. */
+enum { TF_TANGLED_ROUNDS = 6 };
 
 enum { TF_MAX_AXES = 9 };
 
@@ -68,8 +69,10 @@ typedef struct tf_numbers {
     tf_long first_tile;
     tf_long repeat; /* Counts the launches of a pass that is repeated. */
     tf_long chunk_count;
-    tf_long counter_offset;
-    tf_long is_ragged; /* The tables start with a tf_part for each work-group. */
+    tf_long counter_offset; /* Negative if the passes of a chain are launched one by one. */
+    tf_long
+        stale_counters[2]; /* The start and the end of those that it clears for a later launch. */
+    tf_long is_ragged;     /* The tables start with a tf_part for each work-group. */
 } tf_numbers;
 
 /* A sign of -1 conjugates. The output's real and imaginary parts each have a scale. */

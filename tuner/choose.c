@@ -16,9 +16,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODEL_RECIPES = 2 };
+enum { MODEL_RECIPES = 2, CHAINED_OUTLINES = 4 };
 
 static const double negligible_loss = 1.02;
+
+/* An outline that costs more than this over the best does not catch up by chaining its passes. */
+static const double hopeless_loss = 1.4;
 
 /* The devices that the cost model plans for in turn. The first is the device as it is known, and
  * the second has only what OpenCL's standard queries promise. The rest have at most this much. */
@@ -150,14 +153,19 @@ static bool try_winner(const chooser *state, winner_finder find)
     return try_recipe(state, &recipe) == TUNEFFT_OK;
 }
 
-/* A variant with a chain, if one is cheaper. */
-static tf_ranked_recipe with_chain(const tf_request *request, const tf_ranked_recipe *base)
+/* The cheapest of these recipes and of their variants with chains. */
+static tf_ranked_recipe with_chains(const tf_request *request, const tf_ranked_recipe *ranked,
+                                    int count)
 {
-    tf_ranked_recipe chain;
-    return tf_rank_chains(request, base, TF_BREADTH_MODEL, &chain, 1) == 1 &&
-                   chain.cost_us < base->cost_us
-               ? chain
-               : *base;
+    tf_ranked_recipe best = ranked[0];
+    for (int i = 0; i < count && ranked[i].cost_us <= hopeless_loss * ranked[0].cost_us; i++) {
+        tf_ranked_recipe chain;
+        if (tf_rank_chains(request, &ranked[i], TF_BREADTH_MODEL, &chain, 1) == 1 &&
+            chain.cost_us < best.cost_us) {
+            best = chain;
+        }
+    }
+    return best;
 }
 
 static double cost_us(const tf_request *request, const tf_recipe *recipe)
@@ -178,24 +186,24 @@ static tf_recipe share_recipe(const tf_request *request, const tf_recipe *best)
     const uint64_t batch = tf_problem_batch(&request->problem);
     const uint64_t round_batch = UINT64_C(1) << ((unsigned)(tf_log2(batch) + 1) / 2 * 2);
     tf_request round = *request;
-    tf_ranked_recipe shared;
+    tf_ranked_recipe ranked[CHAINED_OUTLINES];
     int count = 0;
     round.problem.axes[round.problem.axis_count - 1].length = round_batch;
     if (batch == round_batch || tf_family_for(request)->is_general ||
         !tf_problem_is_within_limits(&round.problem) ||
-        tf_rank_recipes(&round, TF_BREADTH_MODEL, &shared, 1, &count) != TUNEFFT_OK) {
+        tf_rank_recipes(&round, TF_BREADTH_MODEL, ranked, CHAINED_OUTLINES, &count) != TUNEFFT_OK) {
         return *best;
     }
-    shared = with_chain(&round, &shared);
+    const tf_ranked_recipe shared = with_chains(&round, ranked, count);
     return cost_us(request, &shared.recipe) < negligible_loss * cost_us(request, best)
                ? shared.recipe
                : *best;
 }
 
 /* False also if that is the base, which is still to be tried. */
-static bool try_refined(const chooser *state, const tf_ranked_recipe *base)
+static bool try_refined(const chooser *state, const tf_ranked_recipe *base, int count)
 {
-    const tf_ranked_recipe best = with_chain(state->request, base);
+    const tf_ranked_recipe best = with_chains(state->request, base, count);
     const tf_recipe recipe = share_recipe(state->request, &best.recipe);
     return !tf_recipe_equals(&recipe, &base->recipe) && try_recipe(state, &recipe) == TUNEFFT_OK;
 }
@@ -230,14 +238,14 @@ static tunefft_status try_model(const chooser *state)
         if (!lower_facts(state->tuner, level, &request.facts)) {
             continue;
         }
-        tf_ranked_recipe ranked[MODEL_RECIPES];
+        tf_ranked_recipe ranked[CHAINED_OUTLINES];
         int count = 0;
         const tunefft_status ranking =
-            tf_rank_recipes(&request, TF_BREADTH_MODEL, ranked, MODEL_RECIPES, &count);
+            tf_rank_recipes(&request, TF_BREADTH_MODEL, ranked, CHAINED_OUTLINES, &count);
         if (ranking != TUNEFFT_OK) {
             return ranking;
         }
-        if (level == 0 && try_refined(state, &ranked[0])) {
+        if (level == 0 && try_refined(state, ranked, count)) {
             return TUNEFFT_OK;
         }
         /* The runner-up may be far slower, so it only gets its turn on the smallest device. Nor may
@@ -248,7 +256,7 @@ static tunefft_status try_model(const chooser *state)
         /* The gaps in a tile are not in its recipe, and must keep to the lower limit too. */
         chooser lowered = *state;
         lowered.request = &request;
-        for (int i = 0; i < count && (i == 0 || is_last_resort); i++) {
+        for (int i = 0; i < count && i < (is_last_resort ? MODEL_RECIPES : 1); i++) {
             status = try_recipe(&lowered, &ranked[i].recipe);
             if (status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY) {
                 return status;

@@ -8,7 +8,7 @@ KERNEL void tunefft_pass(PARAMETERS)
     const size_t group = get_group_id(0);
     const index_t end = (index_t)(chunk_count * (group + 1) / get_num_groups(0));
     for (index_t chunk = (index_t)(chunk_count * group / get_num_groups(0)); chunk < end; chunk++) {
-#define RUN_CHUNK(number, slots, tiles, tile_slots, input_step, output_step)                       \
+#define RUN_CHUNK(number, slots, tiles, tile_slots, input_step, output_step, slot_bytes)           \
     {                                                                                              \
         const call_t call =                                                                        \
             for_chunk(CALL(number), chunk, slots, (index_t)group, input_step, output_step);        \

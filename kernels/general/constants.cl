@@ -36,3 +36,7 @@
              (offset_t)loop->input_stride, (offset_t)loop->output_stride, (index_t)loop->weight,   \
              loop->is_digit != 0)                                                                  \
     }
+
+/* A general pass is never joined to another. */
+#define INPUT_EXCHANGE 0
+#define OUTPUT_EXCHANGE 0

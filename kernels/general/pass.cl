@@ -72,8 +72,9 @@ INLINE complex_t map_point(const location_t here, const task_t task, const compl
     if (HOLDS_BACK_ZERO) {
         return conjugate(z);
     }
-    return element_number(here, task.number) < CHIRP_LENGTH
-               ? multiply(kind == TF_SWEEP_CHIRP ? z : conjugate(z), chirp(here, task.number))
+    return element_number(here, task.number) < chirp_length(here, kind != TF_SWEEP_CHIRP)
+               ? multiply(kind == TF_SWEEP_CHIRP ? z : conjugate(z),
+                          chirp(here, task.number, kind != TF_SWEEP_CHIRP))
                : zero();
 }
 

@@ -4,9 +4,11 @@
 #if USES_PTX
 
 #if IS_F64
+#define PTX_ONE(operation) operation ".f64"
 #define PTX_PAIR(operation) operation ".v2.f64"
 #define PTX_SCALAR "d"
 #else
+#define PTX_ONE(operation) operation ".f32"
 #define PTX_PAIR(operation) operation ".v2.f32"
 #define PTX_SCALAR "f"
 #endif
@@ -43,16 +45,31 @@ INLINE void write_pair(global pair_t *address, const pair_t z, const int caching
 
 #define MAX_POLLS ((ulong)1 << 26U)
 
-INLINE uint acquire(global uint *counter)
+/* Acquiring and releasing order the data around a counter, and take time. */
+INLINE uint read_counter(global uint *counter, const bool acquires)
 {
     uint count;
-    __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(count) : "l"(counter) : "memory");
+    if (acquires) {
+        __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];"
+                         : "=r"(count)
+                         : "l"(counter)
+                         : "memory");
+    } else {
+        __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];"
+                         : "=r"(count)
+                         : "l"(counter)
+                         : "memory");
+    }
     return count;
 }
 
-INLINE void release(global uint *counter)
+INLINE void raise_counter(global uint *counter, const bool releases)
 {
-    __asm__ volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+    if (releases) {
+        __asm__ volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+    } else {
+        __asm__ volatile("red.relaxed.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+    }
 }
 
 INLINE void abort_launch(void)
@@ -76,15 +93,17 @@ INLINE void write_pair(global pair_t *address, const pair_t z, const int caching
 
 #define MAX_POLLS ((ulong)1 << 33U)
 
-INLINE uint acquire(global uint *counter)
+INLINE uint read_counter(global uint *counter, const bool acquires)
 {
+    (void)acquires;
     const uint count = atomic_cmpxchg(counter, 0, 0);
     mem_fence(CLK_GLOBAL_MEM_FENCE);
     return count;
 }
 
-INLINE void release(global uint *counter)
+INLINE void raise_counter(global uint *counter, const bool releases)
 {
+    (void)releases;
     mem_fence(CLK_GLOBAL_MEM_FENCE);
     atomic_inc(counter);
 }

@@ -1,6 +1,10 @@
 /* Moves one element of a side, `first + delta` scalars from the location, wherever the side is
- * kept: in an ordinary array, in half precision, behind the user's callback, or in the registers of
- * the user's kernel. A real element is a pair whose second half does not count. */
+ * kept: in an ordinary array, in half precision, behind the user's callback, in the registers of
+ * the user's kernel, or between joined passes. A real element is a pair whose second half does not
+ * count. */
+
+#define READS_EXCHANGE (CLUSTER > 0 && INPUT_CACHING == TF_CACHING_LOCAL)
+#define WRITES_EXCHANGE (CLUSTER > 0 && OUTPUT_CACHING == TF_CACHING_LOCAL)
 
 INLINE pair_t read_full(const location_t here, const offset_t first, const offset_t delta)
 {
@@ -87,7 +91,9 @@ INLINE pair_t read_stored(const location_t here, const offset_t first, const off
     case TF_STORAGE_REGISTERS:
         return here.input.registers[register_of(first, delta)];
     default:
-        return read_full(here, first, delta);
+        return READS_EXCHANGE ? read_exchanged(here.input, (exchange_t){INPUT_EXCHANGE},
+                                               INPUT_FORMAT, (uint)first, (uint)delta)
+                              : read_full(here, first, delta);
     }
 }
 
@@ -106,6 +112,11 @@ INLINE void write_stored(const location_t here, const offset_t first, const offs
         here.output.registers[register_of(first, delta)] = z;
         break;
     default:
-        write_full(here, first, delta, z);
+        if (WRITES_EXCHANGE) {
+            write_exchanged(here.output, (exchange_t){OUTPUT_EXCHANGE}, OUTPUT_FORMAT, (uint)first,
+                            (uint)delta, z);
+        } else {
+            write_full(here, first, delta, z);
+        }
     }
 }

@@ -12,7 +12,7 @@ typedef struct {
     offset_t distance; /* These two are no literals, so that one kernel serves any value. */
     offset_t view_length;
     global void *data;
-    local void *memory;
+    local void *memory; /* A callback's, or that in which joined passes meet. */
     pair_t *registers;
 } accessor_t;
 
@@ -41,6 +41,8 @@ typedef struct {
     index_t batch;
     index_t slot_end;
     uint repeat;
+    long input_start; /* The offsets that the host has given. */
+    long output_start;
 } call_t;
 
 /* A slot number on its way through the loops: see io/location.cl. */
@@ -89,7 +91,9 @@ typedef struct {
                              (pair_t)(factors_##pass.real_scale, factors_##pass.imag_scale)},      \
               .batch = (index_t)numbers_##pass.batch,                                              \
               .slot_end = (index_t)numbers_##pass.slot_count,                                      \
-              .repeat = (uint)numbers_##pass.repeat})
+              .repeat = (uint)numbers_##pass.repeat,                                               \
+              .input_start = numbers_##pass.input_offsets[0],                                      \
+              .output_start = numbers_##pass.output_offsets[0]})
 
 #if HAS_CALLBACK
 #define CALLBACK_MEMORY                                                                            \

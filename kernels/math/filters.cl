@@ -20,12 +20,18 @@ INLINE complex_t filtered(const location_t here, const uint bin, const complex_t
     return make(SETTLED(product.re * after), SETTLED(product.im * after));
 }
 
+INLINE index_t chirp_length(const location_t here, const bool is_output)
+{
+    (void)here;
+    return is_output ? OUTPUT_CHIRP_LENGTH : INPUT_CHIRP_LENGTH;
+}
+
 /* Bluestein: since 2 n k = n^2 + k^2 - (k - n)^2, a DFT is a convolution between two products with
  * the chirp exp(-pi i n^2 / N). The convolution may be padded to any convenient length. */
-INLINE complex_t chirp(const location_t here, const uint point)
+INLINE complex_t chirp(const location_t here, const uint point, const bool is_output)
 {
-    return look_up(here.tables + CHIRP_TABLE, element_number(here, point), LANE_WEIGHT,
-                   CHIRP_LENGTH - 1);
+    return look_up(here.tables + (is_output ? OUTPUT_CHIRP_TABLE : INPUT_CHIRP_TABLE),
+                   element_number(here, point), LANE_WEIGHT, chirp_length(here, is_output) - 1);
 }
 
 /* Rader's element 0, which is `held`, belongs in every output, and output 0 is the sum of all

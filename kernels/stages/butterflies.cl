@@ -49,7 +49,7 @@ INLINE void OF_STAGE(transform)(const location_t here, local cell_t *cells, cons
 {
     const tf_butterfly butterfly = OF_STAGE(place)(number);
     if (TWISTS_BEFORE) {
-        twist(here, butterfly.first_read, LENGTH / RADIX, RADIX, values);
+        twist(here, butterfly.first_read / INNER, LENGTH / RADIX, RADIX, values);
     }
     if (SPAN > 1) {
         twiddle(here.tables + TWIDDLES_TABLE + (size_t)butterfly.k * TWIDDLE_K_STEP,
@@ -60,7 +60,7 @@ INLINE void OF_STAGE(transform)(const location_t here, local cell_t *cells, cons
         OF_STAGE(convolve)(here, cells, butterfly.first_read, values);
     }
     if (TWISTS_AFTER) {
-        twist(here, butterfly.first_write, LENGTH / RADIX, RADIX, values);
+        twist(here, butterfly.first_write / INNER, LENGTH / RADIX, RADIX, values);
     }
 }
 

@@ -42,13 +42,14 @@ INLINE void OF_STAGE(write_hartley)(const location_t here, local cell_t *cells, 
 }
 
 /* A stage that chirps has `first` below LENGTH / RADIX, so mostly `delta` alone decides. */
-INLINE bool OF_STAGE(is_padding)(const location_t here, const uint first, const uint delta)
+INLINE bool OF_STAGE(is_padding)(const location_t here, const uint first, const uint delta,
+                                 const bool is_output)
 {
-    if ((ulong)(delta + LENGTH / RADIX) * POINT_WEIGHT <= CHIRP_LENGTH) {
+    const index_t length = chirp_length(here, is_output);
+    if ((ulong)(delta + LENGTH / RADIX) * POINT_WEIGHT <= length) {
         return false;
     }
-    return (ulong)delta * POINT_WEIGHT >= CHIRP_LENGTH ||
-           element_number(here, first + delta) >= CHIRP_LENGTH;
+    return (ulong)delta * POINT_WEIGHT >= length || element_number(here, first + delta) >= length;
 }
 
 /* Rader: with elements 1 .. N - 1 in the order of the powers of a generator, a DFT of prime length
@@ -77,10 +78,10 @@ INLINE complex_t OF_STAGE(read)(const location_t here, local cell_t *cells, cons
     const uint point = first + delta;
     switch (READ_MAP) {
     case TF_MAP_CHIRP:
-        if (OF_STAGE(is_padding)(here, first, delta)) {
+        if (OF_STAGE(is_padding)(here, first, delta, false)) {
             return zero();
         }
-        return multiply(OF_STAGE(fetch)(here, cells, first, delta), chirp(here, point));
+        return multiply(OF_STAGE(fetch)(here, cells, first, delta), chirp(here, point, false));
     case TF_MAP_HARTLEY:
         return OF_STAGE(read_hartley)(here, cells, point);
     case TF_MAP_PERMUTE:
@@ -100,8 +101,8 @@ INLINE void OF_STAGE(write)(const location_t here, local cell_t *cells, const ui
         OF_STAGE(write_hartley)(here, cells, point, z);
     } else if (WRITE_MAP != TF_MAP_CHIRP) {
         OF_STAGE(put)(here, cells, first, delta, z);
-    } else if (!OF_STAGE(is_padding)(here, first, delta)) {
-        const complex_t chirped = multiply(conjugate(z), chirp(here, point));
+    } else if (!OF_STAGE(is_padding)(here, first, delta, true)) {
+        const complex_t chirped = multiply(conjugate(z), chirp(here, point, true));
         OF_STAGE(put)(here, cells, first, delta, chirped);
     }
 }

@@ -1,5 +1,7 @@
 /* Template: all that a pass does to one tile. Only its first stage reads from device memory. */
 
+enum { JOIN(IS_ONE_STAGE_, PASS) = STAGE_COUNT == 1 };
+
 INLINE void JOIN(start_tile_, PASS)(const call_t call, local cell_t *cells,
                                     const index_t first_slot)
 {

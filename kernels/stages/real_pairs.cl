@@ -12,6 +12,7 @@ typedef struct {
     uint row;
     uint mirror;
     uint k;
+    bool is_edge; /* k is 0. */
 } OF_STAGE(pair);
 
 /* Tasks go row by row. Where those with k = 0 have more to load, they come last instead, so that
@@ -19,15 +20,16 @@ typedef struct {
 INLINE OF_STAGE(pair) OF_STAGE(place)(const uint number)
 {
     enum { PAIRS = OF_STAGE(M) / 2 + 1, ROW_COUNT = BUTTERFLIES / PAIRS };
-    enum { ZEROS_LAST = TANGLES && READS_MEMORY && ROW_COUNT > 1 && PAIRS > 1 };
+    enum { ZEROS_LAST = TANGLES && !READS_TILE && ROW_COUNT > 1 && PAIRS > 1 };
     enum { PER_ROW = PAIRS - ZEROS_LAST };
     uint row = ROW_COUNT > 1 ? number / PER_ROW : 0;
     uint k = number - row * PER_ROW + ZEROS_LAST;
-    if (ZEROS_LAST && row >= ROW_COUNT) {
+    const bool is_edge = ZEROS_LAST ? number >= ROW_COUNT * PER_ROW : k == 0;
+    if (ZEROS_LAST && is_edge) {
         row = number - ROW_COUNT * PER_ROW;
         k = 0;
     }
-    const OF_STAGE(pair) pair = {row, mirror_row(row), k};
+    const OF_STAGE(pair) pair = {row, mirror_row(row), k, is_edge};
     return pair;
 }
 
@@ -37,10 +39,10 @@ INLINE void OF_STAGE(symmetrise)(const location_t here, local cell_t *cells,
                                  const OF_STAGE(pair) pair, complex_t *values)
 {
     enum { M = OF_STAGE(M) };
-    if (pair.k == 0 && pair.row == pair.mirror) {
+    if (pair.is_edge && pair.row == pair.mirror) {
         values[0] = real_part(values[0]);
         values[1] = real_part(values[1]);
-    } else if (pair.k == 0) {
+    } else if (pair.is_edge) {
         const complex_t first = OF_STAGE(fetch)(here, cells, pair.mirror * (M + 1), 0);
         const complex_t last = OF_STAGE(fetch)(here, cells, pair.row * (M + 1) + M, 0);
         values[0] = symmetric_part(values[0], first);
@@ -53,10 +55,10 @@ INLINE void OF_STAGE(gather)(const location_t here, local cell_t *cells, const u
 {
     enum { M = OF_STAGE(M), ROW = M + !UNTANGLES };
     const OF_STAGE(pair) pair = OF_STAGE(place)(number);
-    const uint opposite = UNTANGLES && pair.k == 0 ? 0 : M - pair.k;
+    const uint opposite = UNTANGLES && pair.is_edge ? 0 : M - pair.k;
     values[0] = OF_STAGE(fetch)(here, cells, pair.row * ROW + pair.k, 0);
     values[1] = OF_STAGE(fetch)(here, cells, pair.mirror * ROW + opposite, 0);
-    if (!UNTANGLES && !READS_MEMORY) {
+    if (!UNTANGLES && READS_TILE) {
         OF_STAGE(symmetrise)(here, cells, pair, values);
     }
 }
@@ -67,7 +69,7 @@ INLINE void OF_STAGE(transform)(const location_t here, local cell_t *cells, cons
     const OF_STAGE(pair) pair = OF_STAGE(place)(number);
     const complex_t w = broadcast_entry(here.tables + REAL_ROOTS_TABLE, pair.k);
     /* The tile may have changed by now, but device memory has not, and its loads are under way. */
-    if (TANGLES && READS_MEMORY) {
+    if (TANGLES && !READS_TILE) {
         OF_STAGE(symmetrise)(here, cells, pair, values);
     }
     if (UNTANGLES) {
@@ -89,7 +91,7 @@ INLINE void OF_STAGE(scatter)(const location_t here, local cell_t *cells, const 
     const OF_STAGE(pair) pair = OF_STAGE(place)(number);
     OF_STAGE(put)(here, cells, pair.row * ROW + pair.k, 0, values[0]);
     /* The mirror image's middle bin has a task of its own, and so has its bin 0. */
-    if (2 * pair.k != M && M - pair.k < ROW) {
+    if (2 * pair.k != M && !(TANGLES && pair.is_edge)) {
         OF_STAGE(put)(here, cells, pair.mirror * ROW + M - pair.k, 0, values[1]);
     }
 }

@@ -20,6 +20,7 @@ PLANS = (
     "c2c-f64-64-b8 --recipe 'direct:64 [cpu r4.4 v4 t1 spread]'",
     "c2c-f32-8x8-b8 --recipe 'direct:8+direct:8 [cpu r8 v4 t4 prefetch] [cpu r8 v4 t4 chained]'",
     "c2c-f32-64-b8-inplace --recipe 'split:8x8 [gpu r8 w8 t8] [gpu r4.2 w8 t8 chained]'",
+    "c2c-f32-64-b8 --recipe 'split:8x8 [gpu r8 w8 t8] [gpu r4.2 w8 t8 joined]'",
     "c2c-f32-64-b8-inplace --family staged",
     "dst3-f16-16-b8 --recipe 'direct:16 [gpu r4.2 w8 t2 relay-out]'",
     "c2c-f32-60-b8 --recipe 'direct:60 [general r12.5 w16 t2 powers]'",

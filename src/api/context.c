@@ -1,5 +1,6 @@
 /* The public functions on devices and contexts. */
 #include "api/handles.h"
+#include "runtime/counters.h"
 #include "runtime/opencl/opencl.h"
 
 #include <inttypes.h>
@@ -73,6 +74,7 @@ tunefft_status tf_context_begin(const tunefft_context_options *user,
 
 tunefft_status tf_context_complete(tunefft_status status, tunefft_context **context)
 {
+    status = status == TUNEFFT_OK ? tf_counters_open(&(*context)->runtime) : status;
     status =
         status == TUNEFFT_OK ? tf_tuner_open(&(*context)->runtime, &(*context)->tuner) : status;
     if (status != TUNEFFT_OK) {
@@ -102,6 +104,7 @@ void tf_context_release(tunefft_context *context)
 {
     if (atomic_fetch_sub(&context->references, 1) == 1) {
         tf_tuner_close(&context->tuner);
+        tf_counters_close(&context->runtime);
         if (context->runtime.launcher) {
             context->runtime.launcher->close(&context->runtime);
         }

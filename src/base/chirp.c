@@ -20,8 +20,7 @@ typedef struct filter {
 
 tf_complex tf_chirp(uint64_t k, uint64_t n)
 {
-    __extension__ const unsigned __int128 square = (unsigned __int128)k * k;
-    return tf_root_of_unity(k > UINT32_MAX ? (uint64_t)(square % (2 * n)) : k * k, 2 * n);
+    return tf_root_of_unity(tf_product_modulo(k, k, 2 * n), 2 * n);
 }
 
 static tf_complex filter_at(const filter *job, uint64_t n)

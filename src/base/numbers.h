@@ -53,6 +53,13 @@ static inline int tf_log2(uint64_t a)
     return 63 - __builtin_clzll(a);
 }
 
+/* A number that equals a b modulo `modulus`. */
+static inline uint64_t tf_product_modulo(uint64_t a, uint64_t b, uint64_t modulus)
+{
+    __extension__ const unsigned __int128 product = (unsigned __int128)a * b;
+    return (a | b) > UINT32_MAX ? (uint64_t)(product % modulus) : a * b;
+}
+
 static inline uint64_t tf_gcd(uint64_t a, uint64_t b)
 {
     while (b != 0) {

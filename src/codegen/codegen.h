@@ -24,7 +24,10 @@ typedef struct tf_program {
     char *source; /* Its owner frees it. All else follows from it, so it alone keys the caches. */
     const char *name; /* Of the kernel. */
     uint32_t work_items;
+    uint32_t cluster;       /* Above 1, so many work-groups must start together. */
     uint32_t max_registers; /* 0 leaves them to the compiler. */
+    /* Of what it reads through a read-only cache, no earlier launch has written anything. */
+    bool may_start_early;
     bool takes[TF_MAX_CHAIN][TF_PARAMETER_COUNT];
 } tf_program;
 

@@ -38,9 +38,10 @@ static void write_links(tf_text *text, const tf_scope *scope)
     for (int i = 0; scope->launch->pass_count > 1 && i < scope->launch->pass_count; i++) {
         const tf_link *link = &scope->pass[i].link;
         tf_text_add(text,
-                    "EACH(%d, %" PRIu64 ", %" PRIu32 ", %" PRIu32 ", %" PRIu64 ", %" PRIu64 ") ", i,
-                    link->chunk_slots, link->chunk_tiles, scope->pass[i].slots,
-                    link->ring_steps[TF_INPUT], link->ring_steps[TF_OUTPUT]);
+                    "EACH(%d, %" PRIu64 ", %" PRIu32 ", %" PRIu32 ", %" PRIu64 ", %" PRIu64
+                    ", %" PRIu32 ") ",
+                    i, link->chunk_slots, link->chunk_tiles, scope->pass[i].slots,
+                    link->ring_steps[TF_INPUT], link->ring_steps[TF_OUTPUT], link->slot_bytes);
     }
 }
 
@@ -92,10 +93,12 @@ void tf_emit_launch_constants(tf_source *source, const tf_scope *scope)
         {"INPUT_CALLBACK_MEMORY", callback_memory(scope, TF_INPUT), "local, in ulong16"},
         {"OUTPUT_CALLBACK_MEMORY", callback_memory(scope, TF_OUTPUT), "likewise"},
         {"PASS_COUNT", launch->pass_count, "more than 1 in a chain: see gpu/chain.cl"},
+        {"CLUSTER", launch->cluster, "not 0 if the passes are joined: see gpu/join.cl"},
         {"CHUNK_TURNS", launch->chunk_turns, "the most tiles that a pass has in a chunk"},
         {"LAG", launch->lag_turns, "the turns from one pass to the next"},
         {"RING_CHUNKS", launch->ring_chunks, "the places in the ring, or 0 without one"},
-        {"LINKS(EACH)", 0, "pass, a chunk's slots and tiles, a tile's slots, steps", write_links},
+        {"LINKS(EACH)", 0, "pass, a chunk's slots and tiles, a tile's slots, steps, bytes",
+         write_links},
     };
     EMIT("", constants, scope);
 }
@@ -114,6 +117,13 @@ static void write_method(tf_text *text, const tf_scope *scope)
     tf_text_add(text, "%s", scope->pass->shape.method->name);
 }
 
+static void write_exchange(tf_text *text, const tf_scope *scope)
+{
+    const tf_exchange *layout = &scope->pass->link.exchanges[scope->end];
+    tf_text_add(text, "%" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32, layout->row, layout->rows,
+                layout->columns, layout->pitch);
+}
+
 /* Each name starts with INPUT_ or OUTPUT_. Strides count scalars, or elements behind a view. */
 static void emit_side_constants(tf_source *source, const tf_scope *scope)
 {
@@ -127,6 +137,7 @@ static void emit_side_constants(tf_source *source, const tf_scope *scope)
         {"FORMAT", steps.format, "a tf_format"},
         {"STORAGE", side->storage, "a tf_storage"},
         {"CACHING", pass->link.caching[end], "a tf_caching"},
+        {"EXCHANGE", 0, "the fields of an exchange_t", write_exchange},
         {"IS_PLAIN", tf_side_is_plain(side), "an ordinary array without a view"},
         {"AXES(AXIS)", 0, "points inside, length or 0 for the outermost, stride", tf_write_axes},
         {"LANE_STRIDE", steps.lane, "from one lane to the next",
@@ -141,6 +152,9 @@ static void emit_side_constants(tf_source *source, const tf_scope *scope)
          is_compiled && side->view.kind == TF_VIEW_PADDED ? tf_write_view_length : NULL},
         {"VIEW_STRIDE", side->view.length > 1 ? side->view.stride : 0, "between them, in scalars"},
         {"ROOTS_TABLE", TABLE(TF_TABLE_INPUT_ROOTS + end), "where the view's powers of w start"},
+        {"CHIRP_TABLE", TABLE(TF_TABLE_INPUT_CHIRP + end), "see math/filters.cl"},
+        {"CHIRP_LENGTH", (int64_t)tf_max(tf_shape_chirp_points(&pass->shape, end), 1),
+         "before the padding"},
         /* Only a pass that prefetches or is general gets the last four. */
         {"STRIDE", steps.point, "between the points of its last axis"},
         {"CELLS", (int64_t)(tf_shape_side_points(&pass->shape, end) / spread), "of a slot"},
@@ -191,7 +205,6 @@ void tf_emit_pass_constants(tf_source *source, tf_scope scope)
         {"PREFETCHES", (pass->kernel.flags & TF_PREFETCH) != 0, "see cpu/prefetch.cl"},
         {"TWIDDLE_POWERS", (pass->kernel.flags & TF_POWERS) != 0, "see math/roots.cl"},
         {"REAL_LENGTH", real_length, "of a real transform's signal"},
-        {"CHIRP_LENGTH", (int64_t)tf_max(shape->chirp_length, 1), "the length Bluestein serves"},
         {"HOLDS_BACK_ZERO", shape->method->keeps_zero, "as Rader's algorithm does"},
         {"SPARE_CELLS", pass->spare_cells, "where those elements wait in the tile"},
         {"HAS_USER_FILTER", shape->filter.points > 0, "a convolution's filter is no table"},
@@ -205,7 +218,6 @@ void tf_emit_pass_constants(tf_source *source, tf_scope scope)
         {"TABLED_POSITIONS", (int64_t)pass->tabled_positions, "the length of its rows, or 0"},
         {"LANE_ROOTS_TABLE", TABLE(TF_TABLE_LANE_ROOTS), "a real_t of each part for each point"},
         {"REAL_ROOTS_TABLE", TABLE(TF_TABLE_REAL_ROOTS), "the w of math/real.cl"},
-        {"CHIRP_TABLE", TABLE(TF_TABLE_CHIRP), "see stages/maps.cl"},
         {"POWERS_TABLE", TABLE(TF_TABLE_POWERS), "of Rader's generator"},
         {"LOGARITHMS_TABLE", TABLE(TF_TABLE_LOGARITHMS), "the inverse permutation"},
         /* Only a staged pass gets the last four. */
@@ -238,6 +250,8 @@ void tf_emit_stage_constants(tf_source *source, const tf_scope *scope, int index
         {"STAGE_INDEX", index, "and in the pass"},
         {"READS_MEMORY", index == 0, "and not the tile"},
         {"WRITES_MEMORY", index == pass->stage_count - 1, "likewise"},
+        {"READS_TILE", index > 0 || tf_side_is_local(pass, TF_INPUT),
+         "or an exchange in its place"},
         {"READ_MAP", stage->maps[TF_INPUT], "a tf_map"},
         {"WRITE_MAP", stage->maps[TF_OUTPUT], "a tf_map"},
         {"POINTS", stage->points, "of a transform: see stages/butterflies.cl"},

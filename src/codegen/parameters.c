@@ -22,6 +22,7 @@ static const struct {
 
 void tf_emit_parameters(tf_source *source, const tf_launch *launch, tf_program *program)
 {
+    program->may_start_early = true;
     for (int pass = 0; pass < launch->pass_count; pass++) {
         const tf_shape *shape = &launch->passes[pass].shape;
         const bool needs[TF_PARAMETER_COUNT] = {
@@ -31,6 +32,8 @@ void tf_emit_parameters(tf_source *source, const tf_launch *launch, tf_program *
             [TF_OUTPUT_DATA] = shape->sides[TF_OUTPUT].storage == TF_STORAGE_CALLBACK,
             [TF_FILTER] = shape->filter.points > 0,
             [TF_SCRATCH] = pass == 0 && tf_launch_counter_bytes(launch, 1) > 0};
+        program->may_start_early &=
+            !needs[TF_FILTER] && !needs[TF_INPUT_DATA] && !needs[TF_OUTPUT_DATA];
         for (int i = 0; i < TF_PARAMETER_COUNT; i++) {
             program->takes[pass][i] = needs[i] || !parameters[i].stand_in ||
                                       (launch->passes->is_general && i != TF_SCRATCH &&

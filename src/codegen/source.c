@@ -124,7 +124,8 @@ static void emit_pass(tf_source *source, const tf_scope *scope)
 void tf_emit_launch(tf_source *source, tf_scope scope)
 {
     static const char *const common[] = {"shared.h",       "math/complex.cl", "math/real.cl",
-                                         "launch/call.cl", "io/caching.cl",   "stages/tile.cl"};
+                                         "launch/call.cl", "io/caching.cl",   "io/exchange.cl",
+                                         "stages/tile.cl"};
     const tf_launch *launch = scope.launch;
     scope.pass = launch->passes;
     emit_types(source, scope.pass);
@@ -153,6 +154,7 @@ tunefft_status tf_generate_program(const tf_launch *launch, const tf_request *re
     const tf_scope scope = {launch, &request->facts, request->callbacks};
     *program = (tf_program){.name = "tunefft_pass",
                             .work_items = kernel->work_items,
+                            .cluster = launch->cluster,
                             .max_registers = request->facts.has_ptx ? kernel->max_registers : 0};
     tf_source source = {0};
     tf_emit_launch(&source, scope);
@@ -160,7 +162,9 @@ tunefft_status tf_generate_program(const tf_launch *launch, const tf_request *re
     if (launch->pass_count > 1) {
         tf_emit_file(&source, "launch/chain.cl");
     }
-    tf_emit_file(&source, launch->pass_count > 1 ? kernel->family->chain_file : "launch/single.cl");
+    tf_emit_file(&source, launch->cluster          ? "gpu/join.cl"
+                          : launch->pass_count > 1 ? kernel->family->chain_file
+                                                   : "launch/single.cl");
     return tf_side_with_callback(launch, TF_INPUT) || tf_side_with_callback(launch, TF_OUTPUT)
                ? tf_join_callbacks(&source, &scope, &program->source)
                : tf_source_finish(&source, &program->source);

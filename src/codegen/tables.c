@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+enum { POINTS_PER_THREAD = 1 << 15 };
+
 typedef struct block {
     const tf_pass *pass;
     void *data;
@@ -72,16 +74,29 @@ static tf_complex entry(const tf_pass *pass, tf_table table, uint64_t k)
     }
 }
 
-/* Its second half is the first one backwards, and negated if the length is odd. */
-static void fill_chirp(const block *tables)
+/* The factors of src/plan/algorithms/bluestein.c. */
+typedef struct chirp_job {
+    const block *tables;
+    tf_end end;
+} chirp_job;
+
+static void fill_chirp(const void *argument, tf_share share)
 {
-    const tf_table_place place = tables->pass->tables[TF_TABLE_CHIRP];
-    const double sign = place.length % 2 ? -1 : 1;
-    for (uint64_t k = 0; place.length > 0 && 2 * k <= place.length; k++) {
-        const tf_complex chirp = tf_chirp(k, place.length);
-        set(tables, place.start + (k ? place.length - k : 0),
-            (tf_complex){sign * chirp.re, sign * chirp.im});
-        set(tables, place.start + k, chirp);
+    const chirp_job *job = argument;
+    const tf_shape *shape = &job->tables->pass->shape;
+    const tf_table_place place = job->tables->pass->tables[TF_TABLE_INPUT_CHIRP + job->end];
+    const uint64_t n = shape->chirp_length;
+    const int64_t shift = job->end == TF_INPUT ? -shape->chirp_shift : shape->chirp_shift;
+    const tf_complex phase = tf_complex_conjugate(tf_chirp(tf_magnitude(shift), n));
+    const uint64_t end = tf_share_start(share, place.length, 1);
+    for (uint64_t k = tf_share_start(share, place.length, 0); k < end; k++) {
+        tf_complex chirp = tf_chirp(tf_magnitude((int64_t)k + shift), n);
+        if (job->end == TF_OUTPUT && shift != 0) {
+            chirp = tf_complex_multiply(chirp, phase);
+        } else if (shift > 0 && k > 0 && 2 * k != n) {
+            chirp = (tf_complex){2 * chirp.re, 2 * chirp.im};
+        }
+        set(job->tables, place.start + k, chirp);
     }
 }
 
@@ -131,16 +146,25 @@ static void copy_filter(const void *job, tf_share share)
     const tf_pass *pass = copy->tables->pass;
     const tf_table_place place = pass->tables[TF_TABLE_FILTER];
     const uint64_t points = filter_points(pass);
-    const uint64_t last = place.length + tf_shape_fft_length(&pass->shape, 0) - 1;
+    const uint64_t row_length = tf_shape_fft_length(&pass->shape, 0);
+    const uint64_t last = place.length + row_length - 1;
+    const uint64_t shift = tf_magnitude(pass->shape.chirp_shift);
     const uint64_t end = tf_share_start(share, place.length, 1);
     for (uint64_t i = tf_share_start(share, place.length, 0); i < end; i++) {
-        set(copy->tables, place.start + i, copy->computed[i < points ? i : last - i]);
+        tf_complex value = copy->computed[i < points ? i : last - i];
+        if (shift > 0) {
+            const uint64_t bin = i / row_length + i % row_length * (place.length / row_length);
+            const tf_complex turn =
+                tf_root_of_unity(tf_product_modulo(bin, shift, place.length), place.length);
+            value = tf_complex_multiply(
+                value, pass->shape.chirp_shift < 0 ? turn : tf_complex_conjugate(turn));
+        }
+        set(copy->tables, place.start + i, value);
     }
 }
 
 static tunefft_status fill_filter(const block *tables)
 {
-    enum { POINTS_PER_THREAD = 1 << 15 };
     const tf_shape *shape = &tables->pass->shape;
     const uint64_t points = filter_points(tables->pass);
     tf_complex *filter = calloc(points, sizeof *filter);
@@ -180,7 +204,10 @@ tunefft_status tf_fill_tables(const tf_pass *pass, double row_scale, void *table
             set(&filled, place->start + k, entry(pass, simple[i], k));
         }
     }
-    fill_chirp(&filled);
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT && pass->shape.chirp_length > 0; end++) {
+        tf_work_in_shares(fill_chirp, &(chirp_job){&filled, end},
+                          pass->tables[TF_TABLE_INPUT_CHIRP + end].length / POINTS_PER_THREAD);
+    }
     fill_lane_roots(&filled);
     if (pass->is_general) {
         tf_describe_pass(pass, tables);

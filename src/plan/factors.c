@@ -53,10 +53,10 @@ static double distance(uint64_t factor, uint64_t n, double ideal)
     return fabs(log2((double)factor / ideal)) - 0.1 * alignment + ((double)factor > ideal) * 0.01;
 }
 
-/* The divisor nearest to the `parts`-th root of n, of those further away than `beyond`; or 0. */
-static uint64_t nearest_divisor(uint64_t n, int parts, uint64_t limit, double *beyond)
+/* The one of `parts` factors of n that is nearest to `ideal`, of those further than `beyond`; or 0.
+ */
+static uint64_t nearest_divisor(uint64_t n, double ideal, int parts, uint64_t limit, double *beyond)
 {
-    const double ideal = pow((double)n, 1.0 / parts);
     const uint64_t last = tf_min(tf_min(limit, n / 2), (uint64_t)(ideal * 8));
     uint64_t nearest = 0;
     double least = INFINITY;
@@ -77,8 +77,10 @@ static uint64_t nearest_divisor(uint64_t n, int parts, uint64_t limit, double *b
 static bool complete_split(uint64_t rest, uint64_t limit, tf_step *split)
 {
     for (int i = 1; i < split->count - 1; i++) {
+        const int parts = split->count - i;
         double beyond = -INFINITY;
-        split->lengths[i] = nearest_divisor(rest, split->count - i, limit, &beyond);
+        split->lengths[i] =
+            nearest_divisor(rest, pow((double)rest, 1.0 / parts), parts, limit, &beyond);
         if (split->lengths[i] == 0) {
             return false;
         }
@@ -86,6 +88,18 @@ static bool complete_split(uint64_t rest, uint64_t limit, tf_step *split)
     }
     split->lengths[split->count - 1] = rest;
     return rest <= limit;
+}
+
+bool tf_lopsided_split(uint64_t n, uint64_t limit, tf_step *split)
+{
+    double beyond = -INFINITY;
+    const uint64_t last = nearest_divisor(n, 2.5 * cbrt((double)n), 3, limit, &beyond);
+    *split = (tf_step){.count = 3, .lengths = {[2] = last}};
+    beyond = -INFINITY;
+    const uint64_t rest = last ? n / last : 0;
+    split->lengths[0] = last ? nearest_divisor(rest, sqrt((double)rest), 2, limit, &beyond) : 0;
+    split->lengths[1] = split->lengths[0] ? rest / split->lengths[0] : 0;
+    return split->lengths[0] > 0;
 }
 
 int tf_balanced_splits(uint64_t n, uint64_t limit, int choices, tf_step *splits)
@@ -96,7 +110,8 @@ int tf_balanced_splits(uint64_t n, uint64_t limit, int choices, tf_step *splits)
         const int before = count;
         double beyond = -INFINITY;
         while (count - before < choices && (double)n <= pow((double)limit, parts)) {
-            const uint64_t first = nearest_divisor(n, parts, limit, &beyond);
+            const uint64_t first =
+                nearest_divisor(n, pow((double)n, 1.0 / parts), parts, limit, &beyond);
             if (first == 0) {
                 break;
             }

@@ -21,4 +21,7 @@ uint32_t tf_radix_operations(uint32_t radix);
  * with the fewest factors possible (at least two), and as many with one more. Returns how many. */
 int tf_balanced_splits(uint64_t n, uint64_t limit, int choices, tf_step *splits);
 
+/* Three factors of which the last is larger, so that the first two passes can meet in the cache. */
+bool tf_lopsided_split(uint64_t n, uint64_t limit, tf_step *split);
+
 #endif

@@ -15,8 +15,10 @@ typedef struct tf_facts {
     uint64_t constant_bytes;
     uint64_t max_buffer_bytes;
     uint64_t memory_bytes;
-    /* A work-group that has started keeps running while another waits for it. */
+    /* Work-groups start in the order of their numbers, and keep running while another waits. */
     bool groups_may_wait;
+    /* The most work-groups that can reach each other's local memory, or 0 if none can. */
+    uint32_t max_cluster;
     bool has_ptx; /* Its compiler takes inline PTX, and a limit on registers. */
     /* Its compiler picks a kernel's SIMD width, unless it is asked for `warp_size`. */
     bool takes_simd_width;
@@ -33,6 +35,7 @@ typedef struct tf_facts {
     uint32_t item_registers; /* The most for one work-item of a GPU, or 0 for the usual 248. */
     uint32_t unit_local_bytes;
     uint32_t f64_slowdown;
+    bool launches_quickly;      /* As through CUDA, and not through OpenCL. */
     bool avoids_spills;         /* Nothing says that a cache makes them cheap here. */
     uint32_t chain_cache_bytes; /* The cache in which passes could meet, or 0 to keep them apart. */
     double unit_bytes_per_cycle;  /* Each unit's share of the bandwidth of device memory. */

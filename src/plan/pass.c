@@ -89,22 +89,25 @@ static void place_tables(tf_pass *pass)
         lengths[TF_TABLE_SWEEPS] =
             tf_divide_up(tf_general_sweep_bytes(pass), 2 * tf_scalar_bytes(shape->precision));
     }
-    if (shape->twist != TF_TWIST_NONE && shape->root_order / length <= MAX_TABLED_POSITIONS) {
-        pass->tabled_positions = shape->root_order / length;
+    const uint64_t positions = shape->root_order / shape->axes[0].length;
+    if (shape->twist != TF_TWIST_NONE && positions <= MAX_TABLED_POSITIONS) {
+        pass->tabled_positions = positions;
         const int rows = tf_log2(tf_pass_twisting_stage(pass)->radix - 1) + 1;
         lengths[TF_TABLE_STEP_ROOTS] = (uint64_t)rows * pass->tabled_positions;
     }
     if (pass->kernel.flags & TF_SPREAD) {
         lengths[TF_TABLE_LANE_ROOTS] = length;
     } else if (shape->twist != TF_TWIST_NONE && tf_pass_lane_weight(pass) != 0) {
-        lengths[TF_TABLE_LANE_ROOTS] = length * pass->kernel.lanes;
+        lengths[TF_TABLE_LANE_ROOTS] = shape->axes[0].length * pass->kernel.lanes;
     }
     if (!tf_shape_is_staged(shape) && tf_shape_is_paired(shape)) {
         lengths[TF_TABLE_REAL_ROOTS] = length + 1;
     }
     const tf_map *maps = shape->method->maps;
-    if (maps[TF_INPUT] == TF_MAP_CHIRP || maps[TF_OUTPUT] == TF_MAP_CHIRP) {
-        lengths[TF_TABLE_CHIRP] = shape->chirp_length;
+    const bool shares_chirp = maps[TF_INPUT] == TF_MAP_CHIRP && shape->chirp_shift == 0;
+    for (tf_end end = TF_INPUT; end <= (shares_chirp ? TF_INPUT : TF_OUTPUT); end++) {
+        lengths[TF_TABLE_INPUT_CHIRP + end] =
+            maps[end] == TF_MAP_CHIRP ? tf_shape_chirp_points(shape, end) : 0;
     }
     lengths[TF_TABLE_FILTER] = shape->method->make_filter ? shape->padded_length : 0;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
@@ -124,6 +127,9 @@ static void place_tables(tf_pass *pass)
     for (int table = 0; table < TF_TABLE_COUNT; table++) {
         pass->tables[table] = (tf_table_place){end, lengths[table]};
         end += tf_divide_up(lengths[table], TABLE_ALIGNMENT) * TABLE_ALIGNMENT;
+    }
+    if (shares_chirp) {
+        pass->tables[TF_TABLE_OUTPUT_CHIRP].start = pass->tables[TF_TABLE_INPUT_CHIRP].start;
     }
     pass->table_length = end;
 }

@@ -54,7 +54,8 @@ typedef enum tf_table {
     TF_TABLE_STEP_ROOTS,
     TF_TABLE_LANE_ROOTS,
     TF_TABLE_REAL_ROOTS,
-    TF_TABLE_CHIRP,
+    TF_TABLE_INPUT_CHIRP,
+    TF_TABLE_OUTPUT_CHIRP, /* It may have no length, and start where the other does. */
     TF_TABLE_FILTER,
     TF_TABLE_POWERS,
     TF_TABLE_LOGARITHMS,
@@ -70,12 +71,22 @@ typedef struct tf_table_place {
     uint64_t length;
 } tf_table_place;
 
+/* Where the data between two joined passes lies, in scalars: see kernels/io/exchange.cl. */
+typedef struct tf_exchange {
+    uint32_t row;
+    uint32_t rows;
+    uint32_t columns;
+    uint32_t pitch;
+} tf_exchange;
+
 /* A pass's part in a chain, or zeros. kernels/launch/chain.cl explains the fields. */
 typedef struct tf_link {
     uint64_t chunk_slots;
     uint32_t chunk_tiles;
     uint64_t ring_steps[2]; /* By tf_end. */
     tf_caching caching[2];
+    tf_exchange exchanges[2];
+    uint32_t slot_bytes; /* That a slot gets from the others of its cluster. */
 } tf_link;
 
 typedef struct tf_pass {
@@ -148,6 +159,11 @@ tf_stage *tf_pass_add_move(tf_pass *pass, uint64_t points);
 static inline const tf_stage *tf_pass_stage_at(const tf_pass *pass, tf_end end)
 {
     return &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
+}
+
+static inline bool tf_side_is_local(const tf_pass *pass, tf_end end)
+{
+    return pass->link.caching[end] == TF_CACHING_LOCAL;
 }
 
 static inline unsigned tf_relay_flag(tf_end end)

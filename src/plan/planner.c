@@ -110,7 +110,8 @@ static uint64_t last_region_scalars(const tf_schedule *schedule)
             if (pass->shape.sides[TF_OUTPUT].buffer ==
                 (has_temp ? TF_BUFFER_TEMP : TF_BUFFER_WORK)) {
                 const uint64_t ring = pass->link.ring_steps[TF_OUTPUT] * launch->ring_chunks;
-                scalars = tf_max(scalars, ring > 0 ? tf_min(ring, whole) : whole);
+                scalars =
+                    tf_max(scalars, pass->link.ring_steps[TF_OUTPUT] ? tf_min(ring, whole) : whole);
             }
         }
     }
@@ -125,8 +126,10 @@ static tunefft_status size_scratch(const tf_request *request, tf_schedule *sched
                                                  tf_scalar_bytes(request->problem.precision));
     uint64_t counter_bytes = 0;
     for (int i = 0; i < schedule->launch_count; i++) {
-        counter_bytes =
-            tf_max(counter_bytes, tf_launch_counter_bytes(&schedule->launches[i], schedule->slice));
+        const tf_launch *launch = &schedule->launches[i];
+        if (!tf_launch_is_in_sequence(launch, schedule->slice)) {
+            counter_bytes = tf_max(counter_bytes, tf_launch_counter_bytes(launch, schedule->slice));
+        }
     }
     schedule->scratch_bytes = tf_add(schedule->counter_offset_bytes, counter_bytes);
     if (schedule->scratch_bytes > tf_scratch_limit(request)) {
@@ -214,12 +217,23 @@ tunefft_status tf_plan(const tf_request *request, const tf_recipe *recipe, tf_sc
     tf_shapes shapes;
     TF_TRY(tf_route_outline(&route, &recipe->outline, &shapes, &schedule->work_scalars));
     schedule->temp_scalars = shapes.temp_scalars;
-    choose_slice(request, &route, schedule);
-
     schedule->passes = calloc((size_t)shapes.count, sizeof *schedule->passes);
     schedule->pass_count = shapes.count;
-    const tunefft_status status =
+    choose_slice(request, &route, schedule);
+    const uint64_t slice = schedule->slice;
+    const uint64_t batch = tf_problem_batch(&request->problem);
+    const uint64_t slice_bytes = slice * (schedule->work_scalars + schedule->temp_scalars) *
+                                 tf_scalar_bytes(request->problem.precision);
+    /* Chained passes may need so little scratch that there is no reason to slice. */
+    schedule->slice = tf_recipe_has_chain(recipe) ? batch : slice;
+    tunefft_status status =
         schedule->passes ? create_passes(request, &shapes, schedule) : TF_OUT_OF_MEMORY();
+    if (schedule->passes && schedule->slice != slice &&
+        (status != TUNEFFT_OK || schedule->scratch_bytes > slice_bytes)) {
+        schedule->slice = slice;
+        schedule->launch_count = 0;
+        status = create_passes(request, &shapes, schedule);
+    }
     if (status != TUNEFFT_OK) {
         tf_schedule_free(schedule);
     }
@@ -281,7 +295,8 @@ tunefft_status tf_recipe_check(const char *problem_key, const char *recipe_text)
                                     .local_bytes = UINT32_MAX,
                                     .max_buffer_bytes = TF_TOO_LARGE,
                                     .memory_bytes = TF_TOO_LARGE,
-                                    .groups_may_wait = true},
+                                    .groups_may_wait = true,
+                                    .max_cluster = UINT32_MAX},
                           .max_scratch_bytes = TF_TOO_LARGE};
     tf_recipe recipe;
     TF_TRY(tf_problem_read_key(problem_key, &request.problem));

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_GROUP = 4096, MAX_LANES = 16, MAX_REGISTERS = 255, MAX_LAG_MIB = 256 };
+enum { MAX_LANES = 16, MAX_REGISTERS = 255, MAX_LAG_MIB = 256 };
 
 static const struct {
     const char *word;
@@ -31,7 +31,7 @@ bool tf_kernel_equals(const tf_kernel *a, const tf_kernel *b)
            a->work_items == b->work_items && a->lanes == b->lanes &&
            a->transforms_per_group == b->transforms_per_group && a->flags == b->flags &&
            a->max_registers == b->max_registers && a->is_chained == b->is_chained &&
-           a->lag_mib == b->lag_mib;
+           a->lag_mib == b->lag_mib && a->is_joined == b->is_joined;
 }
 
 bool tf_outline_equals(const tf_outline *a, const tf_outline *b)
@@ -81,7 +81,7 @@ void tf_kernel_write(const tf_kernel *kernel, tf_text *text)
     if (kernel->max_registers > 0) {
         tf_text_add(text, " regs%" PRIu32, kernel->max_registers);
     }
-    tf_text_add(text, "%s", kernel->is_chained ? " chained" : "");
+    tf_text_add(text, "%s", kernel->is_joined ? " joined" : kernel->is_chained ? " chained" : "");
     if (kernel->lag_mib > 0) {
         tf_text_add(text, " lag%" PRIu32, kernel->lag_mib);
     }
@@ -163,14 +163,14 @@ static const char *read_kernel(const char **cursor, tf_kernel *kernel)
     }
     const bool has_lanes =
         (*family)->has_lanes || ((*family)->is_general && strncmp(*cursor, " v", 2) == 0);
-    if (!has_lanes && !read_count(cursor, " w", MAX_GROUP, &kernel->work_items)) {
+    if (!has_lanes && !read_count(cursor, " w", TF_MAX_GROUP, &kernel->work_items)) {
         return "a work-group size from \"w1\" to \"w4096\"";
     }
     if (has_lanes && (!read_count(cursor, " v", MAX_LANES, &kernel->lanes) ||
                       !tf_is_power_of_two(kernel->lanes))) {
         return "a vector width of \"v1\", \"v2\", \"v4\", \"v8\" or \"v16\"";
     }
-    if (!read_count(cursor, " t", MAX_GROUP, &kernel->transforms_per_group)) {
+    if (!read_count(cursor, " t", TF_MAX_GROUP, &kernel->transforms_per_group)) {
         return "transforms per group from \"t1\" to \"t4096\"";
     }
     for (int i = 0; i < TF_COUNT(flag_words); i++) {
@@ -179,8 +179,9 @@ static const char *read_kernel(const char **cursor, tf_kernel *kernel)
     if (!has_lanes) {
         read_count(cursor, " regs", MAX_REGISTERS, &kernel->max_registers);
     }
-    kernel->is_chained = tf_skip(cursor, " chained");
-    if (kernel->is_chained && !has_lanes) {
+    kernel->is_joined = !has_lanes && tf_skip(cursor, " joined");
+    kernel->is_chained = kernel->is_joined || tf_skip(cursor, " chained");
+    if (kernel->is_chained && !kernel->is_joined && !has_lanes) {
         read_count(cursor, " lag", MAX_LAG_MIB, &kernel->lag_mib);
     }
     return tf_skip(cursor, "]") ? NULL : "the flags in their order, and \"]\"";

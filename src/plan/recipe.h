@@ -14,6 +14,7 @@ enum {
     TF_MAX_PASSES = 32,
     TF_MAX_RADICES = 14,
     TF_MAX_RADIX = 64,
+    TF_MAX_GROUP = 4096, /* Work-items, and transforms. */
 };
 
 /* One algorithm applied to one axis or, if it fuses axes, to several. Each algorithm's file says
@@ -54,6 +55,7 @@ typedef struct tf_kernel {
      * follows that one at a distance of `lag_mib` more than it must. */
     bool is_chained;
     uint32_t lag_mib;
+    bool is_joined; /* The two meet in local memory: see kernels/gpu/join.cl. It is chained too. */
 } tf_kernel;
 
 typedef struct tf_recipe {

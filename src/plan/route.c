@@ -215,7 +215,7 @@ bool tf_route_step(const tf_route *route, int last, const tf_step *step, tf_shap
     const int count = tf_step_axis_count(step);
     const int first = last + 1 - count;
     const int start = passes->count;
-    if (count > route->max_fused_axes || first < 0 ||
+    if (count < 1 || count > route->max_fused_axes || first < 0 ||
         !add_step(route, first, step, COPY_NOTHING, passes, work_scalars)) {
         return false;
     }

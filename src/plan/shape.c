@@ -65,6 +65,12 @@ uint64_t tf_shape_move_to_scratch(tf_shape *shape, tf_end end, tf_buffer buffer,
     return scalars;
 }
 
+uint64_t tf_aligned_row(uint64_t length, tunefft_precision precision)
+{
+    const uint64_t line = 128 / (2 * tf_scalar_bytes(precision));
+    return length < 12 * line ? length : tf_divide_up(length, line) * line;
+}
+
 static tf_axis digit_of(const tf_axis *axis, uint64_t length, uint64_t input_step,
                         uint64_t output_step)
 {

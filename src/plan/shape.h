@@ -106,6 +106,7 @@ typedef struct tf_shape {
     uint64_t root_order; /* Of the twist, or of a staged pass's twiddles. */
     uint64_t point_weight;
     uint64_t chirp_length;
+    int64_t chirp_shift; /* Not 0 if one side has only half of a spectrum: see bluestein.c. */
     uint64_t padded_length;
     tf_filter filter;
 
@@ -175,6 +176,10 @@ void tf_shape_reverse(tf_shape *shape);
  * entry of the batch takes. The data is complex, except that a real side stays real in WORK. */
 uint64_t tf_shape_move_to_scratch(tf_shape *shape, tf_end end, tf_buffer buffer, uint64_t length);
 
+/* The complex numbers that a row of this many should take in scratch. A long one is padded to whole
+ * cache lines, since half of a real transform's spectrum is a little more than a round number. */
+uint64_t tf_aligned_row(uint64_t length, tunefft_precision precision);
+
 /* Adds a loop over one digit of the first axis's index, worth `input_step` and `output_step`
  * points. Add all digits first; tf_shape_narrow_axis() then makes the axis the remaining digit. */
 void tf_shape_add_digit(tf_shape *shape, uint64_t length, uint64_t input_step, uint64_t output_step,
@@ -201,6 +206,13 @@ bool tf_shape_is_paired(const tf_shape *shape);
 
 /* The length that the butterflies of an axis must add up to. */
 uint64_t tf_shape_fft_length(const tf_shape *shape, int axis);
+
+/* The elements on one side of Bluestein's convolution that are no padding. */
+static inline uint64_t tf_shape_chirp_points(const tf_shape *shape, tf_end end)
+{
+    const bool is_halved = end == TF_INPUT ? shape->chirp_shift < 0 : shape->chirp_shift > 0;
+    return is_halved ? shape->chirp_length / 2 + 1 : shape->chirp_length;
+}
 
 /* The points of one transform in one side's memory, along one axis and in all. */
 uint64_t tf_shape_side_length(const tf_shape *shape, int axis, tf_end end);

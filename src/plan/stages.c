@@ -221,7 +221,10 @@ const char *tf_pass_list_stages(tf_pass *pass)
     if (shape->method->convolves) {
         add_convolution(&state, &axes[0]);
     }
-    tf_stage *last_butterflies = &pass->stages[pass->stage_count - 1];
+    /* The twist is along the first axis. */
+    tf_stage *last_butterflies = axes[0].count > 1 || shape->rank == 1
+                                     ? &pass->stages[pass->stage_count - 1]
+                                     : first_butterflies;
     (shape->twist == TF_TWIST_BEFORE ? first_butterflies : last_butterflies)->twist = shape->twist;
     add_closing(&state);
     return pass->kernel.family->arrange(pass);

@@ -87,6 +87,10 @@ typedef struct tf_launcher {
      * there, and some drivers hang when threads share one. */
     tunefft_status (*open_queue)(const tf_runtime *runtime, tf_queue *queue);
     void (*close_queue)(tf_queue *queue);
+    /* A number above 0 that no other queue gets while this one is held, or 0 if its commands need
+     * not run in their order, or not only once. The second is NULL if names are never reused. */
+    uint64_t (*name_queue)(const tf_queue *queue);
+    bool (*hold_queue)(void *handle, bool holds);
     /* These two refuse what the caller has passed if it is not of this runtime. */
     tunefft_status (*check_queue)(tf_queue *queue);
     tunefft_status (*locate)(const tf_queue *queue, tf_memory *memory, const char *name,

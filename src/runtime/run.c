@@ -1,6 +1,7 @@
 /* Enqueues each launch of a schedule, with its arguments, for each slice of the batch. */
 #include "base/numbers.h"
 #include "plan/families/family.h"
+#include "runtime/counters.h"
 #include "runtime/executable.h"
 
 /* Some drivers count the work-items of a launch in 32 bits. */
@@ -17,6 +18,8 @@ typedef struct cursor {
     uint64_t first, count; /* The slice. With a count of 0 the kernels do nothing. */
     uint32_t repeat;
     uint64_t first_tile;
+    tf_counted_queue *counted; /* NULL unless the queue has counters for all chains of the run. */
+    bool counts;               /* The launch does, there or else in scratch. */
 } cursor;
 
 typedef TF_FACTORS(double) wide_factors;
@@ -83,14 +86,19 @@ static void find_values(const cursor *at, const tf_launch *launch, const tf_pass
     numbers->is_ragged = executable->part_counts[0] > 0;
     numbers->chunk_count = (tf_long)tf_launch_chunk_count(launch, at->count);
     numbers->counter_offset =
-        (tf_long)(executable->schedule.counter_offset_bytes / sizeof(uint32_t));
+        at->counts ? (tf_long)(executable->schedule.counter_offset_bytes / sizeof(uint32_t)) : -1;
+    numbers->stale_counters[0] = numbers->stale_counters[1] = 0;
+    found->values[TF_SCRATCH] = &at->scratch;
+    if (at->counts && at->counted) {
+        tf_counters_place(executable->runtime->counters, at->counted, numbers);
+        found->values[TF_SCRATCH] = &executable->runtime->counters->memory;
+    }
     found->wide = (wide_factors){sign, per_point, call->scale, imag_scale(at)};
     found->narrow =
         (narrow_factors){(float)sign, (float)per_point, (float)call->scale, (float)imag_scale(at)};
     found->values[TF_INPUT_DATA] = &call->callback_data[TF_INPUT];
     found->values[TF_OUTPUT_DATA] = &call->callback_data[TF_OUTPUT];
     found->values[TF_FILTER] = &call->filter;
-    found->values[TF_SCRATCH] = &at->scratch;
     found->values[TF_TABLES] = &executable->tables[pass - executable->schedule.passes];
     found->values[TF_NUMBERS] = numbers;
     found->values[TF_SCALING] = is_f64 ? (void *)&found->wide : &found->narrow;
@@ -131,6 +139,13 @@ static uint64_t group_count(const tf_executable *executable, int index, uint64_t
                                                     launch, &executable->runtime->facts, batch);
 }
 
+/* In whole clusters. */
+static uint64_t most_groups(const tf_launch *launch, uint64_t work_items)
+{
+    const uint64_t cluster = tf_max(launch->cluster, 1);
+    return tf_divide_up(work_items / launch->passes->kernel.work_items + 1, cluster) * cluster;
+}
+
 static tunefft_status enqueue_launch(cursor *at, int index, tf_queue *queue)
 {
     const tf_schedule *schedule = &at->executable->schedule;
@@ -143,12 +158,27 @@ static tunefft_status enqueue_launch(cursor *at, int index, tf_queue *queue)
         return TUNEFFT_OK;
     }
     const uint64_t counter_bytes = tf_launch_counter_bytes(launch, at->count);
-    if (counter_bytes > 0) {
+    const uint64_t groups = group_count(at->executable, index, at->count);
+    const bool is_apart = !at->counted && tf_launch_is_in_sequence(launch, at->count);
+    at->counts = counter_bytes > 0 && !is_apart;
+    at->first_tile = 0;
+    if (at->counts && at->counted) {
+        tf_counters *counters = queue->runtime->counters;
+        tf_lock(&counters->lock);
+        const tunefft_status status = enqueue_groups(at, index, groups, queue);
+        if (status == TUNEFFT_OK) {
+            at->counted->next_set = !at->counted->next_set;
+            at->counted->stale_words = (uint32_t)(counter_bytes / sizeof(uint32_t));
+        }
+        tf_unlock(&counters->lock);
+        return status;
+    }
+    if (at->counts) {
         TF_TRY(queue->runtime->launcher->fill(queue, &at->scratch, schedule->counter_offset_bytes,
                                               counter_bytes, 0));
     }
-    const uint64_t groups = group_count(at->executable, index, at->count);
-    const uint64_t at_once = MAX_LAUNCH_WORK_ITEMS / launch->passes->kernel.work_items;
+    const uint64_t at_once = is_apart ? groups / (uint64_t)launch->pass_count
+                                      : most_groups(launch, MAX_LAUNCH_WORK_ITEMS);
     for (at->repeat = 0; at->repeat < tf_launch_repeat_count(launch); at->repeat++) {
         for (at->first_tile = 0; at->first_tile < groups; at->first_tile += at_once) {
             TF_TRY(enqueue_groups(at, index, tf_min(groups - at->first_tile, at_once), queue));
@@ -174,6 +204,21 @@ static tunefft_status enqueue_slices(tf_queue *queue, tf_memory scratch, const v
     return status;
 }
 
+static tf_counted_queue *find_counters(const tf_executable *executable, tf_queue *queue)
+{
+    const tf_schedule *schedule = &executable->schedule;
+    uint64_t most = 0;
+    for (int i = 0; i < schedule->launch_count; i++) {
+        const tf_launch *launch = &schedule->launches[i];
+        if (group_count(executable, i, schedule->slice) >
+            most_groups(launch, MAX_LAUNCH_WORK_ITEMS)) {
+            return NULL;
+        }
+        most = tf_max(most, tf_launch_counter_bytes(launch, schedule->slice));
+    }
+    return most > 0 && most <= TF_SET_BYTES ? tf_counters_find(queue) : NULL;
+}
+
 tunefft_status tf_run(tf_executable *executable, const tf_call *call, tf_queue *queue)
 {
     tf_executable *successor = executable->successor;
@@ -183,10 +228,13 @@ tunefft_status tf_run(tf_executable *executable, const tf_call *call, tf_queue *
                       successor->schedule.scratch_bytes <= executable->schedule.scratch_bytes)) {
         executable = successor;
     }
-    const cursor start = {executable, call};
-    const size_t bytes = executable->schedule.scratch_bytes;
-    return bytes > 0 && !call->scratch.base
-               ? queue->runtime->launcher->lend(queue, bytes, enqueue_slices, &start)
+    const tf_schedule *schedule = &executable->schedule;
+    const cursor start = {executable, call, .counted = find_counters(executable, queue)};
+    const bool borrows =
+        (start.counted ? schedule->counter_offset_bytes : schedule->scratch_bytes) > 0;
+    return borrows && !call->scratch.base
+               ? queue->runtime->launcher->lend(queue, schedule->scratch_bytes, enqueue_slices,
+                                                &start)
                : enqueue_slices(queue, call->scratch, &start);
 }
 
@@ -200,7 +248,7 @@ tunefft_status tf_run_idle(tf_executable *executable)
     for (int i = 0; status == TUNEFFT_OK && i < executable->schedule.launch_count; i++) {
         const uint64_t groups =
             tf_min(group_count(executable, i, executable->schedule.slice),
-                   SMALL_LAUNCH_WORK_ITEMS / executable->programs[i].work_items + 1);
+                   most_groups(&executable->schedule.launches[i], SMALL_LAUNCH_WORK_ITEMS));
         status = enqueue_groups(&(cursor){executable, &call, any}, i, groups, &queue);
     }
     status = tf_settle(&queue, status);

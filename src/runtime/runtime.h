@@ -45,7 +45,8 @@ struct tf_runtime {
     tf_facts facts;
     tf_quirks quirks;
     tf_log log;
-    const char *interface; /* "CUDA" or "HIP", or NULL for OpenCL. */
+    struct tf_counters *counters; /* NULL unless its chains count. */
+    const char *interface;        /* "CUDA" or "HIP", or NULL for OpenCL. */
 };
 
 /* Fills in all but the launcher and its state. */

@@ -21,9 +21,31 @@
 
 enum { THREADS = 8, REPEATS = 20 };
 
-/* One pass, one with more than 48 KiB, two through scratch, a chain, and a chain with a ring. */
-static const char *const problems[] = {"c2c-f32-1000-b64", "c2c-f32-16384-b256", "r2c-f32-44100-b2",
-                                       "c2c-f32-256x256-b128", "c2c-f32-65536-b128-inplace"};
+/* One pass, one with more than 48 KiB, and two through scratch. Then a chain, one with a ring, and
+ * one that a graph launches pass by pass. Then clusters: with many groups on each unit, with a
+ * last group that is partly empty, with a cosine transform's single reals, and with three passes.
+ */
+static const struct {
+    const char *text;
+    const char *recipe;
+} problems[] = {
+    {"c2c-f32-1000-b64"},
+    {"c2c-f32-16384-b256"},
+    {"r2c-f32-44100-b2", "split:225x196 [gpu r15.15 w160 t4] [gpu r14.14 w128 t4]"},
+    {"c2c-f32-256x256-b128",
+     "direct:256+direct:256 [gpu r16.16 w256 t16] [gpu r16.16 w256 t16 chained lag8]"},
+    {"c2c-f32-65536-b128-inplace",
+     "split:256x256 [gpu r16.16 w256 t16] [gpu r16.16 w256 t16 chained lag8]"},
+    {"r2c-f32-40x40x40-b1",
+     "direct:40x40+direct:40 [gpu r10.4.5.4 w256 t1] [gpu r10.4 w256 t8 chained lag8]"},
+    {"c2c-f32-32768-b256-inplace",
+     "split:256x128 [gpu r16.16 w128 t8 pad regs64] [gpu r16.8 w128 t16 pad joined]"},
+    {"r2c-f32-57624-b99", "split:392x147 [gpu r28.7 w128 t12 pad] [gpu r21.7 w128 t16 pad joined]"},
+    {"dct2-f32-200x120-b99",
+     "direct:120+direct:200 [gpu r10.6 w256 t50] [gpu r10.10 w256 t32 joined]"},
+    {"c2c-f32-8191-b99", "bluestein:128x128 [gpu r16.8 w256 t32] [gpu r16.8 w256 t32 joined] "
+                         "[gpu r16.8 w256 t32 joined]"},
+};
 
 /* A plan, its input, and the output that OpenCL gives for it. */
 static struct {
@@ -54,7 +76,17 @@ static void transform_with_opencl(const tunefft_problem *problem, char *data)
         &(tunefft_context_options){sizeof(tunefft_context_options), .device = device.device},
         &context));
     OK(tunefft_context_get_opencl(context, &opencl, NULL, &queue));
-    OK(tunefft_plan_create(context, problem, NULL, &plan));
+    /* OpenCL has no clusters, and gets the same passes one by one. */
+    tunefft_plan_info info = {.struct_size = sizeof info};
+    OK(tunefft_plan_get_info(job.plan, TUNEFFT_FORWARD, &info));
+    char *recipe = strdup(info.recipe);
+    for (char *word = strstr(recipe, " joined"); word; word = strstr(word, " joined")) {
+        memmove(word, word + strlen(" joined"), strlen(word) - strlen(" joined") + 1);
+    }
+    OK(tunefft_plan_create(context, problem,
+                           &(tunefft_plan_options){sizeof(tunefft_plan_options), .recipe = recipe},
+                           &plan));
+    free(recipe);
     cl_mem input = clCreateBuffer(opencl, CL_MEM_COPY_HOST_PTR, job.bytes, data, NULL);
     cl_mem output = clCreateBuffer(opencl, CL_MEM_COPY_HOST_PTR, job.bytes, data, NULL);
     OK(tunefft_enqueue(plan, TUNEFFT_FORWARD, queue, job.in_place ? output : input, output, NULL, 0,
@@ -66,14 +98,17 @@ static void transform_with_opencl(const tunefft_problem *problem, char *data)
     tunefft_context_destroy(context);
 }
 
-static void begin(const char *text)
+static void begin(const char *text, const char *recipe)
 {
     tunefft_problem problem = {.struct_size = sizeof problem};
     uint64_t bytes = 0;
     open_cuda();
     OK(tunefft_problem_parse(text, &problem));
     OK(tunefft_problem_get_bytes(&problem, NULL, &bytes));
-    OK(tunefft_plan_create(job.context, &problem, NULL, &job.plan));
+    const tunefft_plan_options options = {.struct_size = sizeof options, .recipe = recipe};
+    const tunefft_status status = tunefft_plan_create(job.context, &problem, &options, &job.plan);
+    SKIP_UNLESS(!recipe || status != TUNEFFT_ERROR_UNSUPPORTED, "the GPU lacks chains or clusters");
+    OK(status);
     job.in_place = problem.placement == TUNEFFT_IN_PLACE;
     job.bytes = bytes;
     float *data = malloc(bytes);
@@ -138,7 +173,7 @@ START_TEST(eight_threads_on_their_own_streams_get_opencls_bits)
 {
     pthread_t threads[THREADS];
     bool is_right[THREADS] = {false};
-    begin(problems[_i]);
+    begin(problems[_i].text, problems[_i].recipe);
     for (int i = 0; i < THREADS; i++) {
         CUDA(pthread_create(&threads[i], NULL, work_on_own_stream, &is_right[i]));
     }
@@ -146,7 +181,7 @@ START_TEST(eight_threads_on_their_own_streams_get_opencls_bits)
         pthread_join(threads[i], NULL);
     }
     for (int i = 0; i < THREADS; i++) {
-        ck_assert_msg(is_right[i], "%s is wrong in thread %d", problems[_i], i);
+        ck_assert_msg(is_right[i], "%s is wrong in thread %d", problems[_i].text, i);
     }
     end();
 }
@@ -160,7 +195,7 @@ START_TEST(a_replayed_graph_gets_opencls_bits)
     cudaGraphExec_t replayable = NULL;
     void *inside = NULL;
     void *output = NULL;
-    begin(problems[_i]);
+    begin(problems[_i].text, problems[_i].recipe);
     CUDA(cudaMalloc(&output, job.bytes));
     CUDA(cudaStreamCreate(&stream));
     CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
@@ -173,7 +208,7 @@ START_TEST(a_replayed_graph_gets_opencls_bits)
     for (int i = 0; i < 3; i++) {
         CUDA(cudaMemsetAsync(output, 0xFF, job.bytes, stream));
         CUDA(cudaGraphLaunch(replayable, stream));
-        ck_assert_msg(has_expected_bits(stream, output), "replay %d of %s", i, problems[_i]);
+        ck_assert_msg(has_expected_bits(stream, output), "replay %d of %s", i, problems[_i].text);
     }
     CUDA(cudaGraphExecDestroy(replayable));
     CUDA(cudaGraphDestroy(graph));
@@ -186,7 +221,7 @@ END_TEST
 START_TEST(every_kind_of_memory_will_do)
 {
     char *memory = NULL;
-    begin(problems[2]);
+    begin(problems[2].text, problems[2].recipe);
     CUDA(cudaMalloc((void **)&memory, 3 * job.bytes));
     MUST_WORK_IN(cudaStreamPerThread, memory + job.bytes + 8);
     CUDA(cudaFree(memory));
@@ -211,7 +246,7 @@ START_TEST(an_array_may_span_several_mappings)
                                       .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
     const CUmemAccessDesc access = {kind.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     char *start = NULL;
-    begin(problems[0]);
+    begin(problems[0].text, problems[0].recipe);
     CUDA(DRIVER(cuMemAddressReserve)((CUdeviceptr *)&start, (size_t)PIECES * PIECE, 0, 0, 0));
     for (size_t i = 0; i < PIECES; i++) {
         CUmemGenericAllocationHandle piece = 0;
@@ -236,7 +271,7 @@ START_TEST(bad_pointers_are_refused_and_spoil_nothing)
 {
     char *memory = NULL;
     int reaches_host = 0;
-    begin(problems[0]);
+    begin(problems[0].text, problems[0].recipe);
     CUDA(cudaMallocAsync((void **)&memory, job.bytes, NULL));
     must_refuse(NULL, memory + 8, "too small");
     CUDA(cudaFreeAsync(memory, NULL));
@@ -261,7 +296,7 @@ START_TEST(it_works_in_the_callers_context_and_leaves_that_current)
     cudaStream_t foreign = NULL;
     void *output = NULL;
     int (*create)(CUcontext *, unsigned, int) = NULL;
-    begin(problems[0]);
+    begin(problems[0].text, problems[0].recipe);
     CUDA(cudaMalloc(&output, job.bytes));
     *(void **)&create = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuCtxCreate_v2");
     CUDA(create(&own, 0, 0));
@@ -272,7 +307,7 @@ START_TEST(it_works_in_the_callers_context_and_leaves_that_current)
     tunefft_context_destroy(job.context);
     free(job.expected);
 
-    begin("c2c-f32-1001-b64");
+    begin("c2c-f32-1001-b64", NULL);
     CUDA(cudaMalloc(&output, job.bytes));
     MUST_WORK_IN(foreign, output);
     CUDA(DRIVER(cuCtxGetCurrent)(&current));

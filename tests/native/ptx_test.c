@@ -31,7 +31,8 @@ static char *edit(const char *ptx, uint32_t wanted_bytes)
 {
     char *edited = NULL;
     uint32_t bytes = 1;
-    ck_assert_msg(tf_edit_ptx(ptx, &edited, &bytes) == TUNEFFT_OK, "%s", tunefft_last_error());
+    ck_assert_msg(tf_edit_ptx(ptx, false, &edited, &bytes) == TUNEFFT_OK, "%s",
+                  tunefft_last_error());
     ck_assert_uint_eq(bytes, wanted_bytes);
     ck_assert(!strstr(edited, "%envreg") && !strstr(edited, ".metadata"));
     return edited;
@@ -81,7 +82,8 @@ static const char *const strange[] = {"",
 START_TEST(text_that_is_not_known_is_refused)
 {
     char *edited = NULL;
-    ck_assert_int_eq(tf_edit_ptx(strange[_i], &edited, &(uint32_t){0}), TUNEFFT_ERROR_UNSUPPORTED);
+    ck_assert_int_eq(tf_edit_ptx(strange[_i], false, &edited, &(uint32_t){0}),
+                     TUNEFFT_ERROR_UNSUPPORTED);
     ck_assert_ptr_nonnull(strstr(tunefft_last_error(), "cannot adapt"));
 }
 END_TEST

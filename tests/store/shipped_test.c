@@ -14,16 +14,30 @@ START_TEST(family_is_the_whole_file_name)
 }
 END_TEST
 
+START_TEST(a_row_of_another_interface_counts_only_there)
+{
+    static const char both[] =
+        HEAD "Acme\tCard (CUDA)\t1\t" PROBLEM "\t3\tstaged:1024\t1\tmeasured\n" WINNER_ROW "\n";
+    tf_winner winner;
+    ck_assert(tf_shipped_table_winner(both, "CUDA", PROBLEM, 3, &winner));
+    ck_assert_str_eq(winner.recipe, "staged:1024");
+    ck_assert(tf_shipped_table_winner(both, "HIP", PROBLEM, 3, &winner));
+    ck_assert_str_eq(winner.recipe, RECIPE);
+    ck_assert(tf_shipped_table_winner(both, NULL, PROBLEM, 3, &winner));
+    ck_assert_str_eq(winner.recipe, RECIPE);
+}
+END_TEST
+
 START_TEST(rows_match_by_subject_and_batch_class)
 {
     tf_winner winner;
-    ck_assert(tf_shipped_table_winner(table, PROBLEM, 3, &winner));
+    ck_assert(tf_shipped_table_winner(table, NULL, PROBLEM, 3, &winner));
     ck_assert_str_eq(winner.recipe, RECIPE);
     ck_assert_uint_eq(winner.time_ns, 1500);
     ck_assert_int_eq(winner.depth, TF_SEARCH_MEASURED);
-    ck_assert(!tf_shipped_table_winner(table, PROBLEM, 4, &winner));
-    ck_assert(!tf_shipped_table_winner(table, "c2c-f32-10", 3, &winner));
-    ck_assert(!tf_shipped_table_winner(table, "local_bytes", 0, &winner));
+    ck_assert(!tf_shipped_table_winner(table, NULL, PROBLEM, 4, &winner));
+    ck_assert(!tf_shipped_table_winner(table, NULL, "c2c-f32-10", 3, &winner));
+    ck_assert(!tf_shipped_table_winner(table, NULL, "local_bytes", 0, &winner));
 
     uint64_t limit = 0;
     ck_assert(tf_shipped_table_limit(table, "local_bytes", NULL, &limit));
@@ -71,6 +85,7 @@ END_TEST
 void add_shipped_tests(TCase *tests)
 {
     tcase_add_test(tests, family_is_the_whole_file_name);
+    tcase_add_test(tests, a_row_of_another_interface_counts_only_there);
     tcase_add_test(tests, rows_match_by_subject_and_batch_class);
     tcase_add_test(tests, family_without_a_table_finds_nothing);
     tcase_add_test(tests, every_shipped_table_is_valid);

@@ -6,7 +6,7 @@ target_link_libraries(tunefft_test_harness PUBLIC tunefft_test_support tunefft t
 target_compile_options(tunefft_test_harness
                        PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
 
-set(suites chains checker complex empty_batch general interface layouts lifetime properties queues
+set(suites chains checker complex empty_batch general interface joins layouts lifetime properties queues
            ragged random real refusals scratch struct_size threads)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(APPEND suites inline_driver limited_device locale process)

@@ -74,6 +74,26 @@ START_TEST(gpu_chains_are_right)
 }
 END_TEST
 
+/* On a queue in order, each launch clears the counters of the one before, which may have had more.
+ * On another queue a long chain has them cleared by a command, and a short one needs none. */
+START_TEST(gpu_chains_find_their_counters_clear_on_any_queue)
+{
+    static const chained_case rows[] = {
+        {"c2c-f64-1024-b99-inplace", "split:32x32 [gpu r8.4 w32 t8] [gpu r8.4 w32 t8 chained]"},
+        {"c2c-f32-8x8-b2", "direct:8+direct:8 [gpu r8 w8 t4] [gpu r8 w8 t2 chained]"}};
+    cl_command_queue queue = create_queue(shared_opencl_context(), _i == 1);
+    const transform_case tests[] = {case_of(&rows[0]), case_of(&rows[1])};
+    tunefft_plan *plans[] = {plan_gpu_chain(&tests[0]), plan_gpu_chain(&tests[1])};
+    for (int turn = 0; turn < 4; turn++) {
+        assert_passed(verify_plan(plans[turn % 3 > 0], queue, &tests[turn % 3 > 0]));
+    }
+    ck_assert_uint_eq(must_get_info(plans[1], TUNEFFT_FORWARD).scratch_bytes, 0);
+    tunefft_plan_destroy(plans[0]);
+    tunefft_plan_destroy(plans[1]);
+    clReleaseCommandQueue(queue);
+}
+END_TEST
+
 START_TEST(cpu_chains_are_right)
 {
     transform_case test = case_of(&cpu_cases[_i]);
@@ -147,6 +167,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, gpu_chains_are_right, 0, COUNT(gpu_cases));
+    tcase_add_loop_test(tests, gpu_chains_find_their_counters_clear_on_any_queue, 0, 2);
     if (!is_simulated()) {
         tcase_add_loop_test(tests, cpu_chains_are_right, 0, COUNT(cpu_cases));
         tcase_add_test(tests, chains_on_several_busy_queues_do_not_block_each_other);

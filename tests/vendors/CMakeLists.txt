@@ -52,6 +52,8 @@ add_simulation(kernels-small test-vendors-kernels ${small_device})
 add_simulation(kernels-as-cpu test-vendors-kernels)
 set_property(TEST simulated-kernels-as-cpu APPEND PROPERTY ENVIRONMENT TUNEFFT_TEST_AS_CPU=1)
 add_simulation(chains test-vendors-chains --groups-wait ${small_device})
+add_simulation(joins test-transforms-joins --local-mem-size 65536)
+set_property(TEST simulated-joins APPEND PROPERTY ENVIRONMENT TUNEFFT_TEST_SIMULATED=1)
 add_simulation(snippets test-fusion-snippet --local-mem-size 16384 --max-wgsize 128)
 add_simulation(probe test-vendors-probe --uninitialized)
 

@@ -20,6 +20,7 @@ const char *tf_shipped_table(const tf_embedded_file *tables, const char *family)
 typedef struct row_query {
     const char *subject;
     const char *driver;
+    const char *interface;
     int batch_class;
     tf_winner *winner; /* Either this or `limit` is wanted. */
     uint64_t *limit;
@@ -34,7 +35,12 @@ static tunefft_status match_row(const tf_table_row *row, void *data)
          strncmp(row->driver, query->driver, strcspn(row->driver, ".") + 1) != 0)) {
         return TUNEFFT_OK;
     }
-    if (query->winner && row->recipe && row->batch_class == query->batch_class) {
+    /* A row of the caller's interface comes before one of OpenCL's, and no other will do. */
+    const char *bracket = strrchr(row->device, '(');
+    const bool is_own = query->interface && bracket && strstr(bracket, query->interface);
+    const bool is_plain = !bracket || !(strstr(bracket, "CUDA") || strstr(bracket, "HIP"));
+    if (query->winner && row->recipe && row->batch_class == query->batch_class &&
+        (is_own || (is_plain && !query->found))) {
         snprintf(query->winner->recipe, sizeof query->winner->recipe, "%s", row->recipe);
         query->winner->time_ns = row->time_ns;
         query->winner->depth = row->depth;
@@ -53,11 +59,13 @@ static bool find(const char *table, row_query query)
            tf_table_read(table, strlen(table), match_row, &query) == TUNEFFT_OK && query.found;
 }
 
-bool tf_shipped_table_winner(const char *table, const char *problem, int batch_class,
-                             tf_winner *winner)
+bool tf_shipped_table_winner(const char *table, const char *interface, const char *problem,
+                             int batch_class, tf_winner *winner)
 {
-    return find(table,
-                (row_query){.subject = problem, .batch_class = batch_class, .winner = winner});
+    return find(table, (row_query){.subject = problem,
+                                   .interface = interface,
+                                   .batch_class = batch_class,
+                                   .winner = winner});
 }
 
 bool tf_shipped_table_limit(const char *table, const char *name, const char *driver,

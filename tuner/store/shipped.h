@@ -12,8 +12,8 @@ const char *tf_shipped_table(const tf_embedded_file *tables, const char *family)
 
 /* Look-ups that ignore which device a row was measured on. `table` may be NULL. store.h
  * describes `driver`. */
-bool tf_shipped_table_winner(const char *table, const char *problem, int batch_class,
-                             tf_winner *winner);
+bool tf_shipped_table_winner(const char *table, const char *interface, const char *problem,
+                             int batch_class, tf_winner *winner);
 bool tf_shipped_table_limit(const char *table, const char *name, const char *driver,
                             uint64_t *value);
 

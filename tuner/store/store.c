@@ -19,7 +19,7 @@ struct tf_store {
     char *vendor;
     char *name;
     char *bare_name; /* Without the interface if there is one, and else without the product. */
-    bool has_interface;
+    const char *interface;
     char *driver;
     const char *shipped_table;
     tf_log log;
@@ -45,7 +45,7 @@ tunefft_status tf_store_create(const tf_store_device *device, const tf_log *log,
     if (device->product && *device->product) {
         tf_text_add(&name, " (%s)", device->product);
     }
-    created->has_interface = device->interface;
+    created->interface = device->interface;
     created->bare_name = strdup(device->interface && !name.failed ? name.data : device->name);
     if (device->interface) {
         tf_text_add(&name, " (%s)", device->interface);
@@ -144,7 +144,7 @@ static void read_file(tf_store *store, uint64_t revision)
     tf_database database;
     tf_database_begin(&database, &tf_tuning_format, store->path, TF_DATABASE_READ);
     const bool had_memory = (strcmp(bare.name, device.name) == 0 ||
-                             read_rows(&database, &bare, store->has_interface, &rows)) &&
+                             read_rows(&database, &bare, store->interface != NULL, &rows)) &&
                             read_rows(&database, &device, false, &rows);
     store->is_read = (finish(store, &database) || database.damaged) && had_memory;
     store->revision = revision;
@@ -235,7 +235,8 @@ bool tf_store_save_winner(tf_store *store, const char *problem, int batch_class,
 bool tf_shipped_find_winner(tf_store *store, const char *problem, int batch_class,
                             tf_winner *winner)
 {
-    return tf_shipped_table_winner(store->shipped_table, problem, batch_class, winner);
+    return tf_shipped_table_winner(store->shipped_table, store->interface, problem, batch_class,
+                                   winner);
 }
 
 bool tf_store_find_limit(tf_store *store, const char *name, uint64_t *value)

@@ -2,6 +2,7 @@
 #include "tuner/verify/testbed.h"
 
 #include "base/numbers.h"
+#include "runtime/counters.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -159,6 +160,7 @@ void tf_testbed_close(tf_testbed *testbed)
     tf_reference_free(&testbed->reference);
     runtime->launcher->unload(runtime, &testbed->kernels[TF_INPUT]);
     runtime->launcher->unload(runtime, &testbed->kernels[TF_OUTPUT]);
+    tf_counters_forget(&testbed->queue);
     runtime->launcher->close_queue(&testbed->queue);
 }
 

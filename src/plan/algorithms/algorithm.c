@@ -3,10 +3,12 @@
 
 #include "base/numbers.h"
 
-extern const tf_algorithm tf_direct, tf_split, tf_bluestein, tf_rader, tf_staged, tf_convolve;
+extern const tf_algorithm tf_direct, tf_split, tf_bluestein, tf_rader, tf_staged, tf_convolve,
+    tf_shared, tf_shared_apart;
 
-const tf_algorithm *const tf_algorithms[] = {&tf_direct, &tf_split,    &tf_bluestein, &tf_rader,
-                                             &tf_staged, &tf_convolve, NULL};
+const tf_algorithm *const tf_algorithms[] = {&tf_direct, &tf_split,        &tf_bluestein,
+                                             &tf_rader,  &tf_staged,       &tf_convolve,
+                                             &tf_shared, &tf_shared_apart, NULL};
 
 uint64_t tf_step_product(const tf_step *step, int first, int end)
 {
@@ -19,7 +21,7 @@ uint64_t tf_step_product(const tf_step *step, int first, int end)
 
 int tf_step_axis_count(const tf_step *step)
 {
-    return step->algorithm->fuses_axes ? step->count : 1;
+    return step->algorithm->fuses_axes ? step->count - step->algorithm->splits_an_axis : 1;
 }
 
 bool tf_step_has_factors(const tf_step *step, int count)

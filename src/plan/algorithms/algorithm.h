@@ -21,6 +21,7 @@ typedef struct tf_algorithm {
     tf_pass_adder add_passes;
 
     bool fuses_axes;          /* Each length of a step is an axis. Otherwise a step has one. */
+    bool splits_an_axis;      /* Or else two of them are the factors of one. */
     bool convolves;           /* It takes the jobs that convolve, and no others. */
     bool is_staged;           /* It is the staged family's. */
     bool keeps_scratch_small; /* It should not take more scratch than the size of the data. */
@@ -53,6 +54,10 @@ bool tf_add_paired_passes(const tf_shape *job, const tf_step *step, tf_pass_adde
  * The middle pass has the job's method, and the first and the last have `ends`, by tf_end. */
 bool tf_add_convolution_passes(const tf_shape *job, const tf_step *step,
                                const tf_method *const *ends, tf_shapes *passes);
+
+/* Whether Rader's algorithm takes this length in one pass, and makes a complex or real pass so. */
+bool tf_rader_applies(uint64_t prime);
+void tf_use_rader(tf_shape *pass);
 
 /* Whether the step has at least this many factors, and none is 1. */
 bool tf_step_has_factors(const tf_step *step, int count);

@@ -4,7 +4,13 @@
  * With one factor it is a single kernel, and with more it has the passes of convolve.c. The padding
  * is never read from the input or written to the output.
  *
- * An even real length is a complex one of half the length, and needs only M >= N - 2. */
+ * An even real length is a complex one of half the length, and needs only M >= N - 2. Any other
+ * real one has N / 2 + 1 bins, and needs M >= N + N / 2. With c(k) = exp(-pi i k^2 / N) and any s,
+ *
+ *     exp(-2 pi i n k / N) = c(n - s) conj c(k - n + s) c(k + s) conj c(s),
+ *
+ * and s is chosen to centre the lags k - n + s on 0, so that the filter is the even one, shifted.
+ * The inverse doubles the bins that have a mirror image, and keeps the real part of the sum. */
 #include "base/chirp.h"
 #include "base/numbers.h"
 #include "plan/algorithms/algorithm.h"
@@ -35,9 +41,26 @@ static bool pairs_reals(const tf_shape *job, bool in_one_pass)
            (in_one_pass || tf_shape_can_work_in_output(job));
 }
 
-static uint64_t min_padded_length(uint64_t length)
+static uint64_t symmetric_length(uint64_t length)
 {
     return tf_max(2 * length - 2, 2);
+}
+
+static uint64_t min_padded_length(const tf_shape *job, bool in_one_pass)
+{
+    const uint64_t length = job->axes[0].length;
+    return pairs_reals(job, in_one_pass)       ? symmetric_length(length / 2)
+           : job->kind != TF_C2C && length > 4 ? length + length / 2
+                                               : symmetric_length(length);
+}
+
+static void promote_reals(tf_shape *job, uint64_t padded)
+{
+    const uint64_t length = job->axes[0].length;
+    const int64_t shift =
+        padded < symmetric_length(length) ? (int64_t)(length - 1 - length / 2) / 2 : 0;
+    job->chirp_shift = job->kind == TF_C2R ? -shift : shift;
+    tf_shape_promote_reals(job);
 }
 
 static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_step *steps)
@@ -48,7 +71,7 @@ static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_
     }
     int count = 0;
     double beyond = 0;
-    uint64_t least = min_padded_length(pairs_reals(job, true) ? length / 2 : length);
+    uint64_t least = min_padded_length(job, true);
     while (count < 3 * choices) {
         const uint64_t padded = tf_next_padded_length(least, max_points, &beyond);
         if (padded == 0) {
@@ -58,7 +81,7 @@ static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_
     }
     /* Several passes are the fallback, and can win where one pass only just fits. */
     beyond = 0;
-    least = min_padded_length(pairs_reals(job, false) ? length / 2 : length);
+    least = min_padded_length(job, false);
     for (int i = 0; i < choices && least > max_points / 8; i++) {
         const uint64_t padded = tf_next_padded_length(least, UINT64_MAX, &beyond);
         count +=
@@ -73,35 +96,36 @@ static bool add_single_pass(const tf_shape *job, uint64_t padded, tf_shapes *pas
     if (pairs_reals(job, true)) {
         tf_shape_pair_reals(&pass);
     } else {
-        tf_shape_promote_reals(&pass);
+        promote_reals(&pass, padded);
     }
     pass.method = &whole;
     pass.chirp_length = pass.axes[0].length;
     pass.padded_length = padded;
-    return padded >= min_padded_length(pass.chirp_length) && tf_shapes_add(passes, &pass);
+    return tf_shapes_add(passes, &pass);
 }
 
 static bool add_several_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
 {
     static const tf_method *const ends[] = {&chirp_in, &chirp_out};
     tf_shape complex_job = *job;
-    tf_shape_promote_reals(&complex_job);
+    promote_reals(&complex_job, tf_step_product(step, 0, step->count));
     complex_job.chirp_length = job->axes[0].length;
     complex_job.padded_length = tf_step_product(step, 0, step->count);
     complex_job.method = &middle;
     complex_job.filter.step = 1;
-    for (tf_side *side = complex_job.sides; side < complex_job.sides + 2; side++) {
-        side->bound = side->bound ? side->bound : complex_job.chirp_length;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        tf_side *side = &complex_job.sides[end];
+        side->bound = side->bound ? side->bound : tf_shape_chirp_points(&complex_job, end);
     }
-    return complex_job.padded_length >= min_padded_length(complex_job.chirp_length) &&
-           tf_add_convolution_passes(&complex_job, step, ends, passes);
+    return tf_add_convolution_passes(&complex_job, step, ends, passes);
 }
 
 static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
 {
     const uint64_t padded = tf_step_product(step, 0, step->count);
-    const bool valid =
-        tf_step_has_factors(step, 1) && padded <= tf_max(8 * job->axes[0].length, TF_MAX_RADIX);
+    const bool valid = tf_step_has_factors(step, 1) &&
+                       padded >= min_padded_length(job, step->count == 1) &&
+                       padded <= tf_max(8 * job->axes[0].length, TF_MAX_RADIX);
     if (!valid || step->count == 1) {
         return valid && add_single_pass(job, padded, passes);
     }

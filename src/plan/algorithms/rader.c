@@ -55,38 +55,39 @@ static const tf_method method = {"rader",
                                  .convolves = true,
                                  .make_filter = make_filter};
 
-static tf_shape pass_for(const tf_shape *job)
+void tf_use_rader(tf_shape *pass)
 {
-    tf_shape pass = *job;
-    if (job->kind != TF_C2C && job->axes[0].length % 2 == 0) {
-        tf_shape_pair_reals(&pass);
+    if (pass->kind != TF_C2C && pass->axes[0].length % 2 == 0) {
+        tf_shape_pair_reals(pass);
     } else {
-        tf_shape_promote_reals(&pass);
+        tf_shape_promote_reals(pass);
     }
-    pass.method = &method;
-    pass.padded_length = pass.axes[0].length - 1;
-    return pass;
+    pass->method = &method;
+    pass->padded_length = pass->axes[0].length - 1;
 }
 
-static bool applies(uint64_t length)
+bool tf_rader_applies(uint64_t prime)
 {
-    return length >= MIN_PRIME && length <= MAX_PRIME &&
-           tf_is_smooth(length - 1, TF_MAX_PRIME_RADIX) && tf_smallest_factor(length) == length;
+    return prime >= MIN_PRIME && prime <= MAX_PRIME &&
+           tf_is_smooth(prime - 1, TF_MAX_PRIME_RADIX) && tf_smallest_factor(prime) == prime;
 }
 
 static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_step *steps)
 {
     (void)choices;
-    const uint64_t prime = pass_for(job).axes[0].length;
+    tf_shape pass = *job;
+    tf_use_rader(&pass);
     steps[0] = (tf_step){.count = 1, .lengths = {job->axes[0].length}};
-    return job->rank == 1 && prime <= max_points && applies(prime);
+    return job->rank == 1 && pass.axes[0].length <= max_points &&
+           tf_rader_applies(pass.axes[0].length);
 }
 
 static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
 {
-    const tf_shape pass = pass_for(job);
+    tf_shape pass = *job;
+    tf_use_rader(&pass);
     return step->count == 1 && step->lengths[0] == job->axes[0].length &&
-           applies(pass.axes[0].length) && tf_shapes_add(passes, &pass);
+           tf_rader_applies(pass.axes[0].length) && tf_shapes_add(passes, &pass);
 }
 
 const tf_algorithm tf_rader = {"rader", list_steps, .add_passes = add_passes};

@@ -8,6 +8,9 @@
  * is the part of k that is already known. The first pass also moves each later digit ni to where ki
  * belongs. So nothing is ever transposed on its own, and all other passes work in place.
  *
+ * The first pass has no twist, so its factor may be a prime that is too large for a butterfly. That
+ * pass then uses Rader's algorithm.
+ *
  * With real input, k1 and N1 - k1 give conjugate results, so only half of k1 is kept; the last pass
  * files each value under k or under N - k. The inverse runs the same passes backwards.
  *
@@ -20,14 +23,44 @@
 /* Below this, one pass always wins, however the data lies. */
 enum { MIN_WORTHWHILE_LENGTH = 256 };
 
+/* Those with a large prime as their first factor. */
+static int list_with_prime(uint64_t length, uint64_t max_points, tf_step *steps)
+{
+    uint64_t prime = length;
+    for (uint64_t factor = 2; factor <= TF_MAX_PRIME_RADIX; factor++) {
+        while (prime % factor == 0) {
+            prime /= factor;
+        }
+    }
+    const uint64_t rest = length / prime;
+    if (rest == 1 || prime > max_points || !tf_rader_applies(prime)) {
+        return 0;
+    }
+    int count = rest > max_points / 8 ? tf_balanced_splits(rest, max_points, 1, steps) : 0;
+    while (count > 0 && steps[count - 1].count == TF_MAX_FACTORS) {
+        count--;
+    }
+    if (rest <= max_points) {
+        steps[count++] = (tf_step){.count = 1, .lengths = {rest}};
+    }
+    for (tf_step *step = steps; step < steps + count; step++) {
+        step->lengths[step->count++] = step->lengths[0];
+        step->lengths[0] = prime;
+    }
+    return count;
+}
+
 static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_step *steps)
 {
     const uint64_t length = job->axes[0].length;
-    if (job->rank != 1 || length < tf_min(MIN_WORTHWHILE_LENGTH, max_points / 2) ||
-        !tf_is_smooth(length, TF_MAX_PRIME_RADIX)) {
+    if (job->rank != 1 || length < tf_min(MIN_WORTHWHILE_LENGTH, max_points / 2)) {
         return 0;
     }
-    const int count = tf_balanced_splits(length, max_points, 2 * choices, steps);
+    if (!tf_is_smooth(length, TF_MAX_PRIME_RADIX)) {
+        return list_with_prime(length, max_points, steps);
+    }
+    int count = tf_balanced_splits(length, max_points, 2 * choices, steps);
+    count += length > 64 * max_points && tf_lopsided_split(length, max_points, steps + count);
     const bool can_pair = job->kind != TF_C2C && length % 2 == 0 && length >= 8;
     return count + (can_pair ? tf_balanced_splits(length / 2, max_points, 1, steps + count) : 0);
 }
@@ -41,7 +74,9 @@ static uint64_t first_digit_length(const tf_shape *job, const tf_step *step)
 /* The distance, in points, between values of digit i in the data between the passes. */
 static uint64_t middle_step(const tf_shape *job, const tf_step *step, int digit)
 {
-    return digit == 0 ? 1 : first_digit_length(job, step) * tf_step_product(step, 1, digit);
+    const uint64_t kept = first_digit_length(job, step);
+    const uint64_t row = job->kind == TF_C2C ? kept : tf_aligned_row(kept, job->precision);
+    return digit == 0 ? 1 : row * tf_step_product(step, 1, digit);
 }
 
 static tf_shape first_pass(const tf_shape *job, const tf_shape *middle, const tf_step *step)
@@ -117,6 +152,9 @@ static bool add_split(const tf_shape *job, const tf_step *step, tf_shapes *passe
                                    : later_pass(&forward, &middle, step, index);
         if (backwards) {
             tf_shape_reverse(&pass);
+        }
+        if (index == 0 && step->lengths[0] > TF_MAX_RADIX && tf_rader_applies(step->lengths[0])) {
+            tf_use_rader(&pass);
         }
         valid = tf_shapes_add(passes, &pass);
     }

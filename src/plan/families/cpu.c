@@ -48,8 +48,10 @@ static const char *arrange(tf_pass *pass)
     return NULL;
 }
 
-static const char *link_chain(tf_launch *chain, uint64_t chunk_bytes, const tf_facts *facts)
+static const char *link_chain(tf_launch *chain, tf_pass *passes, uint64_t chunk_bytes,
+                              const tf_facts *facts)
 {
+    (void)passes;
     (void)chunk_bytes;
     chain->ring_chunks = RING_PLACES_PER_UNIT * (uint32_t)tf_max(facts->units, 1);
     return NULL;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { L1_BYTES = 32 << 10, LINE_BYTES = 64, PAGE_BYTES = 4096 };
+enum { L1_BYTES = 32 << 10, LINE_BYTES = 64, PAGE_BYTES = 4096, CACHE_WAYS = 8 };
 
 /* The cycles of a tile, and the parts of them. The first two parts overlap. */
 typedef struct demand {
@@ -64,14 +64,16 @@ static double butterfly_cycles(const tf_pass *pass, const tf_facts *facts, int i
            fit->cycles_per_instruction;
 }
 
-/* Whether the runs of one side are so spaced that they all fall into the same sets of a cache. */
-static bool is_aliased(const tf_pass *pass, tf_end end)
+/* How badly the runs of one side crowd into the same sets of a cache: 1 for 128 of them. */
+static double aliasing(const tf_pass *pass, tf_end end)
 {
     const tf_shape *shape = &pass->shape;
     const bool columns = tf_shape_has_columns(shape, end);
     const tf_axis *apart = columns ? &shape->axes[shape->rank - 1] : &shape->loops[0].axis;
     const uint64_t bytes = tf_magnitude(apart->strides[end]) * tf_scalar_bytes(shape->precision);
-    return (columns || pass->slot_width > 1) && bytes % (PAGE_BYTES / 2) == 0;
+    const double crowd =
+        columns ? log2((double)tf_shape_side_points(shape, end) / CACHE_WAYS) / 4 : 1;
+    return (columns || pass->slot_width > 1) && bytes % (PAGE_BYTES / 2) == 0 ? fmax(crowd, 0) : 0;
 }
 
 static double memory_cycles(const tf_pass *pass, const tf_facts *facts)
@@ -83,7 +85,7 @@ static double memory_cycles(const tf_pass *pass, const tf_facts *facts)
         const double shortness = fit->short_runs * LINE_BYTES / tf_tile_run_bytes(pass, end);
         const double share =
             (tf_side_is_cached(pass, end) ? fit->cached : 1) * (fit->memory + shortness) +
-            fit->aliased * is_aliased(pass, end);
+            fit->aliased * aliasing(pass, end);
         bytes += tf_transform_bytes(&pass->shape, end) * share;
     }
     return bytes * pass->kernel.transforms_per_group / facts->unit_bytes_per_cycle;

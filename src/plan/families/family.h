@@ -27,8 +27,9 @@ typedef struct tf_family {
     const char *(*check_fit)(const tf_pass *pass, const tf_facts *facts);
     void (*complete)(tf_pass *pass, const tf_facts *facts);
 
-    /* Completes a chain whose chunks have these bytes, which are at least the family's own. */
-    const char *(*link)(tf_launch *chain, uint64_t chunk_bytes, const tf_facts *facts);
+    /* Completes a chain whose chunks have these bytes. A large batch has the family's own. */
+    const char *(*link)(tf_launch *chain, tf_pass *passes, uint64_t chunk_bytes,
+                        const tf_facts *facts);
     uint64_t chunk_bytes;
 
     uint64_t (*group_count)(const tf_launch *launch, const tf_facts *facts, uint64_t batch);

@@ -234,7 +234,7 @@ bool tf_find_twin_kernel(const tf_shape *shape, const tf_kernel *kernel, const t
 {
     tf_pass pass = {.shape = *shape, .kernel = *kernel};
     pass.kernel.family = tf_families[TUNEFFT_FAMILY_GENERAL];
-    pass.kernel.is_chained = false;
+    pass.kernel.is_chained = pass.kernel.is_joined = false;
     pass.kernel.lag_mib = 0;
     if ((kernel->flags & TF_SPREAD) && kernel->radix_count < TF_MAX_RADICES) {
         pass.kernel.radices[pass.kernel.radix_count++] = kernel->lanes;

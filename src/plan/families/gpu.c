@@ -6,11 +6,13 @@
 #include "plan/model/candidates.h"
 #include "plan/model/cost.h"
 
-enum { MAX_USEFUL_WORK_ITEMS = 1024, MAX_SPILLED_REGISTERS = 12 };
+enum { MAX_USEFUL_WORK_ITEMS = 1024, MAX_SPILLED_REGISTERS = 12, MAX_LAG_TURNS = 1 << 30 };
 
 /* A CPU driver keeps all that a work-group holds across its barriers on one thread's stack. That
  * limits a pass long before local memory does. */
 enum { MAX_CPU_STACK_BYTES = 1 << 20, STACK_BYTES_PER_TASK = 64, MAX_POINTS_ON_A_STACK = 16384 };
+
+static const double ring_share = 0.42; /* Of the cache. */
 
 static bool is_snippet(const tf_pass *pass)
 {
@@ -56,7 +58,7 @@ static bool overloads_items(const tf_pass *pass)
 static uint64_t cpu_stack_bytes(const tf_pass *pass)
 {
     uint64_t bytes = 0;
-    for (int i = 0; i < pass->stage_count - 1; i++) {
+    for (int i = 0; i < pass->stage_count - !tf_side_is_local(pass, TF_OUTPUT); i++) {
         const tf_stage *stage = &pass->stages[i];
         const uint64_t tasks = (uint64_t)pass->slots * stage->butterflies + pass->kernel.work_items;
         bytes += tasks * (stage->held * tf_pass_cell_bytes(pass) + STACK_BYTES_PER_TASK);
@@ -101,33 +103,49 @@ static void complete(tf_pass *pass, const tf_facts *facts)
     }
 }
 
-/* A chain has a work-group for each ticket. */
 static uint64_t group_count(const tf_launch *launch, const tf_facts *facts, uint64_t batch)
 {
     (void)facts;
     const uint64_t passes = (uint64_t)launch->pass_count;
-    const uint64_t turns = tf_launch_chunk_count(launch, batch) * launch->chunk_turns;
-    return passes == 1 ? tf_pass_tile_count(launch->passes, batch)
-                       : passes * (turns + (passes - 1) * launch->lag_turns);
+    const uint64_t chunks = tf_launch_chunk_count(launch, batch);
+    const uint64_t lag = tf_launch_is_in_sequence(launch, batch) ? 0 : launch->lag_turns;
+    return passes == 1       ? tf_pass_tile_count(launch->passes, batch)
+           : launch->cluster ? chunks * launch->cluster
+                             : passes * (chunks * launch->chunk_turns + (passes - 1) * lag);
 }
 
-static const char *link_chain(tf_launch *chain, uint64_t chunk_bytes, const tf_facts *facts)
+static const char *link_chain(tf_launch *chain, tf_pass *passes, uint64_t chunk_bytes,
+                              const tf_facts *facts)
 {
-    const tf_pass *passes = chain->passes;
     bool has_ring = false;
+    uint64_t stack_bytes = 0;
     for (int i = 0; i < chain->pass_count; i++) {
         chain->chunk_turns = (uint32_t)tf_max(chain->chunk_turns, passes[i].link.chunk_tiles);
         has_ring = has_ring || passes[i].link.ring_steps[TF_OUTPUT] != 0;
+        stack_bytes += cpu_stack_bytes(&passes[i]);
+    }
+    if (passes[1].kernel.is_joined) {
+        return facts->is_cpu && stack_bytes > MAX_CPU_STACK_BYTES
+                   ? "the joined passes hold more than a CPU's stack is sure to take"
+                   : tf_join_passes(chain, passes, facts);
     }
     const uint64_t lag_bytes = (uint64_t)passes[1].kernel.lag_mib << 20U;
-    chain->lag_turns =
-        chain->chunk_turns + (uint32_t)(lag_bytes * chain->chunk_turns / chunk_bytes);
-    const uint64_t ring_turns = has_ring ? (uint64_t)chain->pass_count * chain->lag_turns : 0;
-    chain->ring_chunks = (uint32_t)tf_divide_up(ring_turns, chain->chunk_turns);
+    chain->lag_turns = (uint32_t)tf_min(
+        chain->chunk_turns + lag_bytes * chain->chunk_turns / chunk_bytes, MAX_LAG_TURNS);
+    /* One more lag keeps the first pass from waiting, unless it pushes the ring out of the cache.
+     */
+    const uint64_t lags = (uint64_t)(chain->pass_count - 1) * chain->lag_turns;
+    const uint64_t ample = tf_min(tf_divide_up(lags + chain->lag_turns, chain->chunk_turns),
+                                  (uint64_t)(ring_share * facts->chain_cache_bytes) / chunk_bytes);
+    chain->ring_chunks =
+        has_ring ? (uint32_t)tf_max(tf_divide_up(lags, chain->chunk_turns) + 1, ample) : 0;
+    chain->cached_bytes =
+        has_ring ? chain->ring_chunks * chunk_bytes : lags * chunk_bytes / chain->chunk_turns;
     if (!facts->groups_may_wait) {
         return "the device is not known to let work-groups wait for each other";
     }
-    return group_count(chain, facts, passes->shape.batch) > INT32_MAX
+    return chain->lag_turns == MAX_LAG_TURNS ||
+                   group_count(chain, facts, passes->shape.batch) > INT32_MAX
                ? "the chain has too many tiles"
                : NULL;
 }
@@ -169,8 +187,8 @@ static void submit(tf_ranking *state)
 static void try_work_items(tf_ranking *state)
 {
     tf_pass *pass = &state->pass;
-    if (state->work_items > 0) {
-        pass->kernel.work_items = state->work_items;
+    if (state->wanted.work_items > 0) {
+        pass->kernel.work_items = state->wanted.work_items;
         submit(state);
         return;
     }
@@ -201,6 +219,11 @@ static void try_tiles(tf_ranking *state)
     static const uint32_t slot_counts[] = {1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128, 256};
     enum { FEW_POINTS = 256, AMPLE_POINTS = 8192 };
     tf_pass *pass = &state->pass;
+    if (state->wanted.transforms_per_group > 0) {
+        pass->kernel.transforms_per_group = state->wanted.transforms_per_group;
+        try_work_items(state);
+        return;
+    }
     const bool columns = has_columns(pass);
     const uint64_t available =
         is_snippet(pass) ? 1 : tf_shape_slot_count(&pass->shape, 1, pass->shape.batch);

@@ -22,6 +22,9 @@ uint32_t tf_register_limit(const tf_launch *launch, const tf_facts *facts, uint3
 /* Adds the gaps that avoid bank conflicts, as far as local memory allows. */
 void tf_pad_tile(tf_pass *pass, const tf_facts *facts);
 
+/* Lays out what joined passes hand to each other. Returns why it cannot, or NULL. */
+const char *tf_join_passes(tf_launch *launch, tf_pass *passes, const tf_facts *facts);
+
 double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts);
 const char *tf_gpu_limit(const tf_launch *launch, const tf_facts *facts);
 

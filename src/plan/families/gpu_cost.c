@@ -12,6 +12,7 @@
 enum {
     UNIT_ISSUE_WIDTH = 128, /* Work-item instructions per cycle. */
     LINE_BYTES = 128,       /* What the load-store unit serves in a cycle. */
+    UNIT_BURST = 3,         /* A unit alone can take this many times its share of the bandwidth. */
     SECTOR_BYTES = 32       /* What memory delivers at least. */
 };
 
@@ -20,6 +21,9 @@ static const double least_l1_bytes = 28e3;
 
 /* Not fitted: it only puts a kernel that spills behind those that do not. */
 static const double avoided_spill_slowdown = 4;
+
+/* Measured, since a fit sees only one launcher. */
+static const double quick_launch_share = 0.6;
 
 /* Cycles, for one tile or for all. */
 typedef struct demand {
@@ -84,7 +88,10 @@ static double access_bytes(const tf_pass *pass, const tf_facts *facts, int index
         double each = cell_bytes * (scatters                      ? fit->scattered
                                     : pass->kernel.flags & TF_PAD ? 1
                                                                   : fit->unpadded);
-        if (index == (end == TF_INPUT ? 0 : pass->stage_count - 1)) {
+        const bool is_outer = index == (end == TF_INPUT ? 0 : pass->stage_count - 1);
+        if (is_outer && tf_side_is_local(pass, end)) {
+            each = cell_bytes * (scatters ? fit->scattered : fit->exchanged);
+        } else if (is_outer) {
             each = tf_element_bytes(&pass->shape, end) *
                    (1 + (end ? fit->extra_lines_out : fit->extra_lines_in) *
                             (line_count(pass, end) - 1));
@@ -107,8 +114,11 @@ static void add_stage(const tf_pass *pass, const tf_facts *facts, const tf_occup
 
     const tf_work work = tf_stage_work(stage, kernel);
     const double slowdown = pass->shape.precision == TUNEFFT_F64 ? 0.65 * facts->f64_slowdown : 1;
+    const int exchanges = (index == 0 && tf_side_is_local(pass, TF_INPUT)) +
+                          (index == pass->stage_count - 1 && tf_side_is_local(pass, TF_OUTPUT));
     const double instructions = work.arithmetic * slowdown + work.table_loads +
-                                fit->per_value * stage->held + fit->per_butterfly +
+                                (fit->per_value + fit->per_exchanged * exchanges) * stage->held +
+                                fit->per_butterfly +
                                 (touches_memory ? fit->per_loop * pass->shape.loop_count : 0);
     tile->issue += fit->issue * items * instructions / UNIT_ISSUE_WIDTH;
     tile->access += fit->access * items * access_bytes(pass, facts, index, &work) / LINE_BYTES;
@@ -124,6 +134,9 @@ static double memory_cycles(const tf_pass *pass, const tf_facts *facts, tf_end e
 {
     const tf_gpu_constants *fit = &tf_model_of(facts)->gpu;
     const double run = tf_tile_run_bytes(pass, end);
+    if (tf_side_is_local(pass, end)) {
+        return 0;
+    }
     double waste = (end ? fit->ragged_out : fit->ragged_in) *
                    raggedness(pass, end, run, 2 * SECTOR_BYTES) * 64 / fmax(run, 32);
     /* Neighbouring tiles fetch or fill a shared sector once each. */
@@ -135,39 +148,60 @@ static double memory_cycles(const tf_pass *pass, const tf_facts *facts, tf_end e
         partial += fit->partial_writes * raggedness(pass, end, piece, SECTOR_BYTES) * SECTOR_BYTES /
                    fmax(piece, 8);
     }
-    const double share =
-        tf_side_is_cached(pass, end) ? fit->cached + fit->cached_waste * waste : 0.95 * (1 + waste);
+    const double transforms = (double)tf_shape_slot_count(&pass->shape, 1, pass->shape.batch);
+    const bool is_resident =
+        transforms * tf_transform_bytes(&pass->shape, end) < facts->chain_cache_bytes / 4.0;
+    const double share = is_resident                    ? fit->resident * (1 + waste)
+                         : tf_side_is_cached(pass, end) ? fit->cached + fit->cached_waste * waste
+                                                        : 0.95 * (1 + waste);
     return (share + partial) * tf_transform_bytes(&pass->shape, end) * pass->slots /
            facts->unit_bytes_per_cycle;
 }
 
-static demand tile_demand(const tf_pass *pass, const tf_facts *facts, const tf_occupancy *occupancy)
+static demand tile_demand(const tf_launch *launch, const tf_pass *pass, const tf_facts *facts,
+                          const tf_occupancy *occupancy)
 {
     const tf_gpu_constants *fit = &tf_model_of(facts)->gpu;
-    demand tile = {.latency =
-                       fit->tile_latency + (pass->link.chunk_slots ? fit->chain_latency : 0)};
+    const bool is_joined = tf_side_is_local(pass, TF_INPUT);
+    demand tile = {.latency = (is_joined ? 0 : fit->tile_latency) +
+                              (launch->lag_turns > 0 ? fit->chain_latency : 0)};
     for (int i = 0; i < pass->stage_count; i++) {
         add_stage(pass, facts, occupancy, i, &tile);
     }
     tile.memory = memory_cycles(pass, facts, TF_INPUT) + memory_cycles(pass, facts, TF_OUTPUT);
+    const double bytes = tf_transform_bytes(&pass->shape, TF_INPUT) * pass->slots;
+    if (is_joined && launch->cluster > 1) {
+        tile.memory +=
+            fit->remote * bytes * (1 - 1.0 / launch->cluster) / facts->unit_bytes_per_cycle;
+        tile.latency += fit->cluster_latency;
+    }
+    if (launch->lag_turns > 0 && !tf_launch_is_in_sequence(launch, pass->shape.batch)) {
+        const double fill = (double)launch->cached_bytes / fmax(facts->chain_cache_bytes, 1);
+        tile.memory += fmin(fit->crowded * fill * fill, 1) * bytes / facts->unit_bytes_per_cycle;
+    }
     tile.latency += fit->memory_share * tile.memory + fit->issue_share * tile.issue +
                     fit->access_share * tile.access;
 
     /* Each load that is under way holds a whole line of the L1 cache. */
-    const double held_bytes = tf_transform_bytes(&pass->shape, TF_INPUT) * pass->slots *
-                              fmin(line_count(pass, TF_INPUT), 3);
+    const double held_bytes = is_joined ? 0 : bytes * fmin(line_count(pass, TF_INPUT), 3);
     tile.access = hypot(tile.access, fit->load_latency * held_bytes / l1_bytes(facts, occupancy));
     return tile;
 }
 
+/* The units share the memory, so those without a tile leave their part of it to the others. */
 static demand launch_demand(const tf_launch *launch, const tf_facts *facts,
                             const tf_occupancy occupancy)
 {
     demand all = {0};
     for (const tf_pass *pass = launch->passes; pass < launch->passes + launch->pass_count; pass++) {
-        const demand tile = tile_demand(pass, facts, &occupancy);
-        const double tiles = tf_tiles_per_unit(pass, facts);
-        all.memory += tiles * tile.memory;
+        const demand tile = tile_demand(launch, pass, facts, &occupancy);
+        const uint64_t count =
+            launch->cluster ? launch->cluster * tf_launch_chunk_count(launch, pass->shape.batch)
+                            : tf_pass_tile_count(pass, pass->shape.batch);
+        const double tiles = ceil((double)count / facts->units);
+        const double full_tiles =
+            (double)tf_shape_slot_count(&pass->shape, 1, pass->shape.batch) / pass->slots;
+        all.memory += fmax(full_tiles / facts->units, tiles / UNIT_BURST) * tile.memory;
         all.issue += tiles * tile.issue;
         all.access += tiles * tile.access;
         all.latency += fmax(1, tiles / occupancy.groups) * tile.latency;
@@ -193,5 +227,8 @@ double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts)
     const double cycles = sqrt(all.memory * all.memory + all.issue * all.issue +
                                all.access * all.access + all.latency * all.latency);
     const bool is_avoided = facts->avoids_spills && occupancy.spilled_registers > 0;
-    return tf_cost_us(is_avoided ? avoided_spill_slowdown * cycles : cycles, !facts->is_cpu, facts);
+    const double least = tf_model_of(facts)->gpu.least_us * facts->megahertz *
+                         (facts->launches_quickly ? quick_launch_share : 1);
+    return tf_cost_us(hypot(least, is_avoided ? avoided_spill_slowdown * cycles : cycles),
+                      !facts->is_cpu, facts);
 }

@@ -16,14 +16,21 @@ static double stage_values(const tf_pass *pass, int index)
 {
     const tf_stage *stage = &pass->stages[index];
     const uint64_t tasks = (uint64_t)pass->slots * stage->butterflies;
-    const uint64_t rounds =
-        index == pass->stage_count - 1 ? 1 : tf_divide_up(tasks, pass->kernel.work_items);
+    const bool is_last = index == pass->stage_count - 1 && !tf_side_is_local(pass, TF_OUTPUT);
+    uint64_t rounds = is_last ? 1 : tf_divide_up(tasks, pass->kernel.work_items);
+    if (index == 0 && stage->tangles && !tf_side_is_local(pass, TF_INPUT)) {
+        rounds = tf_min(rounds, TF_TANGLED_ROUNDS);
+    }
+    /* Each round has an address of its own there. */
+    const bool exchanges = (index == 0 && tf_side_is_local(pass, TF_INPUT)) ||
+                           (index == pass->stage_count - 1 && !is_last);
     const bool has_map = stage->convolves || stage->maps[TF_INPUT] || stage->maps[TF_OUTPUT];
     /* These views load a root with each value. */
     const tf_view_kind view = pass->shape.sides[TF_INPUT].view.kind;
     const double loaded =
         index == 0 && (view == TF_VIEW_TYPE_3 || view == TF_VIEW_TYPE_4) ? 1.8 : 1.09;
-    return stage->held * (loaded * (double)rounds + 0.1 * (stage->twist != TF_TWIST_NONE) +
+    return 0.5 * exchanges * (double)rounds +
+           stage->held * (loaded * (double)rounds + 0.1 * (stage->twist != TF_TWIST_NONE) +
                           0.12 * (stage->span > 1) + 0.32 * has_map);
 }
 

@@ -17,6 +17,11 @@ typedef struct tf_ranked_kernel {
 int tf_rank_kernels(const tf_request *request, const tf_family *family, const tf_shape *shape,
                     tf_breadth breadth, tf_ranked_kernel *ranked, int room);
 
+/* The same for a pass of a chain. The kernels keep to the pattern's shape, link and family, and to
+ * its work-items, lanes and transforms per group where those are not 0. */
+int tf_rank_kernels_like(const tf_request *request, const tf_pass *pattern, tf_breadth breadth,
+                         tf_ranked_kernel *ranked, int room);
+
 typedef struct tf_ranked_recipe {
     double cost_us;
     tf_recipe recipe;
@@ -27,8 +32,8 @@ typedef struct tf_ranked_recipe {
 tunefft_status tf_rank_recipes(const tf_request *request, tf_breadth breadth,
                                tf_ranked_recipe *ranked, int room, int *count);
 
-/* Writes up to `room` variants of a recipe in which some passes are chained, cheapest first, and
- * returns how many there are. */
+/* Writes up to `room` variants of a recipe in which some passes are chained or joined, cheapest
+ * first, and returns how many there are. */
 int tf_rank_chains(const tf_request *request, const tf_ranked_recipe *base, tf_breadth breadth,
                    tf_ranked_recipe *ranked, int room);
 
@@ -50,7 +55,7 @@ int tf_list_radix_sets(uint64_t length, uint32_t comfortable, uint32_t largest, 
 
 typedef struct tf_ranking {
     const tf_facts *facts;
-    uint32_t work_items; /* The request's. */
+    tf_kernel wanted; /* The pattern's. */
     tf_breadth breadth;
     bool needs_twin; /* The request's. */
     uint32_t largest_radix;

@@ -14,7 +14,14 @@
     EACH(extra_lines_in) EACH(extra_lines_out) EACH(spill) \
     /* Memory's waste on short runs and on ragged ones, and its shares where the data is in L2. */ \
     EACH(short_writes) EACH(ragged_in) EACH(ragged_out) EACH(partial_writes) \
-    EACH(cached) EACH(cached_waste) \
+    EACH(cached) EACH(cached_waste) EACH(resident) \
+    /* What a chain loses as it fills the cache. */ \
+    EACH(crowded) \
+    /* Between joined passes: instructions for a value, a factor on its bytes through the \
+     * load-store unit, memory's share for what goes to another group, and the wait for those. */ \
+    EACH(per_exchanged) EACH(exchanged) EACH(remote) EACH(cluster_latency) \
+    /* The least time of a launch, however little it does. */ \
+    EACH(least_us) \
     /* Latency in cycles: of a load, a tile, a chained tile, a stage, an instruction, a table. */ \
     EACH(load_latency) EACH(tile_latency) EACH(chain_latency) EACH(stage_latency) \
     EACH(instruction_latency) EACH(table_latency) \

@@ -91,7 +91,10 @@ double tf_tiles_per_unit(const tf_pass *pass, const tf_facts *facts)
 
 bool tf_side_is_cached(const tf_pass *pass, tf_end end)
 {
-    return pass->link.chunk_slots && pass->link.caching[end] != TF_CACHING_STREAM;
+    const tf_caching *caching = pass->link.caching;
+    const bool is_chained =
+        caching[TF_INPUT] == TF_CACHING_STREAM || caching[TF_INPUT] == TF_CACHING_SHARED;
+    return is_chained && caching[end] != TF_CACHING_STREAM;
 }
 
 double tf_cost_us(double cycles, bool suits_device, const tf_facts *facts)

@@ -1,5 +1,6 @@
-/* Generates chained variants of a recipe. Chained kernels share their work-group size and the
- * unit's registers and local memory, so each pass's best kernel alone may not be the best here. */
+/* Generates variants of a recipe in which passes share a launch. Their kernels then also share the
+ * work-group size and the unit's registers and local memory, and joined ones need tiles that hold
+ * the same data. So each pass's best kernel alone may not be the best here. */
 #include "base/numbers.h"
 #include "plan/families/gpu.h"
 #include "plan/model/candidates.h"
@@ -7,57 +8,56 @@
 
 #include <stdlib.h>
 
-enum { KERNELS_PER_PASS = 128, MAX_MATCHES = 6 };
+enum { KERNELS_PER_PASS = 64, MAX_SIZES = 12, MAX_MATCHES = 4, SECTOR_BYTES = 32 };
 
-static const int matches_by_breadth[] = {2, 4, MAX_MATCHES};
+/* The bytes of a work-group's part of a chunk that are worth trying, if there is a choice. */
+enum { TINY_PART_BYTES = 2 << 10, SMALL_PART_BYTES = 10 << 10, LARGE_PART_BYTES = 48 << 10 };
+
+static const int sizes_by_breadth[] = {5, 8, MAX_SIZES};
+static const int matches_by_breadth[] = {2, 3, MAX_MATCHES};
 
 /* What hides the time that a tile takes: about all that a GPU has under way in one pass. */
-static const uint32_t usual_lag_mib = 10;
+static const uint32_t usual_lag_mib = 8;
 
 typedef struct linking {
     const tf_request *request;
     tf_breadth breadth;
-    const tf_schedule *schedule;
+    tf_schedule schedule;
     int first;
     int length;
+    bool joins;
     tf_ranked_recipe entry; /* The base, and the cost of its passes outside the chain. */
-    int kernel_counts[TF_MAX_CHAIN];
-    tf_ranked_kernel kernels[TF_MAX_CHAIN][KERNELS_PER_PASS];
-    tf_kernel chosen[TF_MAX_CHAIN];
+    tf_pass patterns[TF_MAX_CHAIN];
     tf_pass passes[TF_MAX_CHAIN];
     tf_ranked_recipe *ranked;
     int count;
     int room;
 } linking;
 
-static bool can_share(const tf_kernel *a, const tf_kernel *b)
-{
-    return a->work_items == b->work_items && a->lanes == b->lanes;
-}
-
 static double slices(const linking *state)
 {
-    return (double)tf_problem_batch(&state->request->problem) / (double)state->schedule->slice;
+    return (double)tf_problem_batch(&state->request->problem) / (double)state->schedule.slice;
 }
 
-static void submit(linking *state)
+static void submit(linking *state, const tf_kernel *const *chosen)
 {
     const tf_facts *facts = &state->request->facts;
     tf_ranked_recipe entry = state->entry;
     for (int i = 0; i < state->length; i++) {
         tf_kernel *kernel = &entry.recipe.kernels[state->first + i];
-        *kernel = state->chosen[i];
+        *kernel = *chosen[i];
         kernel->max_registers = 0;
         kernel->is_chained = i > 0;
-        kernel->lag_mib = i > 0 && !kernel->family->has_lanes ? usual_lag_mib : 0;
-        state->passes[i] =
-            (tf_pass){.shape = state->schedule->passes[state->first + i].shape, .kernel = *kernel};
+        kernel->is_joined = i > 0 && state->joins;
+        kernel->lag_mib = i > 0 && !state->joins && !kernel->family->has_lanes ? usual_lag_mib : 0;
+        state->passes[i] = (tf_pass){.shape = state->patterns[i].shape, .kernel = *kernel};
         if (tf_pass_list_stages(&state->passes[i]) || tf_pass_fit(&state->passes[i], facts)) {
             return;
         }
     }
     tf_launch chain;
     if (tf_launch_chain(state->passes, state->length, facts, &chain) == NULL) {
+
         state->passes->kernel.max_registers = tf_register_limit(&chain, facts, 0);
         entry.recipe.kernels[state->first] = state->passes->kernel;
         entry.cost_us += slices(state) * tf_launch_cost_us(&chain, facts);
@@ -66,100 +66,167 @@ static void submit(linking *state)
     }
 }
 
-/* Tries every combination of each pass's best few kernels that go with `model`. */
-static void try_matches(linking *state, const tf_kernel *model)
+/* Tries every combination of each pass's best few kernels with the size of `model`. */
+static void try_size(linking *state, const tf_kernel *model)
 {
-    int matches[TF_MAX_CHAIN][MAX_MATCHES] = {{0}};
+    tf_ranked_kernel matches[TF_MAX_CHAIN][MAX_MATCHES];
     int counts[TF_MAX_CHAIN] = {0};
     int combinations = 1;
-    for (int i = 0; i < state->length; i++) {
-        const int wanted = matches_by_breadth[state->breadth];
-        for (int k = 0; k < state->kernel_counts[i] && counts[i] < wanted; k++) {
-            if (can_share(&state->kernels[i][k].kernel, model)) {
-                matches[i][counts[i]++] = k;
-            }
-        }
+    for (int i = 0; i < state->length && combinations > 0; i++) {
+        state->patterns[i].kernel.work_items = model->work_items;
+        state->patterns[i].kernel.lanes = model->lanes;
+        counts[i] = tf_rank_kernels_like(state->request, &state->patterns[i], state->breadth,
+                                         matches[i], matches_by_breadth[state->breadth]);
         combinations *= counts[i];
     }
-    /* Counts through them like an odometer. */
-    int picks[TF_MAX_CHAIN] = {0};
     for (int combination = 0; combination < combinations; combination++) {
-        for (int i = 0; i < state->length; i++) {
-            state->chosen[i] = state->kernels[i][matches[i][picks[i]]].kernel;
+        const tf_kernel *chosen[TF_MAX_CHAIN] = {NULL};
+        for (int i = 0, rest = combination; i < state->length; rest /= counts[i++]) {
+            chosen[i] = &matches[i][rest % counts[i]].kernel;
         }
-        submit(state);
-        for (int i = 0; i < state->length && ++picks[i] == counts[i]; i++) {
-            picks[i] = 0;
+        submit(state, chosen);
+    }
+}
+
+/* Tries the sizes of the passes' best kernels. `transforms` are those of joined passes, or NULL. */
+static void try_sizes(linking *state, const uint64_t *transforms)
+{
+    tf_ranked_kernel kernels[TF_MAX_CHAIN][KERNELS_PER_PASS];
+    int counts[TF_MAX_CHAIN] = {0};
+    state->joins = transforms != NULL;
+    for (int i = 0; i < state->length; i++) {
+        const tf_pass *alone = &state->schedule.passes[state->first + i];
+        tf_pass *pattern = &state->patterns[i];
+        *pattern = (tf_pass){alone->shape, {alone->kernel.family}};
+        if (transforms) {
+            pattern->kernel.transforms_per_group = (uint32_t)tf_min(transforms[i], TF_MAX_GROUP);
+            pattern->link.caching[TF_INPUT] = i > 0 ? TF_CACHING_LOCAL : TF_CACHING_NORMAL;
+            pattern->link.caching[TF_OUTPUT] =
+                i < state->length - 1 ? TF_CACHING_LOCAL : TF_CACHING_NORMAL;
+        }
+        counts[i] = tf_rank_kernels_like(state->request, pattern, state->breadth, kernels[i],
+                                         KERNELS_PER_PASS);
+    }
+    const tf_kernel *tried[MAX_SIZES];
+    int count = 0;
+    for (int k = 0; k < KERNELS_PER_PASS; k++) {
+        for (int i = 0; i < state->length && count < sizes_by_breadth[state->breadth]; i++) {
+            bool is_new = k < counts[i];
+            for (int j = 0; is_new && j < count; j++) {
+                is_new = tried[j]->work_items != kernels[i][k].kernel.work_items ||
+                         tried[j]->lanes != kernels[i][k].kernel.lanes;
+            }
+            if (is_new) {
+                try_size(state, tried[count++] = &kernels[i][k].kernel);
+            }
         }
     }
 }
 
-/* A section must fit the cache several times over, and the data must not fit it anyway. */
-static bool is_worth_chaining(const linking *state)
+/* A work-group takes `count` sections, or a cluster of `groups` takes one. */
+static void try_joining(linking *state, const tf_sections *sections, const uint64_t *slots,
+                        uint64_t count, uint64_t groups)
 {
     const tf_facts *facts = &state->request->facts;
-    uint64_t bytes = 0;
-    const uint64_t sections =
-        state->schedule->slice *
-        tf_chain_sections(&state->schedule->passes[state->first], state->length, &bytes);
-    return bytes <= facts->chain_cache_bytes / (facts->is_cpu ? 1 : 5) &&
-           bytes * sections > facts->chain_cache_bytes &&
-           sections >= (facts->is_cpu ? facts->units : 1);
+    const uint64_t bytes = sections->bytes * count / groups;
+    const uint64_t chunks = sections->count * state->schedule.slice / count;
+    const bool leaves_units_idle = chunks * groups < 4 * (uint64_t)facts->units;
+    const bool is_small = bytes < (leaves_units_idle ? TINY_PART_BYTES : SMALL_PART_BYTES);
+    if (bytes > tf_usable_local_bytes(facts) || chunks == 0 ||
+        (count > 1 && bytes > LARGE_PART_BYTES) ||
+        (is_small && (groups > 1 || !leaves_units_idle))) {
+        return;
+    }
+    uint64_t transforms[TF_MAX_CHAIN];
+    for (int i = 0; i < state->length; i++) {
+        const tf_shape *shape = &state->schedule.passes[state->first + i].shape;
+        const bool has_columns = (i == 0 && tf_shape_has_columns(shape, TF_INPUT)) ||
+                                 (i > 0 && tf_shape_has_columns(shape, TF_OUTPUT));
+        const uint64_t multiple =
+            groups > 1 && has_columns ? SECTOR_BYTES / 2 / tf_scalar_bytes(shape->precision) : 1;
+        transforms[i] = tf_divide_up(slots[i] * count, groups * multiple) * multiple;
+    }
+    try_sizes(state, transforms);
 }
 
-static void try_run(linking *state, const tf_ranked_recipe *base)
+/* A section must fit the cache several times over. A CPU gains only if the data does not. */
+static bool is_worth_chaining(const linking *state, const tf_sections *sections)
 {
-    const tf_request *request = state->request;
+    const tf_facts *facts = &state->request->facts;
+    const uint64_t count = state->schedule.slice * sections->count;
+    return facts->is_cpu ? sections->bytes <= facts->chain_cache_bytes && count >= facts->units &&
+                               sections->bytes * count > facts->chain_cache_bytes
+                         : sections->bytes <= facts->chain_cache_bytes / 5;
+}
+
+static void try_run(linking *state, const tf_ranked_recipe *base, const tf_launch *launches)
+{
+    static const uint64_t clusters[] = {2, 3, 4, 6, 8, 12, 16};
+    const tf_facts *facts = &state->request->facts;
     state->entry = *base;
+    state->first = (int)(launches->passes - state->schedule.passes);
     for (int i = 0; i < state->length; i++) {
-        const tf_launch *alone = &state->schedule->launches[state->first + i];
-        state->entry.cost_us -= slices(state) * tf_launch_cost_us(alone, &request->facts);
-        state->kernel_counts[i] =
-            tf_rank_kernels(request, base->recipe.kernels[0].family, &alone->passes->shape,
-                            state->breadth, state->kernels[i], KERNELS_PER_PASS);
-    }
-    const tf_ranked_kernel *models = state->kernels[0];
-    for (int k = 0; k < state->kernel_counts[0]; k++) {
-        int earlier = 0;
-        while (!can_share(&models[earlier].kernel, &models[k].kernel)) {
-            earlier++;
+        if (launches[i].pass_count > 1) {
+            return;
         }
-        if (earlier == k) {
-            try_matches(state, &models[k].kernel);
+        state->entry.cost_us -= slices(state) * tf_launch_cost_us(&launches[i], facts);
+        state->passes[i] = *launches[i].passes;
+        state->passes[i].kernel.transforms_per_group = 0; /* For the smallest sections. */
+    }
+    const tf_sections sections = tf_find_sections(state->passes, state->length);
+    const bool has_lanes = state->passes->kernel.family->has_lanes;
+    if (sections.bytes == 0) {
+        return;
+    }
+    uint64_t slots[TF_MAX_CHAIN];
+    for (int i = 0; i < state->length; i++) {
+        slots[i] = tf_section_slots(state->passes, &sections, i, 1, 1);
+    }
+    if (has_lanes == facts->is_cpu && is_worth_chaining(state, &sections)) {
+        try_sizes(state, NULL);
+    }
+    for (uint64_t count = 1; !has_lanes && count <= TF_MAX_GROUP; count *= 2) {
+        try_joining(state, &sections, slots, count, 1);
+    }
+    for (int i = 0; !has_lanes && i < TF_COUNT(clusters) && clusters[i] <= facts->max_cluster;
+         i++) {
+        try_joining(state, &sections, slots, 1, clusters[i]);
+    }
+}
+
+/* Links one more run of passes. */
+static void try_runs(linking *state, const tf_ranked_recipe *base)
+{
+    tf_schedule *schedule = &state->schedule;
+    if (tf_plan(state->request, &base->recipe, schedule) != TUNEFFT_OK) {
+        return;
+    }
+    for (state->length = 2;
+         state->length <= TF_MAX_CHAIN && schedule->pass_count == base->recipe.kernel_count;
+         state->length++) {
+        for (int i = 0; i + state->length <= schedule->launch_count; i++) {
+            try_run(state, base, &schedule->launches[i]);
         }
     }
+    tf_schedule_free(schedule);
 }
 
 int tf_rank_chains(const tf_request *request, const tf_ranked_recipe *base, tf_breadth breadth,
                    tf_ranked_recipe *ranked, int room)
 {
-    const tf_recipe *recipe = &base->recipe;
-    tf_schedule schedule;
-    if (recipe->kernel_count < 2 || !recipe->kernels[0].family->link ||
-        recipe->kernels[0].family->has_lanes != request->facts.is_cpu ||
-        request->facts.chain_cache_bytes == 0 ||
-        tf_plan(request, recipe, &schedule) != TUNEFFT_OK) {
+    const bool can_link = base->recipe.kernel_count > 1 && base->recipe.kernels[0].family->link;
+    linking *state = can_link ? malloc(sizeof *state) : NULL;
+    if (!state) {
         return 0;
     }
-    linking *state = schedule.pass_count == recipe->kernel_count ? malloc(sizeof *state) : NULL;
-    int count = 0;
-    if (state) {
-        *state = (linking){.request = request,
-                           .breadth = breadth,
-                           .schedule = &schedule,
-                           .ranked = ranked,
-                           .room = room};
-        for (state->length = 2; state->length <= TF_MAX_CHAIN; state->length++) {
-            for (state->first = 0; state->first + state->length <= schedule.pass_count;
-                 state->first++) {
-                if (is_worth_chaining(state)) {
-                    try_run(state, base);
-                }
-            }
-        }
-        count = state->count;
+    *state = (linking){.request = request, .breadth = breadth, .ranked = ranked, .room = room};
+    tf_ranked_recipe best = *base;
+    try_runs(state, &best);
+    while (state->count > 0 && ranked[0].cost_us < best.cost_us) {
+        best = ranked[0];
+        try_runs(state, &best);
     }
+    const int count = state->count;
     free(state);
-    tf_schedule_free(&schedule);
     return count;
 }

@@ -116,6 +116,9 @@ static void try_radices(tf_ranking *state, int axis, int used)
 void tf_ranking_try_radices(tf_ranking *state, uint32_t lanes, unsigned flags)
 {
     tf_kernel *kernel = &state->pass.kernel;
+    if (state->wanted.lanes > 0 && lanes != state->wanted.lanes) {
+        return;
+    }
     flags |= tf_shape_needs_relay_in(&state->pass.shape) && !kernel->family->is_general
                  ? TF_RELAY_IN
                  : 0;
@@ -124,17 +127,25 @@ void tf_ranking_try_radices(tf_ranking *state, uint32_t lanes, unsigned flags)
     try_radices(state, 0, 0);
 }
 
-int tf_rank_kernels(const tf_request *request, const tf_family *family, const tf_shape *shape,
-                    tf_breadth breadth, tf_ranked_kernel *ranked, int room)
+int tf_rank_kernels_like(const tf_request *request, const tf_pass *pattern, tf_breadth breadth,
+                         tf_ranked_kernel *ranked, int room)
 {
+    const tf_family *family = pattern->kernel.family;
     tf_ranking state = {&request->facts,
-                        request->work_items,
+                        pattern->kernel,
                         breadth,
                         request->needs_twin,
                         request->needs_twin ? TF_MAX_GENERAL_RADIX : TF_MAX_RADIX,
-                        .pass = {.shape = *shape, .kernel.family = family},
+                        .pass = {pattern->shape, {family}, .link = pattern->link},
                         .ranked = ranked,
                         .room = room};
     family->list_kernels(&state);
     return state.count;
+}
+
+int tf_rank_kernels(const tf_request *request, const tf_family *family, const tf_shape *shape,
+                    tf_breadth breadth, tf_ranked_kernel *ranked, int room)
+{
+    const tf_pass pattern = {*shape, {family, .work_items = request->work_items}};
+    return tf_rank_kernels_like(request, &pattern, breadth, ranked, room);
 }

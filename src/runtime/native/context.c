@@ -12,7 +12,7 @@
 const tf_driver tf_cuda = {
     "CUDA",
     {"libcuda.so.1"},
-    {TF_ENTRY_POINTS(CUDA_NAME)},
+    {TF_ENTRY_POINTS(CUDA_NAME) TF_NEWER_ENTRY_POINTS(CUDA_NAME)},
     .pageable_attribute = 88,
     .platform = "NVIDIA",
     .advice = "Register it with `mkdir -p /etc/OpenCL/vendors && echo libnvidia-opencl.so.1 > "
@@ -85,6 +85,7 @@ static tunefft_status open_driver(tf_native *state)
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "%s's driver is too old: it lacks %s",
                        driver->name, missing);
     }
+    TF_NEWER_ENTRY_POINTS(FIND)
     return status_of(state, state->call.init(0), driver->names.init) == TUNEFFT_OK
                ? TUNEFFT_OK
                : TUNEFFT_ERROR_NO_DEVICE;
@@ -176,6 +177,15 @@ tunefft_status tf_native_open(const tf_driver *driver, int device,
     report.info.max_buffer_bytes = report.info.memory_bytes;
     tf_runtime_describe(&report, tf_log_open(options->log, options->log_user_data), runtime);
     runtime->interface = driver->name;
+    runtime->facts.launches_quickly = true;
+    int version = 0;
+    /* Since Hopper and CUDA 12.3, both also work in a graph. */
+    if (state->call.launch_with && state->call.get_version &&
+        state->call.get_version(&version) == 0 && version >= 12030 && runtime->facts.has_ptx &&
+        report.nvidia_major >= 9) {
+        state->overlaps_launches = true;
+        runtime->facts.max_cluster = report.nvidia_major <= 10 ? 16 : 8;
+    }
     TF_TRY(create_pool(state));
     return tf_binary_cache_open(runtime, options->kernel_cache_folder, &state->disk);
 }

@@ -22,6 +22,18 @@ static void close_queue(tf_queue *queue)
     }
 }
 
+static uint64_t name_queue(const tf_queue *queue)
+{
+    const tf_native *state = queue->runtime->state;
+    int is_capturing = 0;
+    uint64_t number = 0;
+    const bool is_known =
+        state->call.get_stream_number &&
+        TF_NATIVE(state, is_capturing, queue->handle, &is_capturing) == TUNEFFT_OK &&
+        !is_capturing && TF_NATIVE(state, get_stream_number, queue->handle, &number) == TUNEFFT_OK;
+    return is_known ? number + 1 : 0;
+}
+
 static tunefft_status finish(tf_queue *queue)
 {
     return CALL(queue->runtime, finish_stream, queue->handle);
@@ -61,6 +73,18 @@ static tunefft_status launch(tf_queue *queue, void *kernel, size_t groups, size_
     void *values[TF_MAX_CHAIN * TF_PARAMETER_COUNT];
     for (int i = 0; i < count; i++) {
         values[i] = (void *)arguments[i].value; /* A tf_memory starts with its pointer. */
+    }
+    if (loaded->cluster > 1 || loaded->starts_early) {
+        enum { CLUSTER_SIZE = 4, EARLY_START = 6 };
+        const tf_launch_attribute attributes[] = {{EARLY_START, {loaded->starts_early}},
+                                                  {CLUSTER_SIZE, {loaded->cluster, 1, 1}}};
+        const tf_launch_settings settings = {{(unsigned)groups, 1, 1},
+                                             {(unsigned)work_items, 1, 1},
+                                             loaded->dynamic_bytes,
+                                             queue->handle,
+                                             attributes,
+                                             loaded->cluster > 1 ? 2 : 1};
+        return CALL(queue->runtime, launch_with, &settings, loaded->function, values, NULL);
     }
     return CALL(queue->runtime, launch, loaded->function, (unsigned)groups, 1, 1,
                 (unsigned)work_items, 1, 1, loaded->dynamic_bytes, queue->handle, values, NULL);
@@ -197,6 +221,8 @@ const tf_launcher tf_native_launcher = {tf_native_close,
                                         forget,
                                         open_queue,
                                         close_queue,
+                                        name_queue,
+                                        NULL,
                                         check_queue,
                                         locate,
                                         launch,

@@ -54,6 +54,12 @@
     X(is_capturing, "cuStreamIsCapturing", "hipStreamIsCapturing", void *, int *) \
     X(query_stream, "cuStreamQuery", "hipStreamQuery", void *) \
     X(finish_stream, "cuStreamSynchronize", "hipStreamSynchronize", void *)
+
+/* Those that an older driver lacks, at the price of some speed. */
+#define TF_NEWER_ENTRY_POINTS(X) \
+    X(get_version, "cuDriverGetVersion", NULL, int *) \
+    X(get_stream_number, "cuStreamGetId", NULL, void *, uint64_t *) \
+    X(launch_with, "cuLaunchKernelEx", NULL, const void *, void *, void **, void **)
 // clang-format on
 
 #define TF_ENTRY_POINT(field, cuda, hip, ...) int (*field)(__VA_ARGS__);
@@ -61,13 +67,28 @@
 
 typedef struct tf_entry_points {
     TF_ENTRY_POINTS(TF_ENTRY_POINT)
+    TF_NEWER_ENTRY_POINTS(TF_ENTRY_POINT)
 } tf_entry_points;
+
+/* The first argument of `launch_with`. */
+typedef struct tf_launch_attribute {
+    uint64_t name;
+    unsigned values[16];
+} tf_launch_attribute;
+
+typedef struct tf_launch_settings {
+    unsigned groups[3], work_items[3], dynamic_bytes;
+    void *stream;
+    const tf_launch_attribute *attributes;
+    unsigned attribute_count;
+} tf_launch_settings;
 
 typedef struct tf_driver {
     const char *name;
     const char *libraries[4]; /* Its versions. */
     struct {
         TF_ENTRY_POINTS(TF_ENTRY_NAME)
+        TF_NEWER_ENTRY_POINTS(TF_ENTRY_NAME)
     } names;
     int pageable_attribute; /* Whether the device reaches all of the host's memory. */
     bool is_unproven;
@@ -84,7 +105,8 @@ typedef struct tf_native {
     int device;
     void *context;
     bool holds_primary, reaches_host;
-    void *pool; /* For scratch. NULL if the device has no pools. */
+    bool overlaps_launches; /* A kernel may start before the one ahead of it has ended. */
+    void *pool;             /* For scratch. NULL if the device has no pools. */
     tf_binary_cache disk;
     tf_mutex compiling;
     tf_runtime compiler; /* Opened at the first miss of the cache, as its context is large. */
@@ -119,6 +141,8 @@ enum { TF_NATIVE_OUT_OF_MEMORY = 2, TF_NATIVE_NO_CONTEXT = 201, TF_NATIVE_NOT_RE
 typedef struct tf_native_kernel {
     void *module, *function;
     uint32_t dynamic_bytes; /* The local memory that each launch has to ask for. */
+    uint32_t cluster;
+    bool starts_early;
 } tf_native_kernel;
 
 extern const tf_launcher tf_native_launcher;
@@ -127,6 +151,6 @@ bool tf_native_has(const tf_runtime *runtime, const tf_program *program);
 void tf_native_unload(const tf_runtime *runtime, void **kernel);
 
 /* Turns the PTX of an OpenCL program into PTX for CUDA. The caller frees `*edited`. */
-tunefft_status tf_edit_ptx(const char *ptx, char **edited, uint32_t *dynamic_bytes);
+tunefft_status tf_edit_ptx(const char *ptx, bool overlaps, char **edited, uint32_t *dynamic_bytes);
 
 #endif

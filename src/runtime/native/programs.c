@@ -48,7 +48,7 @@ static tunefft_status assemble(const tf_native *state, const tf_program *program
     char *edited = NULL;
     uint32_t dynamic_bytes = 0;
     void *linker = NULL;
-    TF_TRY(tf_edit_ptx(ptx, &edited, &dynamic_bytes));
+    TF_TRY(tf_edit_ptx(ptx, state->overlaps_launches, &edited, &dynamic_bytes));
     tunefft_status status =
         TF_NATIVE(state, link_create, program->max_registers ? 3 : 2, options, values, &linker);
     if (status == TUNEFFT_OK) {
@@ -103,16 +103,23 @@ static tunefft_status compile(const tf_runtime *runtime, const tf_program *progr
     return status;
 }
 
-static tunefft_status load_image(const tf_native *state, const char *name, image code,
+static tunefft_status load_image(const tf_native *state, const tf_program *program, image code,
                                  tf_native_kernel *kernel)
 {
-    enum { MAX_DYNAMIC_BYTES = 8 };
+    enum { MAX_DYNAMIC_BYTES = 8, ALLOWS_LARGE_CLUSTERS = 14 };
+    kernel->cluster = program->cluster;
+    kernel->starts_early = state->overlaps_launches && program->may_start_early;
     memcpy(&kernel->dynamic_bytes, code.data + code.bytes - sizeof(uint32_t), sizeof(uint32_t));
     TF_TRY(TF_NATIVE(state, load_module, &kernel->module, code.data));
-    tunefft_status status = TF_NATIVE(state, get_function, &kernel->function, kernel->module, name);
+    tunefft_status status =
+        TF_NATIVE(state, get_function, &kernel->function, kernel->module, program->name);
     if (status == TUNEFFT_OK && kernel->dynamic_bytes > 0) {
         status = TF_NATIVE(state, set_function_attribute, kernel->function, MAX_DYNAMIC_BYTES,
                            (int)kernel->dynamic_bytes);
+    }
+    if (status == TUNEFFT_OK && kernel->cluster > 1) {
+        status =
+            TF_NATIVE(state, set_function_attribute, kernel->function, ALLOWS_LARGE_CLUSTERS, 1);
     }
     if (status != TUNEFFT_OK) {
         TF_NATIVE_QUIETLY(state, unload_module, kernel->module);
@@ -126,7 +133,7 @@ static tunefft_status load(const tf_runtime *runtime, const tf_program *program,
     const tf_native *state = runtime->state;
     image code;
     if (tf_binary_cache_find(&state->disk, program->source, &code.data, &code.bytes)) {
-        const tunefft_status status = load_image(state, program->name, code, kernel);
+        const tunefft_status status = load_image(state, program, code, kernel);
         free(code.data);
         if (status == TUNEFFT_OK || status == TUNEFFT_ERROR_MEMORY) {
             return status;
@@ -134,7 +141,7 @@ static tunefft_status load(const tf_runtime *runtime, const tf_program *program,
         tf_log_line(&runtime->log, "the driver refused a cached binary; compiling again");
     }
     TF_TRY(compile(runtime, program, &code));
-    const tunefft_status status = load_image(state, program->name, code, kernel);
+    const tunefft_status status = load_image(state, program, code, kernel);
     if (status == TUNEFFT_OK) {
         tf_binary_cache_save(&state->disk, program->source, code.data, code.bytes);
     }

@@ -5,6 +5,8 @@
  *   - CUDA allows 48 KiB of static local memory. If the arrays have more, they become parts of one
  *     array whose size each launch gives.
  *   - A section of metadata at the end is for OpenCL alone.
+ *   - Where launches overlap, a kernel first waits until the writes of the one ahead of it are
+ *     done. It does not call the next one early: those groups would crowd onto a few units.
  *
  * Text that does not look as it is known to is refused, since a guess could give wrong numbers. */
 #include "base/numbers.h"
@@ -97,11 +99,13 @@ static bool edit_word(const editor *state, const char **at, tf_text *text)
     return true;
 }
 
-tunefft_status tf_edit_ptx(const char *ptx, char **edited, uint32_t *dynamic_bytes)
+tunefft_status tf_edit_ptx(const char *ptx, bool overlaps, char **edited, uint32_t *dynamic_bytes)
 {
     static const char header_end[] = "\n.address_size 64\n";
     const char *at = strstr(ptx, header_end);
-    if (!at || !strstr(at, ".entry ")) {
+    const char *entry = at ? strstr(at, ".entry ") : NULL;
+    const char *body = entry ? strchr(entry, '{') : NULL;
+    if (!body) {
         return refuse(ptx);
     }
     at += strlen(header_end);
@@ -118,6 +122,9 @@ tunefft_status tf_edit_ptx(const char *ptx, char **edited, uint32_t *dynamic_byt
     const char *end = strstr(at, ".metadata_section");
     for (end = end ? end : at + strlen(at); at < end;) {
         const char *word = at;
+        if (at == body + 1 && overlaps) {
+            tf_text_add(&text, "\n\tgriddepcontrol.wait;");
+        }
         if (!edit_word(&state, &at, &text)) {
             free(text.data);
             return refuse(word);

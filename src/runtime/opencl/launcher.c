@@ -61,6 +61,16 @@ static void close_queue(tf_queue *queue)
     TF_RELEASE(clReleaseCommandQueue, queue->handle);
 }
 
+static uint64_t name_queue(const tf_queue *queue)
+{
+    return queue->is_unordered ? 0 : (uintptr_t)queue->handle;
+}
+
+static bool hold_queue(void *handle, bool holds)
+{
+    return (holds ? clRetainCommandQueue(handle) : clReleaseCommandQueue(handle)) == CL_SUCCESS;
+}
+
 /* Pinned memory is a buffer that the driver has allocated on the host, and that stays mapped on a
  * queue of its own. These are its two handles. */
 static void unpin(const tf_runtime *runtime, tf_pinned *pinned)
@@ -270,6 +280,8 @@ const tf_launcher tf_opencl_launcher = {tf_opencl_close,
                                         tf_opencl_forget,
                                         open_queue,
                                         close_queue,
+                                        name_queue,
+                                        hold_queue,
                                         check_queue,
                                         locate,
                                         launch,
