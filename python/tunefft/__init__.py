@@ -1,7 +1,8 @@
-"""Fast Fourier transforms on OpenCL devices, for NumPy and PyOpenCL arrays.
+"""Fast Fourier transforms on OpenCL and CUDA devices, for the arrays of NumPy, PyOpenCL, CuPy,
+PyTorch, and any library that offers DLPack or __cuda_array_interface__.
 
 The Fourier transforms take the arguments of numpy.fft, and the cosine and sine transforms those of
-scipy.fft. A PyOpenCL array is transformed on its queue, and gives a PyOpenCL array.
+scipy.fft. An array on a device is transformed there, and gives an array of its own library.
 """
 
 from numpy.fft import fftfreq, rfftfreq
@@ -9,6 +10,7 @@ from numpy.fft import fftfreq, rfftfreq
 from . import _library, scipy_backend
 from ._context import Device, clear_cache, devices, get_device, set_device
 from ._convolution import convolve, correlate
+from ._convolution_plan import ConvolutionPlan
 from ._errors import (
     ArgumentError,
     BuildError,
@@ -36,8 +38,11 @@ from ._fourier import (
     rfft2,
     rfftn,
 )
+from ._hermitian import hfft2, hfftn, ihfft2, ihfftn
 from ._lengths import next_fast_length
 from ._plan import Plan, PlanInfo
+from ._planning import Callback
+from ._ragged import RaggedPlan
 from ._shift import fftshift, ifftshift
 from ._trigonometric import dct, dctn, dst, dstn, idct, idctn, idst, idstn
 from ._tuning import Trial, TuneResult, clear_store, export_store, import_store, tune
@@ -47,6 +52,8 @@ __version__ = _library.version()
 __all__ = [
     "ArgumentError",
     "BuildError",
+    "Callback",
+    "ConvolutionPlan",
     "Device",
     "Error",
     "ForkError",
@@ -55,6 +62,7 @@ __all__ = [
     "OutOfMemoryError",
     "Plan",
     "PlanInfo",
+    "RaggedPlan",
     "StoreError",
     "Trial",
     "TuneResult",
@@ -76,6 +84,8 @@ __all__ = [
     "fftshift",
     "get_device",
     "hfft",
+    "hfft2",
+    "hfftn",
     "idct",
     "idctn",
     "idst",
@@ -85,6 +95,8 @@ __all__ = [
     "ifftn",
     "ifftshift",
     "ihfft",
+    "ihfft2",
+    "ihfftn",
     "import_store",
     "irfft",
     "irfft2",

@@ -13,14 +13,14 @@ MAX_RANK = 8
 MAX_CONVOLUTION_RANK = 3
 FORWARD = 1
 INVERSE = 2
-NORM_ORTHO = 2
-NORM_NONE = 3
+STORAGE_F16 = 1
 
 # A name's index is its value.
 KINDS = (
     *("complex", "real", "dct1", "dct2", "dct3", "dct4", "dst1", "dst2", "dst3", "dst4"),
     *("hartley", "to_halfcomplex", "from_halfcomplex"),
 )
+NORMS = ("backward", "forward", "ortho", "none")
 MODES = ("circular", "full", "same", "valid")
 EFFORTS = ("estimate", "measure", "exhaustive", "model_only", "instant", "adaptive")
 ORIGINS = ("model", "shipped", "store", "caller")
@@ -112,6 +112,16 @@ class Convolution(Struct):
     )
 
 
+class Rows(Struct):
+    _fields_ = fields(
+        count=u64, lengths=c_void_p, signal_offsets=c_void_p, spectrum_offsets=c_void_p
+    )
+
+
+class Callback(Struct):
+    _fields_ = fields(source=c_char_p, name=c_char_p, element_bytes=u32, local_bytes=u32)
+
+
 class PlanOptions(Struct):
     _fields_ = fields(
         effort=c_int,
@@ -119,8 +129,8 @@ class PlanOptions(Struct):
         budget_seconds=c_double,
         max_scratch_bytes=u64,
         recipe=c_char_p,
-        load=c_void_p,
-        store=c_void_p,
+        load=POINTER(Callback),
+        store=POINTER(Callback),
     )
 
 
@@ -148,6 +158,10 @@ class EnqueueOptions(Struct):
         load_data=c_void_p,
         store_data=c_void_p,
     )
+
+
+class PointerOptions(Struct):
+    _fields_ = EnqueueOptions._fields_
 
 
 class HostOptions(Struct):
@@ -223,12 +237,20 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "next_fast_length": (u64, c_int, POINTER(u64)),
     "plan_create": (c_void_p, POINTER(Problem), POINTER(PlanOptions), _new),
     "plan_create_convolution": (c_void_p, POINTER(Convolution), POINTER(PlanOptions), _new),
+    "plan_create_ragged": (c_void_p, POINTER(Problem), POINTER(Rows), POINTER(PlanOptions), _new),
     "plan_adapt": (c_void_p,),
     "plan_destroy": (c_void_p,),
     "plan_get_info": (c_void_p, c_int, POINTER(PlanInfo)),
     "enqueue": (c_void_p, c_int, *_three, POINTER(EnqueueOptions), *_events),
     "enqueue_filter": (*_three, u64, c_void_p, *_events),
     "enqueue_convolution": (*_two, *_three, POINTER(EnqueueOptions), *_events),
+    "svm_enqueue": (c_void_p, c_int, *_three, POINTER(PointerOptions), *_events),
+    "svm_enqueue_filter": (*_two, *_two, *_events),
+    "svm_enqueue_convolution": (*_two, *_three, POINTER(PointerOptions), *_events),
+    "cuda_context_create": (c_int, POINTER(ContextOptions), _new),
+    "cuda_enqueue": (c_void_p, c_int, *_three, POINTER(PointerOptions)),
+    "cuda_enqueue_filter": (*_two, *_two),
+    "cuda_enqueue_convolution": (*_two, *_three, POINTER(PointerOptions)),
     "transform": (c_void_p, POINTER(Problem), c_int, *_two, POINTER(HostOptions)),
     "transform_prepare": (c_void_p, POINTER(Problem), c_int, POINTER(HostOptions)),
     "convolve": (c_void_p, POINTER(Convolution), *_three, POINTER(HostOptions)),

@@ -1,19 +1,31 @@
-"""What NumPy and PyOpenCL arrays have in common, and the operations in which they differ."""
+"""What the arrays of all libraries have in common."""
 
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeAlias, cast, overload
+from collections.abc import Callable
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Concatenate,
+    ParamSpec,
+    Protocol,
+    TypeAlias,
+    TypeVar,
+    cast,
+    overload,
+)
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _abi
 from ._errors import UnsupportedError
-from ._library import Handle
 
 if TYPE_CHECKING:
     from pyopencl.array import Array as DeviceArray
+
+
+class OffersDLPack(Protocol):
+    def __dlpack_device__(self) -> Any: ...
+
 
 Array: TypeAlias = "NDArray[Any] | DeviceArray"
 Input: TypeAlias = "ArrayLike | DeviceArray"
@@ -22,11 +34,16 @@ DType: TypeAlias = np.dtype[Any]
 Shape: TypeAlias = tuple[int, ...]
 
 P = ParamSpec("P")
+Foreign = TypeVar("Foreign", bound=OffersDLPack)
 
 
 class Function(Protocol[P]):
     """A function that returns the same sort of array as it takes."""
 
+    @overload
+    def __call__(self, x: NDArray[Any], /, *args: P.args, **kwargs: P.kwargs) -> NDArray[Any]: ...
+    @overload
+    def __call__(self, x: Foreign, /, *args: P.args, **kwargs: P.kwargs) -> Foreign: ...
     @overload
     def __call__(self, x: ArrayLike, /, *args: P.args, **kwargs: P.kwargs) -> NDArray[Any]: ...
     @overload
@@ -37,65 +54,18 @@ def same_sort(function: Callable[Concatenate[Input, P], Array]) -> Function[P]:
     return cast("Function[P]", function)
 
 
-@dataclass(frozen=True)
-class Effort:
-    """How plans are chosen: an index of _abi.EFFORTS and the seconds of a search, or a recipe."""
-
-    level: int = 0
-    budget_seconds: float = 0
-    recipe: bytes | None = None
-
-    @property
-    def searches(self) -> bool:
-        return _abi.EFFORTS[self.level] in ("measure", "exhaustive")
-
-    @property
-    def adapts(self) -> bool:
-        return _abi.EFFORTS[self.level] == "adaptive"
+def is_instance(array: object, module: str, name: str) -> bool:
+    """Nobody has a library's array without having imported the library."""
+    return isinstance(array, getattr(sys.modules.get(module), name, ()))
 
 
-class Space(Protocol):
-    """Where arrays live: in the host's memory or behind a queue. Strides count bytes."""
-
-    @property
-    def context(self) -> Handle: ...
-
-    def adopt(self, array: Any, name: str) -> Array:
-        """The argument `name`, if it can be used in this space."""
-
-    def empty(self, shape: Shape, dtype: DType, like: Any = None) -> Array:
-        """A packed array, in row-major order or with its axes ordered as in `like`."""
-
-    def restride(self, array: Any, shape: Shape, strides: Shape) -> Array:
-        """Another view from the same first element."""
-
-    def parts(self, array: Any) -> Array:
-        """A complex array as a real one with a further axis of two."""
-
-    def address(self, array: Any) -> tuple[int, int]:
-        """The memory that holds the array, and the first element's byte in it."""
-
-    def can_read(self, array: Any) -> bool:
-        """Whether the library should be given the array as it is."""
-
-    def can_write(self, array: Any) -> bool: ...
-
-    def copy(self, source: Any, target: Any, conjugate: bool = False) -> None:
-        """Converts the type, and fills with zeros what `source` is too small for."""
-
-    def prepare(self, problem: _abi.Problem) -> None: ...
-
-    def transform(
-        self, problem: _abi.Problem, source: Any, target: Any, shifts: Sequence[tuple[int, int]]
-    ) -> None:
-        """Runs the problem once for each pair of byte shifts of the two arrays."""
-
-    def convolve(self, problem: _abi.Convolution, source: Any, taps: Any, target: Any) -> None: ...
-
-
-def is_on_device(array: object) -> bool:
-    """Nobody has a PyOpenCL array without having imported PyOpenCL."""
-    return isinstance(array, getattr(sys.modules.get("pyopencl.array"), "Array", ()))
+def device_library(array: Any) -> str | None:
+    """The name of the library, if the array is on a device and has a space of its own."""
+    if is_instance(array, "pyopencl.array", "Array"):
+        return "PyOpenCL"
+    if is_instance(array, "cupy", "ndarray"):
+        return "CuPy"
+    return "PyTorch" if is_instance(array, "torch", "Tensor") and array.is_cuda else None
 
 
 def real_type(dtype: DType) -> DType:
@@ -127,34 +97,12 @@ def has_whole_strides(array: Array) -> bool:
     return all(n == 1 or s % size == 0 for n, s in zip(array.shape, array.strides, strict=True))
 
 
-def broadcast(space: Space, array: Array, shape: Shape) -> Array:
-    strides = [0 if n == 1 else s for n, s in zip(array.shape, array.strides, strict=True)]
-    return array if array.shape == shape else space.restride(array, shape, tuple(strides))
-
-
-def may_overlap(space: Space, first: Array, second: Array) -> bool:
-    def extent(array: Array) -> tuple[int, int, int]:
-        memory, start = space.address(array)
-        spans = [(n - 1) * s for n, s in zip(array.shape, array.strides, strict=True)]
-        end = start + sum(span for span in spans if span > 0) + array.dtype.itemsize
-        return memory, start + sum(span for span in spans if span < 0), end
-
-    (memory, start, end), (other_memory, other_start, other_end) = extent(first), extent(second)
-    return memory == other_memory and start < other_end and other_start < end
-
-
-def check_out(space: Space, out: object, shape: Shape, dtype: DType, axes: Sequence[int]) -> Array:
-    """As in a ufunc, the result may be cast within its kind, and broadcast outside of `axes`."""
-    if not (isinstance(out, np.ndarray) or is_on_device(out)):
-        raise TypeError(f"out must be an array, not {type(out).__name__}")
-    array = space.adopt(out, "out")
-    if array.ndim != len(shape) or any(
-        n != m and (n != 1 or axis in axes)
-        for axis, (n, m) in enumerate(zip(shape, array.shape, strict=True))
-    ):
-        raise ValueError(f"out has the wrong shape: {array.shape}, not {shape}")
-    if not np.can_cast(dtype, array.dtype, "same_kind"):
-        raise TypeError(f"Cannot cast the result from {dtype} to the {array.dtype} of out")
-    if isinstance(out, np.ndarray) and not out.flags.writeable:
-        raise ValueError("out is read-only")
-    return array
+def assign(library: Any, source: Any, target: Any, conjugate: bool) -> None:
+    """Space.copy() for NumPy and for a library that follows it."""
+    if source.shape != target.shape:
+        target.fill(0)
+        target = target[tuple(map(slice, source.shape))]
+    if conjugate and source.dtype.kind == "c":
+        library.conjugate(source, out=target)
+    else:
+        target[...] = source

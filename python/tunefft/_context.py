@@ -17,6 +17,8 @@ _context: Handle | None = None
 
 # What clear_cache() calls besides.
 cache_clearers: list[Callable[[], object]] = []
+# What set_device() calls.
+device_watchers: list[Callable[[], object]] = []
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +84,8 @@ def set_device(which: int | str | None) -> None:
     context = _create(selector)
     with _lock:
         _context, _selector = context, selector
+    for notify in device_watchers:
+        notify()
 
 
 def clear_cache() -> None:

@@ -1,7 +1,7 @@
 """Convolution and correlation, with the arguments of scipy.signal.fftconvolve."""
 
 import math
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
@@ -12,23 +12,30 @@ from ._arrays import (
     Input,
     Out,
     Shape,
-    Space,
-    broadcast,
-    check_out,
     complex_type,
     element_strides,
-    may_overlap,
     real_type,
     same_sort,
 )
+from ._guests import admit
+from ._routes import Outcome
 from ._scipy_rules import Integers, distinct_axes
-from ._spaces import locate
+from ._space import Job, Space, broadcast, check_out, may_overlap
+from ._spaces import serve
 from ._step import Axis, merge
 
 Mode: TypeAlias = Literal["full", "same", "valid", "circular"]
 
 
-def _packed(space: Space, array: Array, dtype: DType, conjugate: bool = False) -> Array:
+class Operation(NamedTuple):
+    mode: Mode
+    axes: Integers
+    correlates: bool
+    # For a filter that never changes, its spectrum for each problem that has been met.
+    spectra: dict[bytes, Any] | None = None
+
+
+def packed(space: Space, array: Array, dtype: DType, conjugate: bool = False) -> Array:
     packed = space.empty(array.shape, dtype)
     space.copy(array, packed, conjugate)
     return packed
@@ -54,26 +61,29 @@ def _output_lengths(mode: Mode, lengths: Shape, taps: Shape) -> Shape:
     return tuple(n + m - 1 for n, m in pairs) if mode == "full" else lengths
 
 
+def _spectrum(space: Space, problem: _abi.Convolution, taps: Array, target: Array) -> Any:
+    if problem.filter_per_entry:
+        taps = broadcast(space, taps, target.shape[: -problem.rank] + taps.shape[-problem.rank :])
+    if taps.dtype != target.dtype or not space.can_read(taps) or not taps.flags.c_contiguous:
+        taps = packed(space, taps, target.dtype)
+    return space.filter(problem, taps)
+
+
 def _filter(
-    space: Space, x: Array, taps: Array, target: Array, rank: int, mode: Mode, correlates: bool
-) -> None:
-    """Works along the last `rank` axes."""
+    space: Space, given: Array, taps: Array, target: Array, rank: int, operation: Operation
+) -> Job | None:
+    """Works along the last `rank` axes. Returns the job, if one launch on these arrays did it."""
+    x, (mode, _, correlates, spectra) = given, operation
     dtype, batch = target.dtype, target.shape[:-rank]
     if mode == "valid" and math.prod(x.shape[-rank:]) < math.prod(taps.shape[-rank:]):
         # The library wants the larger array first, and only a convolution commutes.
         if correlates:
-            backwards = (slice(None),) * len(batch) + (slice(None, None, -1),) * rank
-            taps = _packed(space, taps[backwards], dtype, conjugate=True)
-        x, taps, correlates = taps, x, False
+            taps = packed(space, space.flip(taps, rank), dtype, conjugate=True)
+        x, taps, correlates, spectra = taps, x, False, None
 
     x = broadcast(space, x, batch + x.shape[-rank:])
     if x.dtype != dtype or not space.can_read(x) or not _distance(x, rank):
-        x = _packed(space, x, dtype)
-    filter_per_entry = math.prod(taps.shape[:-rank]) > 1
-    if filter_per_entry:
-        taps = broadcast(space, taps, batch + taps.shape[-rank:])
-    if taps.dtype != dtype or not space.can_read(taps) or not taps.flags.c_contiguous:
-        taps = _packed(space, taps, dtype)
+        x = packed(space, x, dtype)
     is_direct = (
         space.can_write(target)
         and _distance(target, rank)
@@ -87,7 +97,7 @@ def _filter(
         operation=correlates,
         mode=_abi.MODES.index(mode),
         rank=rank,
-        filter_per_entry=filter_per_entry,
+        filter_per_entry=math.prod(taps.shape[:-rank]) > 1,
         shape=x.shape[-rank:],
         filter_shape=taps.shape[-rank:],
         batch=math.prod(batch),
@@ -96,14 +106,22 @@ def _filter(
         output_strides=element_strides(y)[-rank:],
         output_distance=_distance(y, rank),
     )
-    space.convolve(problem, x, taps, y)
+    if spectra is None:
+        spectrum = _spectrum(space, problem, taps, y)
+    elif (spectrum := spectra.get(bytes(problem))) is None:
+        space.prepare(problem)  # Only the same plan can read the spectrum.
+        spectrum = _spectrum(space, problem, taps, y)
+        space.wait()  # Later calls may be on other streams.
+        spectra[bytes(problem)] = spectrum
+    job = Job(problem, (dtype.itemsize, dtype.itemsize), spectrum)
+    space.bind(job)(x, y)
     if y is not target:
         space.copy(y, target)
+    return job if x is given and y is target else None
 
 
-def _apply(in1: Input, in2: Input, mode: Mode, axes: Integers, out: Out, correlates: bool) -> Array:
-    space, x = locate(in1)
-    taps = space.adopt(in2, "in2")
+def apply(space: Space, x: Array, taps: Array, out: Out, operation: Operation) -> Outcome:
+    mode, axes = operation.mode, operation.axes
     if mode not in _abi.MODES:
         raise ValueError(f"mode is {mode!r}; the modes are {', '.join(_abi.MODES)}")
     if x.ndim != taps.ndim:
@@ -120,13 +138,25 @@ def _apply(in1: Input, in2: Input, mode: Mode, axes: Integers, out: Out, correla
     batch = np.broadcast_shapes(x.shape[:-rank], taps.shape[:-rank])
     ordered = batch + _output_lengths(mode, x.shape[-rank:], taps.shape[-rank:])
     shape = tuple(ordered[order.index(axis)] for axis in range(x.ndim))
-    final = None if out is None else check_out(space, out, shape, dtype, range(x.ndim))
-    y = final if final is not None and final.dtype == dtype else space.empty(shape, dtype)
-    if y.size:
-        _filter(space, x, taps, y.transpose(order), rank, mode, correlates)
-    if final is not None and y is not final:
-        space.copy(y, final)
-    return y if out is None else out
+    if out is not None:
+        check_out(out, shape, dtype, range(x.ndim))
+    y = out if out is not None and out.dtype == dtype else space.empty(shape, dtype)
+    job = _filter(space, x, taps, y.transpose(order), rank, operation) if y.size else None
+    if out is None or y is out:
+        return y, job
+    space.copy(y, out)
+    return out, None
+
+
+def _apply(in1: Input, in2: Input, mode: Mode, axes: Integers, out: Out, correlates: bool) -> Array:
+    def work(space: Space, x: Array, target: Out) -> Array:
+        view = admit(in2, "in2")
+        y, _ = apply(space, x, space.adopt(view, "in2"), target, Operation(mode, axes, correlates))
+        if view is not in2:
+            space.wait()
+        return y
+
+    return cast("Array", serve(work, in1, out))
 
 
 @same_sort

@@ -1,22 +1,26 @@
-"""PyOpenCL arrays, whose buffers go to tunefft_enqueue() as they are."""
+"""PyOpenCL arrays. Buffers go to tunefft_enqueue() as they are, and shared virtual memory to the
+functions of tunefft_svm.h."""
 
+import copy
 import ctypes
-import threading
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
+from pyopencl.tools import SVMAllocator
 
 from . import _abi, _process
-from ._arrays import DType, Effort, Shape, has_whole_strides
+from ._arrays import DType, Shape, has_whole_strides
 from ._context import cache_clearers
-from ._device_copy import enqueue_copy, is_known, number_bytes
+from ._device_copy import is_known, number_bytes, prepare_copy
+from ._device_events import Submitter, enqueue_in_library
+from ._errors import ArgumentError
 from ._library import Handle, call, text
-from ._search import run_search
+from ._planning import DeviceSpace, Planning
+from ._space import Job, Start
 
 
 @lru_cache(maxsize=8)
@@ -25,54 +29,33 @@ def _context(context: cl.Context, device: cl.Device) -> Handle:
     return Handle("context_create", options)
 
 
+cache_clearers.append(_context.cache_clear)
+
+
 def _build_options(context: Handle) -> str:
     options = ctypes.c_char_p()
     call("context_get_build_options", context, ctypes.byref(options))
     return text(options.value or b"")
 
 
-@lru_cache(maxsize=64)
-def _plan(context: Handle, sort: type[_abi.Struct], problem: bytes, effort: Effort) -> Handle:
-    create = "plan_create" if sort is _abi.Problem else "plan_create_convolution"
-    options = _abi.PlanOptions(
-        effort=effort.level, budget_seconds=effort.budget_seconds, recipe=effort.recipe
-    )
-    work = partial(Handle, create, context, sort.from_buffer_copy(problem), options)
-    return run_search(work) if effort.searches else work()
+def signature(array: Array) -> Hashable:
+    """The library checks the bounds of a buffer, but cannot know those of shared memory."""
+    memory = array.base_data
+    bounds = isinstance(memory, cl.SVMPointer) and (array.offset, memory.size)
+    return array.shape, array.strides, array.dtype, array.queue or array.context, bounds
 
 
-_in_flight: deque[cl.Event] = deque()
-_in_flight_lock = threading.Lock()
+def locate(array: Array, planning: Planning) -> "Queue":
+    if array.queue is None:
+        raise ValueError("the array has no queue: give it one with with_queue()")
+    return Queue(array.queue, planning).suit(array)
 
 
-def _is_busy() -> bool:
-    """Also forgets the events of work that is over, whether it succeeded or not."""
-    _process.refuse_if_forked()
-    complete = cl.command_execution_status.COMPLETE
-    with _in_flight_lock:
-        while _in_flight and _in_flight[0].command_execution_status <= complete:
-            _in_flight.popleft()
-        return bool(_in_flight)
+def _is_shared(array: Any) -> bool:
+    return isinstance(getattr(array, "base_data", None), cl.SVMPointer)
 
 
-_process.busy_checks.append(_is_busy)
-cache_clearers.extend([_plan.cache_clear, _context.cache_clear, _is_busy])
-
-
-def _buffer(array: Array) -> int:
-    return array.base_data.int_ptr if isinstance(array.base_data, cl.MemoryObjectHolder) else 0
-
-
-def _offsets(source: Array, target: Array, shift: tuple[int, int] = (0, 0)) -> _abi.EnqueueOptions:
-    return _abi.EnqueueOptions(
-        input_offset=(source.offset + shift[0]) // source.dtype.itemsize,
-        output_offset=(target.offset + shift[1]) // target.dtype.itemsize,
-    )
-
-
-def _check_memory(array: Array, name: str) -> None:
-    if not isinstance(array.base_data, cl.MemoryObjectHolder):
-        raise TypeError(f"{name} is in shared virtual memory, but tunefft needs a buffer")
+def _check_memory(array: Any, name: str) -> None:
     axes = [(n, s) for n, s in zip(array.shape, array.strides, strict=True) if n > 1]
     if any(step % number_bytes(array.dtype) for step in (array.offset, *(s for _, s in axes))):
         raise ValueError(f"{name} is not aligned to the size of its numbers")
@@ -82,15 +65,45 @@ def _check_memory(array: Array, name: str) -> None:
         raise ValueError(f"{name} reaches outside of its buffer")
 
 
-class Queue:
-    def __init__(self, queue: cl.CommandQueue, effort: Effort) -> None:
+def _elements(offset_bytes: int, element_bytes: int) -> int:
+    if not offset_bytes:
+        return 0
+    if not element_bytes:
+        raise ArgumentError("an array for a callback must start where its buffer does")
+    if offset_bytes < 0 or offset_bytes % element_bytes:
+        raise ArgumentError("an array is not aligned to the size of its elements")
+    return offset_bytes // element_bytes
+
+
+def _order(array: Array) -> str:
+    return "F" if array.flags.f_contiguous and not array.flags.c_contiguous else "C"
+
+
+def _pointer(array: Any) -> Any:
+    return array.base_data.svm_ptr + array.offset
+
+
+class Queue(DeviceSpace):
+    def __init__(self, queue: cl.CommandQueue, planning: Planning) -> None:
         _process.refuse_if_forked()
         if not isinstance(queue, cl.CommandQueue):
             raise TypeError(f"queue must be a pyopencl.CommandQueue, not {type(queue).__name__}")
+        super().__init__(planning)
         self._queue = queue
-        self._effort = effort
-        self._plans: dict[bytes, Handle] = {}
-        self.context = _context(queue.context, queue.device)
+        self._submitter = Submitter(queue)
+        self._context = _context(queue.context, queue.device)
+        self._is_shared = False
+
+    @property
+    def context(self) -> Handle:
+        return self._context
+
+    def suit(self, array: Any) -> "Queue":
+        if _is_shared(array) == self._is_shared:
+            return self
+        twin = copy.copy(self)
+        twin._is_shared = not self._is_shared
+        return twin
 
     def adopt(self, array: Any, name: str) -> Array:
         if not isinstance(array, Array):
@@ -100,21 +113,33 @@ class Queue:
         if not is_known(array.dtype):
             raise TypeError(f"{name} is of {array.dtype}, which the device cannot read")
         if array.size:
+            if _is_shared(array) != self._is_shared:
+                raise TypeError("one call cannot mix buffers and shared virtual memory")
             _check_memory(array, name)
         return array
 
-    def empty(self, shape: Shape, dtype: DType, like: Array | None = None) -> Array:
-        if like is None:
-            return Array(self._queue, shape, dtype)
-        order = "F" if like.flags.f_contiguous and not like.flags.c_contiguous else "C"
+    def _empty(self, shape: Shape, dtype: DType, order: str, like: Array | None) -> Array:
+        _process.refuse_if_forked()
+        queue, in_order = self._queue, self._submitter.is_in_order
         # A pool hands memory out again while it is in use, which only one queue in order can bear.
-        unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-        is_ordered = like.queue == self._queue and not self._queue.properties & unordered
-        return Array(self._queue, shape, dtype, order, like.allocator if is_ordered else None)
+        allocator = (
+            like.allocator if like is not None and in_order and like.queue == queue else None
+        )
+        if self._is_shared and allocator is None:
+            allocator = SVMAllocator(queue.context, queue=queue if in_order else None)
+        return Array(queue, shape, dtype, order, allocator)
+
+    def empty(self, shape: Shape, dtype: DType, like: Array | None = None) -> Array:
+        return self._empty(shape, dtype, "C" if like is None else _order(like), like)
+
+    def allocator(self, model: Array) -> Callable[[Any], Any]:
+        return partial(self._empty, model.shape, model.dtype, _order(model))
 
     def _view(self, array: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
         memory = array.allocator, array.base_data, array.offset
-        return Array(self._queue, shape, dtype, "C", *memory, strides, array.events)
+        return Array(
+            array.queue or array.context, shape, dtype, "C", *memory, strides, array.events
+        )
 
     def restride(self, array: Array, shape: Shape, strides: Shape) -> Array:
         return self._view(array, shape, strides, array.dtype)
@@ -125,71 +150,74 @@ class Queue:
 
     def address(self, array: Array) -> tuple[int, int]:
         """A sub-buffer counts as a part of the buffer that it was made from."""
+        if self._is_shared:
+            return 0, _pointer(array)
         buffer: Any = array.base_data
         return (buffer.associated_memobject or buffer).int_ptr, buffer.offset + array.offset
 
     def can_read(self, array: Array) -> bool:
         return array.offset % array.dtype.itemsize == 0 and has_whole_strides(array)
 
-    can_write = can_read
-
-    def _submit(self, enqueue: Callable[[], cl.Event], arrays: Sequence[Array]) -> None:
-        """The inputs get the event too, so that whatever overwrites them waits."""
-        with _process.DriverCall():
-            _is_busy()
-            event = enqueue()
-            _in_flight.append(event)
-            self._queue.flush()
-        for array in {id(array.events): array for array in arrays}.values():
-            array.add_event(event)
-
-    def _enqueue(self, function: str, *arguments: Any, arrays: Sequence[Array]) -> None:
-        def enqueue() -> cl.Event:
-            events = [event for array in arrays for event in array.events]
-            wait_list = (ctypes.c_void_p * len(events))(*(event.int_ptr for event in events))
-            done = ctypes.c_void_p()
-            call(function, *arguments, len(events), wait_list if events else None, done)
-            return cl.Event.from_int_ptr(done.value or 0, retain=False)
-
-        self._submit(enqueue, arrays)
-
-    def _plan(self, problem: _abi.Struct) -> Handle:
-        key = bytes(problem)
-        plan = self._plans.get(key) or _plan(self.context, type(problem), key, self._effort)
-        if self._effort.adapts:
-            call("plan_adapt", plan)
-        return plan
-
     def copy(
         self, source: Array, target: Array, conjugate: bool = False, rolls: Shape | None = None
     ) -> None:
-        """`rolls` moves the elements along each axis, as numpy.roll does."""
         if target.size:
             options = _build_options(self.context)
-            enqueue = partial(enqueue_copy, self._queue, options, source, target, conjugate, rolls)
-            self._submit(enqueue, (source, target))
+            launch = prepare_copy(self._queue, options, source, target, conjugate, rolls)
+            self._submitter.submit(lambda _: launch(), (source, target), self._is_shared)
 
-    def prepare(self, problem: _abi.Problem) -> None:
-        self._plans[bytes(problem)] = self._plan(problem)
+    def roll(self, array: Array, rolls: Shape) -> Array:
+        target = self.empty(array.shape, array.dtype, array)
+        self.copy(array, target, rolls=rolls)
+        return target
 
-    def transform(
-        self, problem: _abi.Problem, source: Array, target: Array, shifts: Sequence[tuple[int, int]]
-    ) -> None:
-        start = self._plan(problem), problem.directions, self._queue.int_ptr
-        # In place the library wants one buffer, where the arrays may have a sub-buffer each.
-        written = source if problem.placement else target
-        for shift in shifts:
-            data = _buffer(source), _buffer(written), _offsets(source, written, shift)
-            self._enqueue("enqueue", *start, *data, arrays=(source, target))
-
-    def convolve(
-        self, problem: _abi.Convolution, source: Array, taps: Array, target: Array
-    ) -> None:
+    def filter(self, problem: _abi.Convolution, taps: Any) -> Any:
         plan, queue = self._plan(problem), self._queue.int_ptr
-        info = _abi.PlanInfo()
-        call("plan_get_info", plan, _abi.FORWARD, info)
-        spectrum = self.empty((info.filter_spectrum_bytes,), np.dtype(np.uint8))
-        filtering = _buffer(taps), taps.offset // taps.dtype.itemsize, _buffer(spectrum)
-        self._enqueue("enqueue_filter", plan, queue, *filtering, arrays=(taps, spectrum))
-        data = _buffer(source), _buffer(spectrum), _buffer(target), _offsets(source, target)
-        self._enqueue("enqueue_convolution", plan, queue, *data, arrays=(source, spectrum, target))
+        spectrum = self._empty_spectrum(plan)
+        request: tuple[Any, ...]
+        if self._is_shared:
+            request = "svm_enqueue_filter", plan, queue, _pointer(taps), _pointer(spectrum)
+        else:
+            place = taps.base_data.int_ptr, taps.offset // taps.dtype.itemsize
+            request = "enqueue_filter", plan, queue, *place, spectrum.base_data.int_ptr
+        enqueue = partial(enqueue_in_library, request)
+        self._submitter.submit(enqueue, (taps, spectrum), self._is_shared)
+        return spectrum
+
+    def bind(self, job: Job) -> Start:
+        plan, queue, submit = self._plan(job.problem), self._queue.int_ptr, self._submitter.submit
+        adapt, is_shared, in_place = self._adapter(plan), self._is_shared, job.problem.placement
+        others = [array for array in (job.spectrum, *job.callback_data) if array is not None]
+        if not is_shared:
+            for array in others:
+                _elements(array.offset, 0)
+        spectrum, load, store = (
+            None if array is None else _pointer(array) if is_shared else array.base_data.int_ptr
+            for array in (job.spectrum, *job.callback_data)
+        )
+        name = "svm_enqueue" if is_shared else "enqueue"
+        head: tuple[Any, ...] = name + "_convolution", plan, queue
+        middle: tuple[Any, ...] = (spectrum,)
+        if spectrum is None:
+            head, middle = (name, plan, job.problem.directions, queue), ()
+        sort = _abi.PointerOptions if is_shared else _abi.EnqueueOptions
+        make_options = partial(sort, load_data=load, store_data=store)
+        plain = make_options() if load or store else None
+
+        def start(source: Any, target: Any, shift_bytes: tuple[int, int] = (0, 0)) -> None:
+            if adapt:
+                adapt()
+            # In place the library wants one buffer, where the arrays may have a sub-buffer each.
+            written, options = source if in_place else target, plain
+            first, second = source.offset + shift_bytes[0], written.offset + shift_bytes[1]
+            if is_shared:
+                x, y = source.base_data.svm_ptr + first, written.base_data.svm_ptr + second
+            else:
+                x, y = source.base_data.int_ptr, written.base_data.int_ptr
+                if first or second:
+                    offsets = map(_elements, (first, second), job.element_bytes)
+                    options = make_options(input_offset=next(offsets), output_offset=next(offsets))
+            enqueue = partial(enqueue_in_library, (*head, x, *middle, y, options))
+            submit(enqueue, (source, target, *others), is_shared)
+
+        return start

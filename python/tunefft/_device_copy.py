@@ -1,6 +1,6 @@
 """Launches copy.cl. PyOpenCL's own copies and conversions take only packed arrays."""
 
-import threading
+from collections.abc import Callable
 from functools import lru_cache
 from importlib import resources
 from typing import Any
@@ -9,14 +9,13 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
+from . import _process
 from ._arrays import DType, Shape
 from ._context import cache_clearers
 
 _GROUP_SIZE = 64
 _INTEGERS = {1: "char", 2: "short", 4: "int", 8: "long"}
 _FLOATS = {2: "half", 4: "float", 8: "double"}
-
-_arguments_lock = threading.Lock()
 
 
 def number_bytes(dtype: DType) -> int:
@@ -41,7 +40,11 @@ def _kernel(
     code = (resources.files(__package__) / "copy.cl").read_text()
     options = [f"-DSOURCE={source}", f"-DTARGET={target}", f"-DSOURCE_IS_HALF={source == 'half':d}"]
     options += device_options.split()
-    return cl.Kernel(cl.Program(context, code).build(options, [device]), "copy")
+    thread = _process.enter_driver()
+    try:
+        return cl.Kernel(cl.Program(context, code).build(options, [device]), "copy")
+    finally:
+        _process.leave_driver(thread)
 
 
 cache_clearers.append(_kernel.cache_clear)
@@ -57,14 +60,15 @@ def _number_types(source: DType, target: DType, conjugate: bool) -> tuple[str | 
     return _type_name(source), _type_name(target)
 
 
-def enqueue_copy(
+def prepare_copy(
     queue: cl.CommandQueue,
     device_options: str,
     source: Array,
     target: Array,
     conjugate: bool,
     rolls: Shape | None,
-) -> cl.Event:
+) -> Callable[[], cl.Event]:
+    """Compiles, and returns the launch. Threads share the kernel, so launches must take turns."""
     names = _number_types(source.dtype, target.dtype, conjugate)
     kernel = _kernel(queue.context, queue.device, device_options, *names)
     source_bytes, target_bytes = number_bytes(source.dtype), number_bytes(target.dtype)
@@ -81,7 +85,10 @@ def enqueue_copy(
     arguments: list[Any] = [source.base_data, np.int64(source.offset // source_bytes)]
     arguments += [target.base_data, np.int64(target.offset // target_bytes), table]
     arguments += map(np.int32, (target.ndim, imag_sign, target.dtype.kind == "c"))
-    with _arguments_lock:
+
+    def launch() -> cl.Event:
         kernel.set_args(*arguments)
         wait_for = [*source.events, *target.events]
         return cl.enqueue_nd_range_kernel(queue, kernel, (items,), (group,), wait_for=wait_for)
+
+    return launch

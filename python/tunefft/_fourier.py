@@ -2,29 +2,25 @@
 
 import operator
 import warnings
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from ._arrays import Array, Input, Out, same_sort
+from ._routes import Outcome, Router
 from ._run import run
-from ._spaces import locate
-from ._step import Norm, Step, check_norm, opposite, split
+from ._space import Space
+from ._step import Norm, Step, check_norm, hermitian, split
 
 Integers: TypeAlias = Sequence[int] | None
 
 
-def _transform(
-    a: Input,
-    whole: Step,
-    order: Sequence[tuple[int, int | None]],
-    out: Out,
-    is_hermitian: bool = False,
-) -> Array:
+def _in_order(
+    space: Space, x: Array, out: Out, whole: Step, order: Sequence[tuple[int, int | None]]
+) -> Outcome:
     """Transforms the axes in this order. A length of None is whatever suits the axis by then."""
-    space, x = locate(a)
     check_norm(whole.norm)
     shape = list(x.shape)
     halved = -1 if whole.kind != "real" else len(order) - 1 if whole.inverse else 0
@@ -38,18 +34,23 @@ def _transform(
         shape[axis] = length // 2 + 1 if index == halved and not whole.inverse else length
         resolved.append((axis, length))
     if not resolved:
-        return x
-    y = run(space, x, split(whole, resolved, x.ndim), out, is_hermitian=is_hermitian)
+        return x, None
+    y, job = run(space, x, split(whole, resolved, x.ndim), out)
     # NumPy's one result in half precision.
     is_half = x.dtype.char == "e" and whole.inverse and halved == 0
-    return y.astype(np.float16) if is_half and out is None and isinstance(y, np.ndarray) else y
+    if is_half and out is None and isinstance(y, np.ndarray):
+        return y.astype(np.float16), None
+    return y, job
 
 
-def _transform_axes(a: Input, whole: Step, s: Integers, axes: Integers, out: Out) -> Array:
-    x = locate(a)[1]
+def _one_axis(space: Space, x: Array, out: Out, whole: Step, n: int | None, axis: int) -> Outcome:
+    return _in_order(space, x, out, whole, [(axis, n)])
+
+
+def _several_axes(
+    space: Space, x: Array, out: Out, whole: Step, s: Integers, axes: Integers
+) -> Outcome:
     is_real_inverse = whole.kind == "real" and whole.inverse
-    if s is not None and axes is None:
-        warnings.warn("`axes` should not be `None` if `s` is not `None`", DeprecationWarning, 3)
     if axes is None:
         axes = range(-(x.ndim if s is None else len(s)), 0)
     if whole.kind == "real" and len(axes) == 0:
@@ -58,14 +59,27 @@ def _transform_axes(a: Input, whole: Step, s: Integers, axes: Integers, out: Out
     if s is not None:
         if len(s) != len(axes):
             raise ValueError("s and axes have different lengths")
-        if None in list(s):
-            warnings.warn("`None` values in `s` are deprecated", DeprecationWarning, 3)
         lengths = [whole_axis if n == -1 else n for n, whole_axis in zip(s, lengths, strict=True)]
     elif is_real_inverse:
         lengths[-1] = 2 * (lengths[-1] - 1)
     # NumPy's order, which shows where an axis is named twice.
     order = list(zip(axes, lengths, strict=True))
-    return _transform(x, whole, order if is_real_inverse else order[::-1], out)
+    return _in_order(space, x, out, whole, order if is_real_inverse else order[::-1])
+
+
+_transform: Callable[..., Array] = Router(_one_axis).run
+_run_axes: Callable[..., Array] = Router(_several_axes).run
+
+
+def _transform_axes(a: Input, whole: Step, s: Any, axes: Any, out: Out) -> Array:
+    if s is not None:
+        s = tuple(s)
+        if axes is None:
+            message = "`axes` should not be `None` if `s` is not `None`"
+            warnings.warn(message, DeprecationWarning, 3)
+        if None in s:
+            warnings.warn("`None` values in `s` are deprecated", DeprecationWarning, 3)
+    return _run_axes(a, out, whole, s, tuple(axes) if type(axes) is list else axes)
 
 
 @same_sort
@@ -73,7 +87,7 @@ def fft(
     a: Input, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The Fourier transform along one axis, as numpy.fft.fft."""
-    return _transform(a, Step("complex", False, norm), [(axis, n)], out)
+    return _transform(a, out, Step("complex", False, norm), n, axis)
 
 
 @same_sort
@@ -81,7 +95,7 @@ def ifft(
     a: Input, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of fft, as numpy.fft.ifft."""
-    return _transform(a, Step("complex", True, norm), [(axis, n)], out)
+    return _transform(a, out, Step("complex", True, norm), n, axis)
 
 
 @same_sort
@@ -89,7 +103,7 @@ def rfft(
     a: Input, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The n // 2 + 1 first bins of the Fourier transform of a real array, as numpy.fft.rfft."""
-    return _transform(a, Step("real", False, norm), [(axis, n)], out)
+    return _transform(a, out, Step("real", False, norm), n, axis)
 
 
 @same_sort
@@ -97,7 +111,7 @@ def irfft(
     a: Input, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of rfft, with n reals, as numpy.fft.irfft."""
-    return _transform(a, Step("real", True, norm), [(axis, n)], out)
+    return _transform(a, out, Step("real", True, norm), n, axis)
 
 
 @same_sort
@@ -105,7 +119,7 @@ def hfft(
     a: Input, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The real spectrum of a Hermitian signal, given its first half, as numpy.fft.hfft."""
-    return _transform(a, Step("real", True, opposite(norm)), [(axis, n)], out, True)
+    return _transform(a, out, hermitian(False, norm), n, axis)
 
 
 @same_sort
@@ -113,7 +127,7 @@ def ihfft(
     a: Input, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None
 ) -> Array:
     """The inverse of hfft, as numpy.fft.ihfft."""
-    return _transform(a, Step("real", False, opposite(norm)), [(axis, n)], out, True)
+    return _transform(a, out, hermitian(True, norm), n, axis)
 
 
 @same_sort

@@ -1,6 +1,6 @@
 """NumPy arrays, which go through tunefft_host.h."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,10 +9,12 @@ from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from . import _abi
-from ._arrays import DType, Effort, Shape, has_whole_strides, is_on_device
+from ._arrays import DType, Shape, assign, device_library, has_whole_strides
 from ._context import host_context
 from ._library import Handle, call
+from ._planning import Planning
 from ._search import run_search
+from ._space import Job, Space, Start
 
 # Each layout has kernels of its own. Up to this size, packing a view costs less than one launch.
 PACK_BYTES = 32 << 10
@@ -26,12 +28,27 @@ class _Pointer:
         self._as_parameter_ = array.ctypes.data + shift_bytes
 
 
-class Host:
-    def __init__(self, effort: Effort) -> None:
+def signature(array: NDArray[Any]) -> Hashable:
+    flags = array.flags
+    return array.shape, array.strides, array.dtype, flags.aligned, flags.writeable
+
+
+def locate(_array: Any, planning: Planning) -> "Host":
+    return Host(planning)
+
+
+class Host(Space):
+    def __init__(self, planning: Planning) -> None:
+        if planning.load or planning.store or planning.row_lengths:
+            raise ValueError(
+                "callbacks and ragged rows need arrays on a device: give queue or like"
+            )
         self._options = _abi.HostOptions(
-            effort=effort.level, budget_seconds=effort.budget_seconds, recipe=effort.recipe
+            effort=_abi.EFFORTS.index(planning.effort),
+            budget_seconds=planning.budget_seconds,
+            recipe=planning.recipe,
         )
-        self._searches = effort.searches
+        self._searches = planning.searches
         self._searched: set[bytes] = set()
 
     @cached_property
@@ -39,12 +56,16 @@ class Host:
         return host_context()
 
     def adopt(self, array: Any, name: str) -> NDArray[Any]:
-        if is_on_device(array):
-            raise TypeError(f"{name} is a PyOpenCL array, but this call works on NumPy arrays")
+        if library := device_library(array):
+            raise TypeError(f"{name} is a {library} array, but this call works on NumPy arrays")
         return np.asarray(array)
 
     def empty(self, shape: Shape, dtype: DType, like: NDArray[Any] | None = None) -> NDArray[Any]:
         return np.empty(shape, dtype) if like is None else np.empty_like(like, dtype, shape=shape)
+
+    def allocator(self, model: NDArray[Any]) -> Callable[[Any], Any]:
+        shape, dtype, strides = model.shape, model.dtype, model.strides
+        return lambda _: np.ndarray(shape, dtype, strides=strides)
 
     def restride(self, array: NDArray[Any], shape: Shape, strides: Shape) -> NDArray[Any]:
         return as_strided(array, shape, strides)
@@ -65,13 +86,10 @@ class Host:
         return array.flags.writeable and self.can_read(array)
 
     def copy(self, source: NDArray[Any], target: NDArray[Any], conjugate: bool = False) -> None:
-        if source.shape != target.shape:
-            target.fill(0)
-            target = target[tuple(map(slice, source.shape))]
-        if conjugate and source.dtype.kind == "c":
-            np.conjugate(source, out=target)
-        else:
-            target[...] = source
+        assign(np, source, target, conjugate)
+
+    def roll(self, array: NDArray[Any], rolls: Shape) -> NDArray[Any]:
+        return np.roll(array, rolls, tuple(range(array.ndim)))
 
     def _call(self, function: str, problem: _abi.Problem, *arrays: object) -> None:
         """Only the first call for a problem searches, so only that one pays for a thread."""
@@ -84,26 +102,33 @@ class Host:
         else:
             work()
 
-    def prepare(self, problem: _abi.Problem) -> None:
-        self._call("transform_prepare", problem)
+    def prepare(self, problem: _abi.Struct) -> None:
+        """The host calls cannot plan a convolution ahead."""
+        if isinstance(problem, _abi.Problem):
+            self._call("transform_prepare", problem)
 
     def transform(
         self,
         problem: _abi.Problem,
         source: NDArray[Any],
         target: NDArray[Any],
-        shifts: Sequence[tuple[int, int]],
+        shift_bytes: tuple[int, int] = (0, 0),
     ) -> None:
-        for source_shift, target_shift in shifts:
-            arrays = _Pointer(source, source_shift), _Pointer(target, target_shift)
-            self._call("transform", problem, *arrays)
+        arrays = _Pointer(source, shift_bytes[0]), _Pointer(target, shift_bytes[1])
+        self._call("transform", problem, *arrays)
 
-    def convolve(
-        self,
-        problem: _abi.Convolution,
-        source: NDArray[Any],
-        taps: NDArray[Any],
-        target: NDArray[Any],
-    ) -> None:
-        arrays = source.ctypes.data, taps.ctypes.data, target.ctypes.data
-        call("convolve", self.context, problem, *arrays, self._options)
+    def filter(self, problem: _abi.Convolution, taps: NDArray[Any]) -> NDArray[Any]:
+        """The host call computes the spectrum itself."""
+        return taps
+
+    def bind(self, job: Job) -> Start:
+        problem = job.problem
+
+        def start(source: Any, target: Any, shift_bytes: tuple[int, int] = (0, 0)) -> None:
+            if isinstance(problem, _abi.Problem):
+                self.transform(problem, source, target, shift_bytes)
+            else:
+                arrays = source.ctypes.data, job.spectrum.ctypes.data, target.ctypes.data
+                call("convolve", self.context, problem, *arrays, self._options)
+
+        return start

@@ -27,14 +27,22 @@ def version() -> str:
     return text(_library.tunefft_version())
 
 
+def _failure(status: int) -> _errors.Error:
+    return _errors.BY_STATUS.get(status, _errors.Error)(text(_library.tunefft_last_error()))
+
+
 def call_without_driver(name: str, *arguments: Any) -> None:
     if status := _functions[name](*arguments):
-        raise _errors.BY_STATUS.get(status, _errors.Error)(text(_library.tunefft_last_error()))
+        raise _failure(status)
 
 
 def call(name: str, *arguments: Any) -> None:
-    with _process.DriverCall():
-        call_without_driver(name, *arguments)
+    thread = _process.enter_driver()
+    try:
+        if status := _functions[name](*arguments):
+            raise _failure(status)
+    finally:
+        _process.leave_driver(thread)
 
 
 def _destroy(name: str, address: int | None) -> None:
@@ -48,5 +56,5 @@ class Handle:
     def __init__(self, create: str, *arguments: Any) -> None:
         self._as_parameter_ = ctypes.c_void_p()
         call(create, *arguments, ctypes.byref(self._as_parameter_))
-        destroy = create.partition("_")[0] + "_destroy"
+        destroy = "plan_destroy" if create.startswith("plan") else "context_destroy"
         weakref.finalize(self, _destroy, destroy, self._as_parameter_.value).atexit = False

@@ -41,21 +41,21 @@ def refuse_if_forked() -> None:
         )
 
 
-class DriverCall:
-    """Surrounds each call into the driver. It takes no lock, so a fork cannot inherit one."""
-
-    def __enter__(self) -> None:
-        global _driver_started
+def enter_driver() -> int:
+    """Comes before each call into the driver. It takes no lock, so a fork cannot inherit one."""
+    global _driver_started
+    if _driver_lost:
         refuse_if_forked()
-        _driver_started = True
-        thread = threading.get_ident()
-        _callers.append(thread)
-        if _exiting_thread not in (None, thread):
-            _callers.remove(thread)
-            raise SystemExit  # Ends a daemon thread without a traceback.
+    _driver_started = True
+    thread = threading.get_ident()
+    _callers.append(thread)
+    if _exiting_thread is not None and _exiting_thread != thread:
+        _callers.remove(thread)
+        raise SystemExit  # Ends a daemon thread without a traceback.
+    return thread
 
-    def __exit__(self, *exception: object) -> None:
-        _callers.remove(threading.get_ident())
+
+leave_driver = _callers.remove
 
 
 def _is_driver_loaded() -> bool:

@@ -2,16 +2,9 @@
 
 from collections.abc import Sequence
 
-from ._arrays import (
-    Array,
-    DType,
-    Shape,
-    Space,
-    broadcast,
-    check_out,
-    element_strides,
-    may_overlap,
-)
+from ._arrays import Array, DType, Shape, element_strides
+from ._routes import Outcome
+from ._space import Job, Space, broadcast, check_out, may_overlap
 from ._step import Step, describe, shifts
 
 
@@ -57,48 +50,49 @@ def _can_receive(space: Space, out: Array, step: Step, source: Array) -> bool:
     )
 
 
-def _transform(space: Space, step: Step, source: Array, target: Array, in_place: bool) -> None:
+def _transform(
+    space: Space, step: Step, source: Array, target: Array, in_place: bool
+) -> Job | None:
+    """Returns the job, if one launch did it."""
     if step.kind not in ("complex", "real") and source.dtype.kind == "c":
         source, target = space.parts(source), space.parts(target)
     strides = element_strides(source), element_strides(target)
     problem, loops = describe(step, source.dtype, source.shape, *strides, in_place)
-    sizes = source.dtype.itemsize, target.dtype.itemsize
-    space.transform(problem, source, target, shifts(loops, *sizes))
+    job = Job(problem, (source.dtype.itemsize, target.dtype.itemsize))
+    start = space.bind(job)
+    for shift_bytes in shifts(loops, *job.element_bytes):
+        start(source, target, shift_bytes)
+    return None if loops else job
 
 
 def run(
-    space: Space,
-    x: Array,
-    steps: Sequence[Step],
-    out: "Array | None" = None,
-    *,
-    is_hermitian: bool = False,
-    may_overwrite: bool = False,
-) -> Array:
-    """With `is_hermitian`, the complex side of a real transform is conjugated."""
+    space: Space, x: Array, steps: Sequence[Step], out: "Array | None", may_overwrite: bool = False
+) -> Outcome:
     shape, dtype = result_of(x, steps)
-    final = None
+    final, first = out, steps[0]
     if out is not None:
-        final = check_out(space, out, shape, dtype, [axis for s in steps for axis in s.axes])
+        check_out(out, shape, dtype, tuple(axis for step in steps for axis in step.axes))
     elif may_overwrite and (shape, dtype) == (x.shape, x.dtype) and x.flags.forc:
         final = x if space.can_write(x) else None
     if 0 in shape:
-        return space.empty(shape, dtype, x) if out is None else out
+        return space.empty(shape, dtype, x) if out is None else out, None
 
+    y = x
     for index, step in enumerate(steps):
-        source = _fit(space, x, step, is_hermitian and step.inverse and index == 0)
+        source = _fit(space, y, step, first.is_hermitian and first.inverse and index == 0)
         if (
             index == len(steps) - 1
             and final is not None
             and _can_receive(space, final, step, source)
         ):
-            x = final
+            y = final
         else:
-            x = space.empty(step.shapes(source.shape)[1], step.types(source.dtype)[1], source)
-        _transform(space, step, source, x, x is final and _are_the_same(space, source, x))
+            y = space.empty(step.shapes(source.shape)[1], step.types(source.dtype)[1], source)
+        job = _transform(space, step, source, y, y is final and _are_the_same(space, source, y))
 
-    conjugate = is_hermitian and not steps[0].inverse
-    target = x if final is None else final
-    if conjugate or target is not x:
-        space.copy(broadcast(space, x, target.shape), target, conjugate)
-    return target if out is None else out
+    conjugate = first.is_hermitian and not first.inverse
+    target = y if final is None else final
+    if conjugate or target is not y:
+        space.copy(broadcast(space, y, target.shape), target, conjugate)
+        return target, None
+    return y, job if source is x and len(steps) == 1 else None

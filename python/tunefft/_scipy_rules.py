@@ -4,15 +4,16 @@ messages of these errors, and so may its users."""
 import numbers
 import operator
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-from ._arrays import Array, Input, Space
+from ._arrays import Array, Input, Out
+from ._routes import Outcome, Router
 from ._run import run
-from ._spaces import locate
+from ._space import Space, check_out
 from ._step import Step, check_norm, split
 
 Integers: TypeAlias = int | Iterable[int] | None
@@ -46,25 +47,21 @@ def _check_workers(workers: int | None) -> None:
         raise ValueError(f"workers value out of range: {workers}")
 
 
-def _locate(x: Input, whole: Step, workers: int | None) -> tuple[Space, Array]:
+def _as_numbers(array: Array) -> Array:
+    is_other = isinstance(array, np.ndarray) and array.dtype.kind not in "biufc"
+    return array.astype(np.float64) if is_other else array
+
+
+def _run(space: Space, x: Array, steps: list[Step], out: Out, overwrite_x: bool) -> Outcome:
+    numbers = _as_numbers(x)
+    y, job = run(space, numbers, steps, out, overwrite_x)
+    return y, job if numbers is x else None
+
+
+def _one_axis(
+    space: Space, array: Array, out: Out, whole: Step, n: int | None, axis: int, overwrite_x: bool
+) -> Outcome:
     check_norm(whole.norm)
-    _check_workers(workers)
-    space, array = locate(x)
-    if isinstance(array, np.ndarray) and array.dtype.kind not in "biufc":
-        array = array.astype(np.float64)
-    return space, array
-
-
-def along_axis(
-    x: Input,
-    whole: Step,
-    n: int | None,
-    axis: int,
-    overwrite_x: bool,
-    workers: int | None,
-    is_hermitian: bool = False,
-) -> Array:
-    space, array = _locate(x, whole, workers)
     axis = normalize_axis_index(axis, array.ndim)
     if n is None:
         n = array.shape[axis]
@@ -72,19 +69,19 @@ def along_axis(
     if operator.index(n) < 1:
         raise ValueError(f"invalid number of data points ({n}) specified")
     steps = split(whole, [(axis, operator.index(n))], array.ndim)
-    return run(space, array, steps, is_hermitian=is_hermitian, may_overwrite=overwrite_x)
+    return _run(space, array, steps, out, overwrite_x)
 
 
-def along_axes(
-    x: Input,
+def _several_axes(
+    space: Space,
+    array: Array,
+    out: Out,
     whole: Step,
     s: Integers,
     axes: Integers,
     overwrite_x: bool,
-    workers: int | None,
-    is_hermitian: bool = False,
-) -> Array:
-    space, array = _locate(x, whole, workers)
+) -> Outcome:
+    check_norm(whole.norm)
     given = None if s is None else _integers(s, "shape")
     if axes is None:
         count = array.ndim if given is None else len(given)
@@ -102,9 +99,44 @@ def along_axes(
     if not chosen:
         if whole.kind == "real":
             raise ValueError("at least 1 axis must be transformed")
-        return array
+        if out is None:
+            return _as_numbers(array), None
+        check_out(out, array.shape, array.dtype, range(array.ndim))
+        space.copy(space.roll(array, (0,) * array.ndim), out)
+        return out, None
     if given is None and whole.kind == "real" and whole.inverse:
         lengths[-1] = max(2 * (lengths[-1] - 1), 1)
     order = list(zip(chosen, lengths, strict=True))
     steps = split(whole, order if whole.inverse else order[::-1], array.ndim)
-    return run(space, array, steps, is_hermitian=is_hermitian, may_overwrite=overwrite_x)
+    return _run(space, array, steps, out, overwrite_x)
+
+
+_run_axis: Callable[..., Array] = Router(_one_axis).run
+_run_axes: Callable[..., Array] = Router(_several_axes).run
+
+
+def along_axis(
+    x: Input,
+    whole: Step,
+    n: int | None,
+    axis: int,
+    overwrite_x: bool,
+    workers: int | None,
+    out: Out,
+) -> Array:
+    _check_workers(workers)
+    return _run_axis(x, out, whole, n, axis, overwrite_x)
+
+
+def along_axes(
+    x: Input,
+    whole: Step,
+    s: Integers,
+    axes: Integers,
+    overwrite_x: bool,
+    workers: int | None,
+    out: Out,
+) -> Array:
+    _check_workers(workers)
+    s, axes = (tuple(given) if type(given) is list else given for given in (s, axes))
+    return _run_axes(x, out, whole, s, axes, overwrite_x)

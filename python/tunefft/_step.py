@@ -22,16 +22,12 @@ def check_norm(norm: Norm) -> Norm:
     return norm
 
 
-def opposite(norm: Norm) -> Norm:
-    """The norm that scales the other direction as this one does."""
-    return "ortho" if check_norm(norm) == "ortho" else None if norm == "forward" else "forward"
-
-
 class Step(NamedTuple):
     kind: str
     inverse: bool
     norm: Norm
     is_orthogonal: bool = False
+    is_hermitian: bool = False  # The complex side of the whole transform is conjugated.
     axes: Shape = ()  # All different. A real step halves the last.
     lengths: Shape = ()  # Of the signal.
 
@@ -62,6 +58,13 @@ class Step(NamedTuple):
         if self.norm == "ortho":
             return 1 / math.sqrt(points)
         return 1 / points if self.inverse != (self.norm == "forward") else 1
+
+
+def hermitian(inverse: bool, norm: Norm) -> Step:
+    """A Hermitian transform is a real one the other way round, whose norm is the opposite too."""
+    if check_norm(norm) != "ortho":
+        norm = None if norm == "forward" else "forward"
+    return Step("real", not inverse, norm, is_hermitian=True)
 
 
 def split(whole: Step, order: Sequence[tuple[int, int]], ndim: int) -> list[Step]:
@@ -131,7 +134,7 @@ def describe(
         signal_strides=strides[step.inverse],
         spectrum_strides=strides[not step.inverse],
         # The norm only decides whether the ends are weighted, since the scale replaces its factor.
-        norm=_abi.NORM_ORTHO if step.is_orthogonal and step.kind in _WEIGHTED else _abi.NORM_NONE,
+        norm=_abi.NORMS.index("ortho" if step.is_orthogonal and step.kind in _WEIGHTED else "none"),
         forward_scale=step.scale(),
         inverse_scale=step.scale(),
     )

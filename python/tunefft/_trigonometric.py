@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Concatenate, cast
 
-from ._arrays import Array, Function, Input, P
+from ._arrays import Array, Function, Input, Out, P
 from ._scipy_rules import Integers, along_axes, along_axis
 from ._step import Norm, Step
 
@@ -29,8 +29,10 @@ def _one_axis(
     overwrite_x: bool = False,
     workers: int | None = None,
     orthogonalize: bool | None = None,
+    *,
+    out: Out = None,
 ) -> Array:
-    return along_axis(x, _step(name, type, norm, orthogonalize), n, axis, overwrite_x, workers)
+    return along_axis(x, _step(name, type, norm, orthogonalize), n, axis, overwrite_x, workers, out)
 
 
 def _several_axes(
@@ -43,8 +45,10 @@ def _several_axes(
     overwrite_x: bool = False,
     workers: int | None = None,
     orthogonalize: bool | None = None,
+    *,
+    out: Out = None,
 ) -> Array:
-    return along_axes(x, _step(name, type, norm, orthogonalize), s, axes, overwrite_x, workers)
+    return along_axes(x, _step(name, type, norm, orthogonalize), s, axes, overwrite_x, workers, out)
 
 
 def _define(

@@ -3,14 +3,15 @@
 import ctypes
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import DTypeLike
 
 from . import _abi
 from ._context import clear_cache
 from ._library import call, call_without_driver, text
-from ._plan import Request, read_effort
+from ._plan import Request
+from ._planning import Planning, read_effort
 from ._scipy_rules import Integers
 from ._search import run_search
 from ._spaces import space_of
@@ -66,6 +67,7 @@ def tune(
     budget_seconds: float | None = None,
     queue: "CommandQueue | None" = None,
     on_trial: Callable[[Trial], object] | None = None,
+    like: Any = None,
 ) -> TuneResult:
     """Searches for the fastest recipe of a transform, described as for a Plan, and stores it.
 
@@ -75,8 +77,10 @@ def tune(
     """
     problem = Request.read(shape, dtype, axes, kind, norm).problem(inverse)
     wanted = read_effort(effort, budget_seconds, ("measure", "exhaustive"))
-    options = _abi.TuneOptions(effort=wanted.level, budget_seconds=wanted.budget_seconds)
-    context, found = space_of(queue).context, _abi.TuneResult()
+    options = _abi.TuneOptions(
+        effort=_abi.EFFORTS.index(effort), budget_seconds=wanted.budget_seconds
+    )
+    context, found = space_of(Planning(), queue, like).context, _abi.TuneResult()
 
     def report(raw: _abi.Trial) -> object:
         return on_trial and _abi.OUTCOMES[raw.outcome] != "started" and on_trial(_read_trial(raw))

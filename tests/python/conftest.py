@@ -19,3 +19,10 @@ def queue():
 def unpacked(monkeypatch):
     """Lets small views reach the library with their own strides, as large ones do."""
     monkeypatch.setattr(tunefft._host, "PACK_BYTES", 0)
+    yield
+    tunefft._routes._function_routes.clear()
+
+
+@pytest.fixture
+def no_call_declined(monkeypatch):
+    monkeypatch.setattr(tunefft.scipy_backend, "min_points", 0)

@@ -14,7 +14,10 @@ HEADERS = (
     "tunefft.h",
     "tunefft_problem.h",
     "tunefft_convolution.h",
+    "tunefft_cuda.h",
     "tunefft_host.h",
+    "tunefft_ragged.h",
+    "tunefft_svm.h",
     "tunefft_tuning.h",
 )
 CODE = re.sub(r"/\*.*?\*/", "", "".join((INCLUDE / h).read_text() for h in HEADERS), flags=re.S)
@@ -59,7 +62,7 @@ def test_struct(struct):
 
 def test_constants():
     values = {name: value for name, value in vars(_abi).items() if type(value) is int}
-    lists = [("", _abi.KINDS), ("MODE_", _abi.MODES), ("", _abi.EFFORTS)]
+    lists = [("", _abi.KINDS), ("NORM_", _abi.NORMS), ("MODE_", _abi.MODES), ("", _abi.EFFORTS)]
     for prefix, names in [*lists, ("ORIGIN_", _abi.ORIGINS), ("TRIAL_", _abi.OUTCOMES)]:
         values |= {prefix + name.upper(): value for value, name in enumerate(names)}
     # The package passes these as booleans.

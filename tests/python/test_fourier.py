@@ -26,9 +26,9 @@ def input_of(name):
 def test_all_of_numpy_is_there_with_its_parameters():
     for name in set(np.fft.__all__) - {"helper"}:
         ours, theirs = (inspect.signature(getattr(m, name)).parameters for m in (tunefft, np.fft))
-        assert [(p.name, p.default) for p in ours.values()] == [
-            (p.name, p.default) for p in theirs.values()
-        ]
+        expected = [(p.name, p.default) for p in theirs.values()]
+        expected += [("out", None)] * name.endswith("shift")
+        assert [(p.name, p.default) for p in ours.values()] == expected
 
 
 def test_direct_sum():

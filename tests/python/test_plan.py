@@ -53,7 +53,7 @@ def test_both_directions(queue, on_device, dtype, axes, kind, reference):
 def test_a_plan_is_ready_before_its_first_use(queue, monkeypatch):
     x = noise((4, 6))
     plan = tunefft.Plan(x.shape, x.dtype, 1, queue=queue)
-    monkeypatch.delattr("tunefft._device._plan")
+    monkeypatch.delattr("tunefft._planning._plan")
     assert_close(plan.inverse(plan.forward(cla.to_device(queue, x))).get(), x, 2)
 
 

@@ -125,6 +125,7 @@ def test_scipy_steps_in_after_a_fork(install):
     script = f"""
         import contextlib, scipy.fft
         from tunefft import scipy_backend as backend
+        backend.min_points = 0
         stack = contextlib.ExitStack()
         {install}
         print(scipy.fft.fft(x)[0, 0].real, flush=True)
@@ -184,7 +185,7 @@ def test_a_copy_on_intels_gpu_can_address_large_buffers():
         pyopencl.Program.build = build_without_intels_options
         source = on_device(x)
         target = pyopencl.array.empty(source.queue, x.shape, "c8")
-        tunefft._spaces.space_of(source.queue).copy(source, target)
+        tunefft._spaces.locate(source).copy(source, target)
         print(target.get().sum().real)
     """
     output = output_of(script, LD_PRELOAD=os.environ["INTEL_GPU"])

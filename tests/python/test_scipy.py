@@ -13,6 +13,8 @@ import scipy.signal
 import tunefft
 from support import assert_close, assert_matches, noise, precise
 
+pytestmark = pytest.mark.usefixtures("no_call_declined")
+
 NORMS = [None, "ortho", "forward"]
 
 
@@ -28,12 +30,13 @@ def through_backend(function):
     return call
 
 
-@pytest.mark.parametrize("name", ["dct", "idct", "dctn", "idctn", "dst", "idst", "dstn", "idstn"])
+@pytest.mark.parametrize(
+    "name", ["dct", "idct", "dctn", "idctn", "dst", "idst", "dstn", "idstn", "hfftn", "ihfft2"]
+)
 def test_parameters(name):
     ours, theirs = (inspect.signature(getattr(m, name)).parameters for m in (tunefft, scipy.fft))
-    assert [(p.name, p.default) for p in ours.values()] == [
-        (p.name, p.default) for p in theirs.values()
-    ]
+    expected = [(p.name, p.default) for p in theirs.values() if p.name != "plan"]
+    assert [(p.name, p.default) for p in ours.values()] == [*expected, ("out", None)]
 
 
 @pytest.mark.parametrize("orthogonalize", [None, False, True])
@@ -127,7 +130,7 @@ SPOILER = """
 import scipy.fft
 from tunefft._host import Host
 
-def spoil(self, problem, source, target, shifts):
+def spoil(self, problem, source, target, shift_bytes=None):
     target[...] = (1 + 1e-5) * scipy.fft._pocketfft.ifft(source)
 
 Host.transform = spoil

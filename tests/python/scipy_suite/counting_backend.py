@@ -21,4 +21,5 @@ def _counting_transform(*arguments):
 
 
 Host.transform = _counting_transform
+tunefft.scipy_backend.min_points = 0
 scipy.fft.set_global_backend(tunefft.scipy_backend, only=True)
