@@ -1,9 +1,10 @@
 """Installs the package as a user would, and runs a transform outside the checkout.
 
-install.py wheel VENV    builds a wheel, and installs it in VENV beside the tests' requirements
+install.py wheel VENV    builds a manylinux wheel, and installs it beside the tests' requirements
 install.py git           installs from a git URL into an environment that has nothing else
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 
 FIRST_USE = """
-import importlib.metadata, pathlib, sys
+import importlib.metadata, pathlib, subprocess, sys
 import numpy as np
 import tunefft
 
@@ -24,7 +25,13 @@ assert package.is_relative_to(sys.prefix), package
 assert (package / "py.typed").exists()
 assert tunefft.__version__ == importlib.metadata.version("tunefft")
 tops = {file.parts[0] for file in importlib.metadata.files("tunefft")}
-assert tops == {"tunefft", f"tunefft-{tunefft.__version__}.dist-info"}, tops
+extras = {"..", "tunefft.libs"}  # The command's script, and the libraries that auditwheel adds.
+assert tops - extras == {"tunefft", f"tunefft-{tunefft.__version__}.dist-info"}, tops
+assert not any("OpenCL" in file.name for file in importlib.metadata.files("tunefft"))
+
+for command in ([f"{sys.prefix}/bin/tunefft"], [sys.executable, "-m", "tunefft"]):
+    assert tunefft.get_device().name in subprocess.check_output([*command, "devices"], text=True)
+    assert subprocess.run([*command, "no-such-command"], capture_output=True).returncode == 2
 
 spectrum = tunefft.fft(np.float32([0, 1, 0, 0, 0, 0, 0, 0]))
 assert abs(spectrum - np.exp(-2j * np.pi * np.arange(8) / 8)).max() < 1e-6, spectrum
@@ -33,8 +40,8 @@ print("tunefft", tunefft.__version__, "ran on", tunefft.get_device().name)
 """
 
 
-def run(*command, cwd=None):
-    subprocess.run(command, cwd=cwd, check=True)
+def run(*command, **options):
+    subprocess.run(command, check=True, **options)
 
 
 def pip(environment, *arguments):
@@ -48,8 +55,11 @@ def install_wheel(environment, work):
         pip(environment, "install", "--no-compile", "--requirement", requirements)
         shutil.copy(requirements, installed)
     pip(environment, "wheel", "--no-deps", "--wheel-dir", work, ROOT)
-    (wheel,) = work.glob("tunefft-*-py3-none-*.whl")
-    assert not wheel.name.endswith("-any.whl"), wheel
+    (plain,) = work.glob("tunefft-*-py3-none-linux_*.whl")
+    path = os.pathsep.join([str(environment / "bin"), os.environ["PATH"]])
+    repair = ("auditwheel", "repair", "--exclude", "libOpenCL.so.1", "--wheel-dir", work, plain)
+    run(*repair, env=os.environ | {"PATH": path})
+    (wheel,) = work.glob("tunefft-*-py3-none-manylinux*.whl")
     pip(environment, "install", "--no-deps", "--force-reinstall", wheel)
 
 
