@@ -123,7 +123,9 @@ class Queue(DeviceSpace):
         queue, in_order = self._queue, self._submitter.is_in_order
         # A pool hands memory out again while it is in use, which only one queue in order can bear.
         allocator = (
-            like.allocator if like is not None and in_order and like.queue == queue else None
+            like.allocator
+            if like is not None and like.size and in_order and like.queue == queue
+            else None
         )
         if self._is_shared and allocator is None:
             allocator = SVMAllocator(queue.context, queue=queue if in_order else None)
@@ -164,7 +166,7 @@ class Queue(DeviceSpace):
         if target.size:
             options = _build_options(self.context)
             launch = prepare_copy(self._queue, options, source, target, conjugate, rolls)
-            self._submitter.submit(lambda _: launch(), (source, target), self._is_shared)
+            self._submitter.submit((source, target), self._is_shared, launch)
 
     def roll(self, array: Array, rolls: Shape) -> Array:
         target = self.empty(array.shape, array.dtype, array)
@@ -180,8 +182,7 @@ class Queue(DeviceSpace):
         else:
             place = taps.base_data.int_ptr, taps.offset // taps.dtype.itemsize
             request = "enqueue_filter", plan, queue, *place, spectrum.base_data.int_ptr
-        enqueue = partial(enqueue_in_library, request)
-        self._submitter.submit(enqueue, (taps, spectrum), self._is_shared)
+        self._submitter.submit((taps, spectrum), self._is_shared, enqueue_in_library, *request)
         return spectrum
 
     def bind(self, job: Job) -> Start:
@@ -217,7 +218,7 @@ class Queue(DeviceSpace):
                 if first or second:
                     offsets = map(_elements, (first, second), job.element_bytes)
                     options = make_options(input_offset=next(offsets), output_offset=next(offsets))
-            enqueue = partial(enqueue_in_library, (*head, x, *middle, y, options))
-            submit(enqueue, (source, target, *others), is_shared)
+            arrays = source, target, *others
+            submit(arrays, is_shared, enqueue_in_library, *head, x, *middle, y, options)
 
         return start

@@ -67,7 +67,7 @@ def prepare_copy(
     target: Array,
     conjugate: bool,
     rolls: Shape | None,
-) -> Callable[[], cl.Event]:
+) -> Callable[[list[cl.Event]], cl.Event]:
     """Compiles, and returns the launch. Threads share the kernel, so launches must take turns."""
     names = _number_types(source.dtype, target.dtype, conjugate)
     kernel = _kernel(queue.context, queue.device, device_options, *names)
@@ -86,9 +86,8 @@ def prepare_copy(
     arguments += [target.base_data, np.int64(target.offset // target_bytes), table]
     arguments += map(np.int32, (target.ndim, imag_sign, target.dtype.kind == "c"))
 
-    def launch() -> cl.Event:
+    def launch(wait_for: list[cl.Event]) -> cl.Event:
         kernel.set_args(*arguments)
-        wait_for = [*source.events, *target.events]
         return cl.enqueue_nd_range_kernel(queue, kernel, (items,), (group,), wait_for=wait_for)
 
     return launch

@@ -14,8 +14,8 @@ except OSError as error:
 
 _library.tunefft_last_error.restype = ctypes.c_char_p
 _library.tunefft_version.restype = ctypes.c_char_p
-_functions = {name: _library[f"tunefft_{name}"] for name in _abi.FUNCTIONS}
-for _name, _function in _functions.items():
+functions = {name: _library[f"tunefft_{name}"] for name in _abi.FUNCTIONS}
+for _name, _function in functions.items():
     _function.argtypes = _abi.FUNCTIONS[_name]
 
 
@@ -27,20 +27,20 @@ def version() -> str:
     return text(_library.tunefft_version())
 
 
-def _failure(status: int) -> _errors.Error:
+def failure(status: int) -> _errors.Error:
     return _errors.BY_STATUS.get(status, _errors.Error)(text(_library.tunefft_last_error()))
 
 
 def call_without_driver(name: str, *arguments: Any) -> None:
-    if status := _functions[name](*arguments):
-        raise _failure(status)
+    if status := functions[name](*arguments):
+        raise failure(status)
 
 
 def call(name: str, *arguments: Any) -> None:
     thread = _process.enter_driver()
     try:
-        if status := _functions[name](*arguments):
-            raise _failure(status)
+        if status := functions[name](*arguments):
+            raise failure(status)
     finally:
         _process.leave_driver(thread)
 

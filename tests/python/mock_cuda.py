@@ -71,7 +71,7 @@ cupy = SimpleNamespace(
 
 def functions(queue):
     """What replaces the functions of tunefft_cuda.h. It checks that work goes to STREAM."""
-    real = dict(_library._functions)
+    real = dict(_library.functions)
 
     def create(_device, _options, context):
         options = _abi.ContextOptions(opencl_context=queue.context.int_ptr)

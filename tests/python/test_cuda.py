@@ -15,7 +15,7 @@ def library(queue):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "cupy", mock_cuda.cupy)
         for name, function in mock_cuda.functions(queue).items():
-            patch.setitem(tunefft._library._functions, name, function)
+            patch.setitem(tunefft._library.functions, name, function)
         patch.setattr(cuda_checks.CuPy, "stall", lambda _: None)
         yield cuda_checks.CuPy()
     tunefft.clear_cache()

@@ -18,4 +18,6 @@ def test_examples(tmp_path, monkeypatch):
     tunefft.clear_cache()
     image = precise(names["image"])
     assert_close(names["spectrum"], np.fft.rfft2(image, norm="ortho"))
+    frames = np.lib.stride_tricks.sliding_window_view(np.arange(1152), 256)[::128]
+    assert_close(names["spectra"].get(), np.fft.rfft(precise(frames) * names["window"].get()))
     assert_close(names["smooth"], scipy.signal.fftconvolve(image, image[:9, :9]), 3)

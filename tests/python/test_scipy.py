@@ -165,3 +165,27 @@ def test_backend_leaves_long_double_to_scipy():
         assert scipy.fft.fft(x).dtype == np.clongdouble
     with pytest.raises(NotImplementedError, match="long double"):
         through_backend(scipy.fft.fft)(x)
+
+
+@pytest.mark.parametrize("name", ["hfftn", "ihfftn", "hfft2", "ihfft2", "dct", "idstn"])
+def test_out(name):
+    x = noise((4, 4)) if name.startswith("h") else noise((4, 6), np.float64)
+    expected = getattr(scipy.fft, name)(precise(x), norm="forward")
+    out = np.empty_like(getattr(tunefft, name)(x))
+    assert getattr(tunefft, name)(x, norm="forward", out=out) is out
+    assert_close(out, expected)
+
+
+def test_backend_leaves_small_work_to_scipy(monkeypatch):
+    served = []
+    monkeypatch.setattr(tunefft.scipy_backend, "min_points", 24)
+    monkeypatch.setattr(tunefft._host.Host, "transform", lambda *_: served.append(True))
+    small = noise((3, 6), np.float64)
+    for function in (scipy.fft.rfft, scipy.fft.fftn, scipy.fft.dct):
+        assert np.array_equal(through_backend(function)(small), function(small))
+    assert not served
+    through_backend(scipy.fft.fft)(noise((4, 6)))
+    through_backend(scipy.fft.fft)(small, 24)
+    through_backend(scipy.fft.dctn)(small, 2, (4, 6))
+    through_backend(scipy.fft.dct)(noise(6), orthogonalize=True)
+    assert len(served) == 4
