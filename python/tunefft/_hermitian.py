@@ -1,65 +1,30 @@
 """The Hermitian transforms along several axes. NumPy has none, so the arguments are SciPy's."""
 
-from ._arrays import Array, Input, Out, same_sort
+from ._arrays import Array, Function, Input, Out, same_sort
 from ._scipy_rules import Integers, along_axes
 from ._step import Norm, hermitian
 
 
-@same_sort
-def hfftn(
-    x: Input,
-    s: Integers = None,
-    axes: Integers = None,
-    norm: Norm = None,
-    overwrite_x: bool = False,
-    workers: int | None = None,
-    *,
-    out: Out = None,
-) -> Array:
-    """The real spectrum of a Hermitian signal, given half of its last axis, as scipy.fft.hfftn."""
-    return along_axes(x, hermitian(False, norm), s, axes, overwrite_x, workers, out)
+def _define(name: str, usual_axes: Integers, summary: str) -> Function[...]:
+    def transform(
+        x: Input,
+        s: Integers = None,
+        axes: Integers = usual_axes,
+        norm: Norm = None,
+        overwrite_x: bool = False,
+        workers: int | None = None,
+        *,
+        out: Out = None,
+    ) -> Array:
+        step = hermitian(name.startswith("i"), norm)
+        return along_axes(x, step, s, axes, overwrite_x, workers, out)
+
+    transform.__name__ = transform.__qualname__ = name
+    transform.__doc__ = f"{summary}, as scipy.fft.{name}."
+    return same_sort(transform)
 
 
-@same_sort
-def ihfftn(
-    x: Input,
-    s: Integers = None,
-    axes: Integers = None,
-    norm: Norm = None,
-    overwrite_x: bool = False,
-    workers: int | None = None,
-    *,
-    out: Out = None,
-) -> Array:
-    """The inverse of hfftn, as scipy.fft.ihfftn."""
-    return along_axes(x, hermitian(True, norm), s, axes, overwrite_x, workers, out)
-
-
-@same_sort
-def hfft2(
-    x: Input,
-    s: Integers = None,
-    axes: Integers = (-2, -1),
-    norm: Norm = None,
-    overwrite_x: bool = False,
-    workers: int | None = None,
-    *,
-    out: Out = None,
-) -> Array:
-    """As hfftn, along two axes."""
-    return along_axes(x, hermitian(False, norm), s, axes, overwrite_x, workers, out)
-
-
-@same_sort
-def ihfft2(
-    x: Input,
-    s: Integers = None,
-    axes: Integers = (-2, -1),
-    norm: Norm = None,
-    overwrite_x: bool = False,
-    workers: int | None = None,
-    *,
-    out: Out = None,
-) -> Array:
-    """The inverse of hfft2, as scipy.fft.ihfft2."""
-    return along_axes(x, hermitian(True, norm), s, axes, overwrite_x, workers, out)
+hfftn = _define("hfftn", None, "The real spectrum of a Hermitian signal, given half its last axis")
+ihfftn = _define("ihfftn", None, "The inverse of hfftn")
+hfft2 = _define("hfft2", (-2, -1), "The same as hfftn, along two axes")
+ihfft2 = _define("ihfft2", (-2, -1), "The inverse of hfft2")

@@ -76,7 +76,9 @@ class Router:
         def work(space: Space, source: Array, target: "Array | None") -> Array:
             y, job = self._work(space, source, target, *arguments)
             # A guest's view is not what the route would get, nor is a second view in place.
-            is_repeatable = key and space.export(source) is x and _is_constant(arguments)
+            pairs = (source, x), (target, out)
+            are_own = all(given is None or space.export(array) is given for array, given in pairs)
+            is_repeatable = key and are_own and _is_constant(arguments)
             if is_repeatable and job and bool(job.problem.placement) == (out is x):
                 for old in list(self._routes)[: 1 - KEPT_PLANS]:
                     self._routes.pop(old, None)

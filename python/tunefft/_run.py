@@ -72,8 +72,14 @@ def run(
     final, first = out, steps[0]
     if out is not None:
         check_out(out, shape, dtype, tuple(axis for step in steps for axis in step.axes))
-    elif may_overwrite and (shape, dtype) == (x.shape, x.dtype) and x.flags.forc:
-        final = x if space.can_write(x) else None
+    elif (
+        may_overwrite
+        and (shape, dtype) == (x.shape, x.dtype)
+        and x.flags.forc
+        and space.can_write(x)
+    ):
+        final = x
+        space.mark_written(space.export(x))
     if 0 in shape:
         return space.empty(shape, dtype, x) if out is None else out, None
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from ._arrays import Array, Input, Out
+from ._guests import is_guest
 from ._routes import Outcome, Router
 from ._run import run
 from ._space import Space, check_out
@@ -45,6 +46,11 @@ def _check_workers(workers: int | None) -> None:
         raise ValueError("workers must not be zero")
     if workers < -(os.cpu_count() or 1):
         raise ValueError(f"workers value out of range: {workers}")
+
+
+def _may_overwrite(x: Input, overwrite_x: bool) -> bool:
+    """A guest's library may hold that its arrays never change."""
+    return bool(overwrite_x) and not is_guest(x)
 
 
 def _as_numbers(array: Array) -> Array:
@@ -125,7 +131,7 @@ def along_axis(
     out: Out,
 ) -> Array:
     _check_workers(workers)
-    return _run_axis(x, out, whole, n, axis, overwrite_x)
+    return _run_axis(x, out, whole, n, axis, _may_overwrite(x, overwrite_x))
 
 
 def along_axes(
@@ -139,4 +145,4 @@ def along_axes(
 ) -> Array:
     _check_workers(workers)
     s, axes = (tuple(given) if type(given) is list else given for given in (s, axes))
-    return _run_axes(x, out, whole, s, axes, overwrite_x)
+    return _run_axes(x, out, whole, s, axes, _may_overwrite(x, overwrite_x))

@@ -23,12 +23,17 @@ _ADAPTIVE = Planning()
 SIGNATURES: dict[type, Callable[[Any], Hashable]] = {np.ndarray: _host.signature}
 
 
-def locate(array: Any, planning: Planning = _ADAPTIVE) -> Space:
+def _meet(array: Any) -> Any:
+    """The module of the array's space."""
     library = device_library(array)
     module = import_module(_MODULES[library], __package__)
     if library:
         SIGNATURES[type(array)] = module.signature
-    space: Space = module.locate(array, planning)
+    return module
+
+
+def locate(array: Any, planning: Planning = _ADAPTIVE) -> Space:
+    space: Space = _meet(array).locate(array, planning)
     return space
 
 
@@ -64,8 +69,7 @@ class Home:
             if not device_library(array):
                 raise TypeError(f"this plan takes arrays on a device, not {type(array).__name__}")
             self.space = self._settle(locate(array, self.planning))
-        if type(array) not in SIGNATURES and device_library(array):
-            locate(array)
+        _meet(array)
         return self.space.suit(array)
 
     def __reduce__(self) -> tuple[Any, ...]:

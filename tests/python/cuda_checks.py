@@ -234,6 +234,9 @@ def check_what_only_torch_has(library):
             tunefft.fft(each.clone().requires_grad_())
         with refused(TypeError, "bfloat16"):
             tunefft.fft(each.real.bfloat16())
+    for _ in range(2):
+        on_host = tunefft.fft(x, out=0 * sent.cpu())
+        expect(library, on_host, sent, np.fft.fft(precise(x)))
     out = library.send(x).conj()
     expect(library, tunefft.fft(sent, out=out), sent, np.fft.fft(precise(x)))
     for _ in range(2):

@@ -58,6 +58,13 @@ def test_strides_are_kept_and_nothing_is_copied(unpacked, monkeypatch):
     assert (whole[:, ::2] == 7j).all()
 
 
+def test_overwrite_x_leaves_a_guest_alone():
+    x = noise((4, 6), np.float64)
+    guest = Guest(x.copy())
+    assert_close(tunefft.dct(guest, overwrite_x=True).array, scipy.fft.dct(precise(x)))
+    assert np.array_equal(guest.array, x)
+
+
 def test_an_array_that_cannot_be_served_says_why(monkeypatch):
     def on_device(device_type):
         return SimpleNamespace(__dlpack__=None, __dlpack_device__=lambda: (device_type, 0))

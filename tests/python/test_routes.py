@@ -67,6 +67,15 @@ def test_an_argument_that_changes_is_read_again():
         assert_close(tunefft.fft(x, axis=axis), np.fft.fft(precise(x), axis=axis.value))
 
 
+def test_a_plan_takes_arrays_without_a_queue(queue, monkeypatch):
+    monkeypatch.delitem(tunefft._spaces.SIGNATURES, cla.Array, raising=False)
+    x = noise((4, 6))
+    plan = tunefft.Plan(x.shape, x.dtype, 1, queue=queue)
+    for _ in range(3):
+        y = plan.forward(cla.to_device(queue, x).with_queue(None))
+        assert_close(y.get(), np.fft.fft(precise(x)))
+
+
 def test_a_route_waits_for_events(queue):
     x = noise((4, 6))
     sent, out = cla.to_device(queue, 0 * x), cla.to_device(queue, x)
