@@ -16,6 +16,7 @@ static const adapter *const libraries[] = {
 #ifdef HAVE_CUFFT
     &tunefft_cuda_adapter,
     &cufft_adapter,
+    &cufft_dropin_adapter,
 #endif
 #ifdef HAVE_DROPIN
     &clfft_dropin_adapter,

@@ -27,7 +27,7 @@ static const char help[] =
     "                        With a step: 100:1000:50. Doubling: 64:65536:x2.\n"
     "                        Other kinds, precisions and batches: r2c-f64-2:64-b1000\n"
     "  --libs A,B            the libraries to run (default: all that suit the device,\n"
-    "                        except tunefft-instant, clfft-dropin and mkl)\n"
+    "                        except tunefft-instant, the two drop-ins and mkl)\n"
     "  --baseline LIBRARY    add the row tunefft-baseline, on another build's libtunefft.so.\n"
     "                        Without --libs, only that and tunefft run\n"
     "  --mkl LIBRARY         add the row mkl, on this file of oneMKL (default: libmkl_rt.so)\n"

@@ -30,7 +30,7 @@ list(REMOVE_ITEM CPACK_COMPONENTS_ALL bench mpi)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The tunefft authors")
 set(CPACK_PACKAGE_DESCRIPTION
-    "The library, its headers, the tunefft command, and the interfaces for clFFT and FFTW programs.")
+    "The library, its headers, the tunefft command, and the interfaces for clFFT, cuFFT and FFTW programs.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
 set(CPACK_DEB_COMPONENT_INSTALL ON)

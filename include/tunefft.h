@@ -220,6 +220,9 @@ TUNEFFT_API tunefft_status tunefft_plan_create(tunefft_context *context,
  * that may wait. Other threads may enqueue meanwhile. Other plans are left as they are. */
 TUNEFFT_API tunefft_status tunefft_plan_adapt(tunefft_plan *plan);
 
+/* The same, but it compiles now. Call it before you capture the plan in a graph. */
+TUNEFFT_API tunefft_status tunefft_plan_compile(tunefft_plan *plan);
+
 /* Frees the plan. Transforms that are already enqueued still finish. NULL is accepted. */
 TUNEFFT_API tunefft_status tunefft_plan_destroy(tunefft_plan *plan);
 

@@ -21,7 +21,7 @@ struct CUstream_st; /* A cudaStream_t or a CUstream points to this. */
  * CUDA context must outlive this one and its plans, and no call changes which one is current.
  * `options` may be NULL, and its fields that choose an OpenCL device must be zero.
  *
- * Make, tune and destroy plans as on any context, but not while a stream is being captured. */
+ * Make, tune and destroy plans as on any context, also while a stream is being captured. */
 TUNEFFT_API tunefft_status tunefft_cuda_context_create(int device,
                                                        const tunefft_context_options *options,
                                                        tunefft_context **context);

@@ -170,7 +170,8 @@ tunefft_status tf_adaptation_begin(tf_tuner *tuner, const tf_request *request,
 }
 
 /* The best recipe is compiled only for the cache, from which the next process starts on it. */
-void tf_adapt(tf_adaptation *adaptation, tf_executable *executable, const tf_sample *sample)
+void tf_adapt(tf_adaptation *adaptation, tf_executable *executable, bool is_due,
+              const tf_sample *sample)
 {
     int reached = adaptation->reached;
     if (reached == BEST) {
@@ -180,7 +181,8 @@ void tf_adapt(tf_adaptation *adaptation, tf_executable *executable, const tf_sam
     const candidate *next = now + 1;
     const double runs =
         (double)executable->entries_run / (double)tf_problem_batch(&executable->problem);
-    if (runs * (now->run_us - next->run_us) <= next->compile_us ||
+    const bool pays = runs * (now->run_us - next->run_us) > next->compile_us;
+    if (!(pays || (is_due && reached == GENERAL)) ||
         !atomic_compare_exchange_strong(&adaptation->reached, &reached, reached + 1)) {
         return;
     }

@@ -13,7 +13,8 @@ tunefft_status tf_adaptation_begin(tf_tuner *tuner, const tf_request *request,
 
 /* Compiles, if the executable has lost enough time by now, and may then give it a successor.
  * Failure only means that it keeps its kernels. `sample` is that of tf_have_same_bits(). */
-void tf_adapt(tf_adaptation *adaptation, tf_executable *executable, const tf_sample *sample);
+void tf_adapt(tf_adaptation *adaptation, tf_executable *executable, bool is_due,
+              const tf_sample *sample);
 
 void tf_adaptation_destroy(tf_adaptation *adaptation);
 

@@ -109,6 +109,7 @@ extern const adapter fftw_adapter;
 extern const adapter mkl_adapter;
 extern const adapter vkfft_adapter;
 extern const adapter cufft_adapter;
+extern const adapter cufft_dropin_adapter;
 extern const adapter copy_adapter;
 
 #endif

@@ -14,6 +14,7 @@ class Tunefft(CMakePackage):  # type: ignore[misc]
     variant("mpi", default=True, description="Build the library for distributed transforms")
     variant("fftw", default=True, description="Build the library with the interface of FFTW")
     variant("clfft", default=False, description="Build the drop-in for clFFT")
+    variant("cufft", default=False, description="Build the drop-in for cuFFT")
 
     depends_on("c", type="build")
     depends_on("cmake@3.21:", type="build")
@@ -22,7 +23,7 @@ class Tunefft(CMakePackage):  # type: ignore[misc]
     depends_on("mpi@3:", when="+mpi")
 
     def cmake_args(self) -> list[str]:
-        parts = ("mpi", "fftw", "clfft")
+        parts = ("mpi", "fftw", "clfft", "cufft")
         return [
             *(self.define_from_variant(f"TUNEFFT_BUILD_{part.upper()}", part) for part in parts),
             self.define("TUNEFFT_BUILD_BENCH", False),

@@ -86,7 +86,7 @@ def plans_cell(run: Run) -> str:
     origins = Counter(filter(None, map(run.origin, run.times(TUNED))))
     parts = [f"{origin} {count}" for origin, count in origins.most_common()]
     fftw = run.times("fftw")
-    if estimated := sum("FFTW_ESTIMATE" in run.note(problem, "fftw") for problem in fftw):
+    if estimated := len(fftw) - len(run.fair_times("fftw")):
         parts.append(f"FFTW fell back to its estimate on {estimated} of {len(fftw)}")
     return text(", ".join(parts))
 

@@ -183,7 +183,8 @@ def plot_speedups(axes: Axes, series: Mapping[str, Figures], problems: list[Prob
 
 def speedup_figure(run: Run, title: str) -> Figure | None:
     """The worst problems come first, and are the ones that stay if there are too many."""
-    series = select({peer: divide(run.times(peer), run.times(run.subject)) for peer in run.peers})
+    ours = run.times(run.subject)
+    series = select({peer: divide(run.fair_times(peer), ours) for peer in run.peers})
     if not series:
         return None
     worst = least(*series.values())

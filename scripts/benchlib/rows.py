@@ -53,7 +53,7 @@ class Row:
 
     @property
     def is_ours(self) -> bool:
-        return self.library.partition("-")[0] == "tunefft" or self.library == "clfft-dropin"
+        return self.library.partition("-")[0] == "tunefft" or self.library.endswith("-dropin")
 
 
 def parse_problem(name: str, batch: str) -> Problem:

@@ -8,7 +8,7 @@ from .rows import Problem, Row, read_rows
 
 FUSION = "fusion"
 HOST = "host"
-DROPIN = "clfft-dropin"
+DROPIN, CUFFT_DROPIN = "clfft-dropin", "cufft-dropin"
 SUITES = ("standard", "apps", "cpu", "random", "perffft", "fit", FUSION)
 VARIANTS = {"-inverse": "inverse", "-inplace": "in place", "-inverse-inplace": "inverse in place"}
 BUILT_IN = [suite + variant for suite in SUITES for variant in ("", "-graph", *VARIANTS)] + [HOST]
@@ -45,7 +45,7 @@ class Run:
 
     @property
     def peers(self) -> list[str]:
-        ours = (TUNED, CUDA, MODEL, STAGED, INSTANT, DROPIN, COPY)
+        ours = (TUNED, CUDA, MODEL, STAGED, INSTANT, DROPIN, CUFFT_DROPIN, COPY)
         return [name for name in self.libraries if name not in ours]
 
     @property
@@ -65,6 +65,11 @@ class Run:
     def origin(self, problem: Problem) -> str:
         """Of the recipe in the `tunefft` row: store, shipped, model, or empty if not recorded."""
         return self.note(problem, TUNED).partition(":")[0]
+
+    def fair_times(self, library: str) -> Times:
+        """Without the problems for which FFTW's planner ran out of time."""
+        times = self.times(library).items()
+        return {key: time for key, time in times if "FFTW_ESTIMATE" not in self.note(key, library)}
 
     def tuned_times(self) -> Times:
         """Without the problems where the `tunefft` row is known to have run the model's choice."""

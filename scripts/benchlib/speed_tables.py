@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from .markdown import bold_if, code, number, section, text
 from .ratios import divide, geometric_mean, least
-from .runs import COPY, CUDA, MODEL, STAGED, TUNED, VARIANTS, Device, Run, Times, label
+from .runs import COPY, CUDA, CUFFT_DROPIN, MODEL, STAGED, TUNED, VARIANTS, Device, Run, Times, label
 
 SPEEDUP_HEADER = ("Geometric mean", "Worst", "Worst problem", "Slower on")
 VARIANT_TOLERANCE = 1.10
@@ -38,7 +38,7 @@ def speedup_cells(speedups: Times) -> list[str]:
 
 
 def rivals(device: Device, run: Run) -> dict[str, Times]:
-    found = {label(peer): run.times(peer) for peer in run.peers}
+    found = {label(peer): run.fair_times(peer) for peer in run.peers}
     if device.is_cpu and {"clfft", "vkfft"} <= set(run.peers):
         found["the faster of clFFT and VkFFT"] = least(run.times("clfft"), run.times("vkfft"))
     return found
@@ -48,9 +48,10 @@ def peers_table(device: Device) -> str:
     rows = []
     for run in device.forward_runs:
         # The random suite is there to show the speed without tuning.
-        for subject in (TUNED, MODEL) if run.name == "random" else (run.subject, CUDA):
+        for subject in (TUNED, MODEL) if run.name == "random" else (run.subject, CUDA, CUFFT_DROPIN):
             for name, times in rivals(device, run).items():
-                if speedups := divide(times, run.times(subject)):
+                is_wanted = subject != CUFFT_DROPIN or name == label("cufft")
+                if is_wanted and (speedups := divide(times, run.times(subject))):
                     rows.append([text(run.name), subject, text(name), *speedup_cells(speedups)])
     return section("Speed-up over peers", "", ("Suite", "Of", "Over", *SPEEDUP_HEADER), rows)
 

@@ -154,24 +154,34 @@ tunefft_status tunefft_plan_create(tunefft_context *context, const tunefft_probl
     return tf_plan_create(context, problem, options, plan);
 }
 
-static void adapt(const tf_plan_direction *direction, tf_sample sample)
+static void adapt(const tf_plan_direction *direction, bool is_due, tf_sample sample)
 {
     if (direction->adaptation) {
-        tf_adapt(direction->adaptation, direction->executable, &sample);
+        tf_adapt(direction->adaptation, direction->executable, is_due, &sample);
     }
+}
+
+static tunefft_status adapt_all(const tunefft_plan *plan, bool is_due)
+{
+    TF_REQUIRE(plan);
+    TF_TRY(tf_enter_driver(NULL));
+    adapt(&plan->forward, is_due, (tf_sample){.filter_bytes = plan->filter_spectrum_bytes});
+    adapt(&plan->inverse, is_due, (tf_sample){0});
+    if (plan->filter) {
+        const uint64_t bytes = plan->filter_taps * tf_tap_bytes(&plan->forward.executable->problem);
+        adapt(&plan->filter->forward, is_due, (tf_sample){bytes, 0, plan->filter_description});
+    }
+    return TUNEFFT_OK;
 }
 
 tunefft_status tunefft_plan_adapt(tunefft_plan *plan)
 {
-    TF_REQUIRE(plan);
-    TF_TRY(tf_enter_driver(NULL));
-    adapt(&plan->forward, (tf_sample){.filter_bytes = plan->filter_spectrum_bytes});
-    adapt(&plan->inverse, (tf_sample){0});
-    if (plan->filter) {
-        const uint64_t bytes = plan->filter_taps * tf_tap_bytes(&plan->forward.executable->problem);
-        adapt(&plan->filter->forward, (tf_sample){bytes, 0, plan->filter_description});
-    }
-    return TUNEFFT_OK;
+    return adapt_all(plan, false);
+}
+
+tunefft_status tunefft_plan_compile(tunefft_plan *plan)
+{
+    return adapt_all(plan, true);
 }
 
 tunefft_status tunefft_plan_destroy(tunefft_plan *plan)

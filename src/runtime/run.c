@@ -224,18 +224,17 @@ tunefft_status tf_run(tf_executable *executable, const tf_call *call, tf_queue *
     tf_executable *successor = executable->successor;
     executable->entries_run += call->batch;
     /* The caller's scratch may have been made for the first. */
-    if (successor && (!call->scratch.base ||
-                      successor->schedule.scratch_bytes <= executable->schedule.scratch_bytes)) {
-        executable = successor;
-    }
+    const bool has_scratch =
+        call->scratch.base &&
+        (!successor || successor->schedule.scratch_bytes <= executable->schedule.scratch_bytes);
+    executable = successor ? successor : executable;
     const tf_schedule *schedule = &executable->schedule;
     const cursor start = {executable, call, .counted = find_counters(executable, queue)};
     const bool borrows =
         (start.counted ? schedule->counter_offset_bytes : schedule->scratch_bytes) > 0;
-    return borrows && !call->scratch.base
-               ? queue->runtime->launcher->lend(queue, schedule->scratch_bytes, enqueue_slices,
-                                                &start)
-               : enqueue_slices(queue, call->scratch, &start);
+    return borrows && !has_scratch ? queue->runtime->launcher->lend(queue, schedule->scratch_bytes,
+                                                                    enqueue_slices, &start)
+                                   : enqueue_slices(queue, call->scratch, &start);
 }
 
 tunefft_status tf_run_idle(tf_executable *executable)

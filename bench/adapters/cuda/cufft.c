@@ -1,5 +1,5 @@
-/* cuFFT, which allocates its own scratch. It is loaded by its worker alone, so the program starts
- * on machines that lack it. */
+/* cuFFT or our drop-in, with scratch of its own. It is loaded by its worker alone, so the program
+ * starts on machines that lack it. */
 #include "adapters/loader.h"
 #include "cuda_memory.h"
 #include "cuda_multiply.h"
@@ -7,6 +7,7 @@
 #include <cufftXt.h>
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MAX_RANK = 3 };
 
@@ -41,17 +42,8 @@ static row_status translate(cufftResult code)
     return note(refused ? ROW_UNSUPPORTED : ROW_FAILED, "cuFFT gave error %d", (int)code);
 }
 
-static row_status load_library(void)
+static row_status find_all(void *library)
 {
-    char name[32];
-    snprintf(name, sizeof name, "libcufft.so.%d", CUFFT_VER_MAJOR);
-    void *library = dlopen(name, RTLD_NOW);
-    if (!library) {
-        library = dlopen(CUFFT_PATH, RTLD_NOW);
-    }
-    if (!library) {
-        return note(ROW_FAILED, "cannot load %s: %s", name, dlerror());
-    }
     TRY(find_function(library, "cufftGetProperty", &cufft.get_property));
     TRY(find_function(library, "cufftCreate", &cufft.create));
     TRY(find_function(library, "cufftXtMakePlanMany", &cufft.make_plan));
@@ -62,13 +54,33 @@ static row_status load_library(void)
 
 static row_status open_library(adapter_state *state)
 {
+    char name[32];
+    snprintf(name, sizeof name, "libcufft.so.%d", CUFFT_VER_MAJOR);
+    void *library = dlopen(name, RTLD_NOW);
+    if (!library) {
+        library = dlopen(CUFFT_PATH, RTLD_NOW);
+    }
+    if (!library || is_dropin(library)) {
+        return note(ROW_FAILED, "cannot load NVIDIA's %s: %s", name,
+                    library ? "take the drop-in out of LD_LIBRARY_PATH and LD_PRELOAD" : dlerror());
+    }
     int parts[3] = {0};
-    TRY(load_library());
+    TRY(find_all(library));
     TRY(translate(cufft.get_property(MAJOR_VERSION, &parts[0])));
     TRY(translate(cufft.get_property(MINOR_VERSION, &parts[1])));
     TRY(translate(cufft.get_property(PATCH_LEVEL, &parts[2])));
     snprintf(state->version, sizeof state->version, "%d.%d.%d", parts[0], parts[1], parts[2]);
     return ROW_OK;
+}
+
+/* The rounds are too few for it to compile by itself, as it would in a program that runs on. */
+static row_status open_dropin(adapter_state *state)
+{
+    void *library = NULL;
+    setenv("TUNEFFT_COMPILE", "always", 0);
+    TRY(load_dropin("cufft/libcufft.so.12", &library));
+    snprintf(state->version, sizeof state->version, "%s", tunefft_version());
+    return find_all(library);
 }
 
 static row_status create_handle(transform *made)
@@ -195,12 +207,13 @@ static void release(void)
     half_spectra = NULL;
 }
 
-const adapter cufft_adapter = {.name = "cufft",
-                               .memory = &cuda_memory,
-                               .needs_nvidia = true,
-                               .serves_convolution = true,
-                               .open = open_library,
-                               .prepare = prepare,
-                               .plan = create_plan,
-                               .launch = launch,
-                               .release = release};
+#define COMMON_FIELDS                                                                              \
+    .memory = &cuda_memory, .needs_nvidia = true, .serves_convolution = true, .prepare = prepare,  \
+    .plan = create_plan, .launch = launch, .release = release
+
+const adapter cufft_adapter = {.name = "cufft", .open = open_library, COMMON_FIELDS};
+const adapter cufft_dropin_adapter = {.name = "cufft-dropin",
+                                      .is_ours = true,
+                                      .only_by_name = true,
+                                      .open = open_dropin,
+                                      COMMON_FIELDS};

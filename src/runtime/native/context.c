@@ -32,8 +32,17 @@ const tf_driver tf_hip = {"HIP",
 /* The calling thread's own context, while ours has taken its place. */
 static _Thread_local void *displaced;
 
-int tf_native_enter(const tf_native *state)
+/* Likewise its mode of capture. In the usual ones, allocating or waiting would spoil a capture. */
+enum { NO_MODE = -1, RELAXED_MODE = 2 };
+static _Thread_local int displaced_mode;
+
+int tf_native_enter(const tf_native *state, bool is_aside)
 {
+    displaced_mode = RELAXED_MODE;
+    if (!is_aside || !state->call.exchange_capture_mode ||
+        state->call.exchange_capture_mode(&displaced_mode) != 0) {
+        displaced_mode = NO_MODE;
+    }
     displaced = state->context;
     const int error = state->call.get_current(&displaced);
     return error || displaced == state->context ? error : state->call.set_current(state->context);
@@ -54,6 +63,9 @@ static tunefft_status status_of(const tf_native *state, int error, const char *n
 tunefft_status tf_native_leave(const tf_native *state, int error, const char *name)
 {
     const int restoring = displaced == state->context ? 0 : state->call.set_current(displaced);
+    if (displaced_mode != NO_MODE) {
+        state->call.exchange_capture_mode(&displaced_mode);
+    }
     if (!name) {
         return TUNEFFT_OK;
     }

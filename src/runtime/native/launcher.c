@@ -3,6 +3,7 @@
 #include "runtime/native/native.h"
 
 #define CALL(runtime, ...) TF_NATIVE((const tf_native *)(runtime)->state, __VA_ARGS__)
+#define ENQUEUE(runtime, ...) TF_NATIVE_ENQUEUE((const tf_native *)(runtime)->state, __VA_ARGS__)
 #define CALL_QUIETLY(runtime, ...)                                                                 \
     TF_NATIVE_QUIETLY((const tf_native *)(runtime)->state, __VA_ARGS__)
 
@@ -29,8 +30,9 @@ static uint64_t name_queue(const tf_queue *queue)
     uint64_t number = 0;
     const bool is_known =
         state->call.get_stream_number &&
-        TF_NATIVE(state, is_capturing, queue->handle, &is_capturing) == TUNEFFT_OK &&
-        !is_capturing && TF_NATIVE(state, get_stream_number, queue->handle, &number) == TUNEFFT_OK;
+        TF_NATIVE_ENQUEUE(state, is_capturing, queue->handle, &is_capturing) == TUNEFFT_OK &&
+        !is_capturing &&
+        TF_NATIVE_ENQUEUE(state, get_stream_number, queue->handle, &number) == TUNEFFT_OK;
     return is_known ? number + 1 : 0;
 }
 
@@ -45,8 +47,8 @@ static tunefft_status flush(tf_queue *queue, bool *is_done)
     if (!is_done) {
         return TUNEFFT_OK;
     }
-    const int error =
-        tf_native_enter(state) ? TF_NATIVE_NO_CONTEXT : state->call.query_stream(queue->handle);
+    const int error = tf_native_enter(state, true) ? TF_NATIVE_NO_CONTEXT
+                                                   : state->call.query_stream(queue->handle);
     *is_done = error == 0;
     return tf_native_leave(state, error == TF_NATIVE_NOT_READY ? 0 : error, "a kernel");
 }
@@ -62,8 +64,8 @@ static tunefft_status copy(tf_queue *queue, const tf_memory *memory, size_t offs
 static tunefft_status fill(tf_queue *queue, const tf_memory *memory, size_t offset, size_t bytes,
                            uint32_t word)
 {
-    return CALL(queue->runtime, fill, (char *)memory->base + offset, word, bytes / sizeof word,
-                queue->handle);
+    return ENQUEUE(queue->runtime, fill, (char *)memory->base + offset, word, bytes / sizeof word,
+                   queue->handle);
 }
 
 static tunefft_status launch(tf_queue *queue, void *kernel, size_t groups, size_t work_items,
@@ -84,10 +86,10 @@ static tunefft_status launch(tf_queue *queue, void *kernel, size_t groups, size_
                                              queue->handle,
                                              attributes,
                                              loaded->cluster > 1 ? 2 : 1};
-        return CALL(queue->runtime, launch_with, &settings, loaded->function, values, NULL);
+        return ENQUEUE(queue->runtime, launch_with, &settings, loaded->function, values, NULL);
     }
-    return CALL(queue->runtime, launch, loaded->function, (unsigned)groups, 1, 1,
-                (unsigned)work_items, 1, 1, loaded->dynamic_bytes, queue->handle, values, NULL);
+    return ENQUEUE(queue->runtime, launch, loaded->function, (unsigned)groups, 1, 1,
+                   (unsigned)work_items, 1, 1, loaded->dynamic_bytes, queue->handle, values, NULL);
 }
 
 /* Both drivers first wait for the device. A plan's tables go before its kernels, so those have
@@ -144,13 +146,13 @@ static tunefft_status lend(tf_queue *queue, size_t bytes, tf_borrower borrower, 
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                        "scratch is NULL, but the device has no pools of memory to take it from");
     }
-    TF_TRY(TF_NATIVE(state, borrow, &scratch.base, bytes, state->pool, queue->handle));
+    TF_TRY(TF_NATIVE_ENQUEUE(state, borrow, &scratch.base, bytes, state->pool, queue->handle));
     const tunefft_status status = borrower(queue, scratch, job);
     if (status != TUNEFFT_OK) {
         TF_NATIVE_QUIETLY(state, give_back, scratch.base, queue->handle);
         return status;
     }
-    return TF_NATIVE(state, give_back, scratch.base, queue->handle);
+    return TF_NATIVE_ENQUEUE(state, give_back, scratch.base, queue->handle);
 }
 
 static void forget(const tf_runtime *runtime, size_t bytes)
@@ -167,7 +169,7 @@ static tunefft_status check_queue(tf_queue *queue)
     const tf_native *state = queue->runtime->state;
     void *context = state->context;
     if (state->call.get_stream_context) {
-        TF_TRY(TF_NATIVE(state, get_stream_context, queue->handle, &context));
+        TF_TRY(TF_NATIVE_ENQUEUE(state, get_stream_context, queue->handle, &context));
     }
     return context == state->context
                ? TUNEFFT_OK
@@ -185,7 +187,7 @@ static tunefft_status locate(const tf_queue *queue, tf_memory *memory, const cha
     if (state->call.describe_pointer) {
         int attributes[] = {DEVICE_POINTER, RANGE_START, RANGE_BYTES};
         void *answers[] = {&reachable_as, &start, &bytes};
-        TF_TRY(TF_NATIVE(state, describe_pointer, 3, attributes, answers, memory->base));
+        TF_TRY(TF_NATIVE_ENQUEUE(state, describe_pointer, 3, attributes, answers, memory->base));
     } else {
         TF_NATIVE_QUIETLY(state, get_range, &start, &bytes, memory->base);
         reachable_as = memory->base;
@@ -198,7 +200,7 @@ static tunefft_status locate(const tf_queue *queue, tf_memory *memory, const cha
     }
     /* What a graph allocates does not exist until the graph runs. */
     int is_capturing = 0;
-    TF_TRY(TF_NATIVE(state, is_capturing, queue->handle, &is_capturing));
+    TF_TRY(TF_NATIVE_ENQUEUE(state, is_capturing, queue->handle, &is_capturing));
     *extent = tf_extent_in(memory->base, 0, SIZE_MAX);
     return state->reaches_host || is_capturing
                ? TUNEFFT_OK

@@ -57,6 +57,7 @@
 
 /* Those that an older driver lacks, at the price of some speed. */
 #define TF_NEWER_ENTRY_POINTS(X) \
+    X(exchange_capture_mode, "cuThreadExchangeStreamCaptureMode", NULL, int *) \
     X(get_version, "cuDriverGetVersion", NULL, int *) \
     X(get_stream_number, "cuStreamGetId", NULL, void *, uint64_t *) \
     X(launch_with, "cuLaunchKernelEx", NULL, const void *, void *, void **, void **)
@@ -119,21 +120,24 @@ void tf_native_close(tf_runtime *runtime);
 
 /* Makes our context the thread's current one, and returns an error code. The second puts the one
  * before back, and turns the code of the call `name` into a status. */
-int tf_native_enter(const tf_native *state);
+int tf_native_enter(const tf_native *state, bool is_aside);
 tunefft_status tf_native_leave(const tf_native *state, int error, const char *name);
 
-/* Calls an entry point in our context, and gives a status. */
-#define TF_NATIVE(state, function, ...)                                                            \
+#define TF_NATIVE_CALL(state, is_aside, name, function, ...)                                       \
     tf_native_leave(state,                                                                         \
-                    tf_native_enter(state) ? TF_NATIVE_NO_CONTEXT                                  \
-                                           : (state)->call.function(__VA_ARGS__),                  \
-                    (state)->driver->names.function)
+                    tf_native_enter(state, is_aside) ? TF_NATIVE_NO_CONTEXT                        \
+                                                     : (state)->call.function(__VA_ARGS__),        \
+                    name)
 
-/* The same for clearing up, which must leave the message of an earlier failure as it is. */
+/* Calls an entry point in our context, aside from any graph that is being captured, and gives a
+ * status. The second is quicker, and for what a graph may hold. The third is for clearing up, which
+ * must leave the message of an earlier failure as it is. */
+#define TF_NATIVE(state, function, ...)                                                            \
+    TF_NATIVE_CALL(state, true, (state)->driver->names.function, function, __VA_ARGS__)
+#define TF_NATIVE_ENQUEUE(state, function, ...)                                                    \
+    TF_NATIVE_CALL(state, false, (state)->driver->names.function, function, __VA_ARGS__)
 #define TF_NATIVE_QUIETLY(state, function, ...)                                                    \
-    tf_native_leave(                                                                               \
-        state,                                                                                     \
-        tf_native_enter(state) ? TF_NATIVE_NO_CONTEXT : (state)->call.function(__VA_ARGS__), NULL)
+    TF_NATIVE_CALL(state, true, NULL, function, __VA_ARGS__)
 
 /* These codes are the same in CUDA and HIP. */
 enum { TF_NATIVE_OUT_OF_MEMORY = 2, TF_NATIVE_NO_CONTEXT = 201, TF_NATIVE_NOT_READY = 600 };
