@@ -30,8 +30,8 @@ static tunefft_status build_failure(cl_program program, cl_device_id device)
     return TUNEFFT_ERROR_BUILD;
 }
 
-static tunefft_status build_kernel(cl_program program, cl_device_id device, uint64_t element_bytes,
-                                   const tunefft_context *context, cl_kernel *kernel)
+static tunefft_status build_kernels(cl_program program, cl_device_id device, uint64_t element_bytes,
+                                    const tunefft_context *context, cl_kernel *kernels)
 {
     const char *needed = NULL;
     char options[256];
@@ -44,7 +44,9 @@ static tunefft_status build_kernel(cl_program program, cl_device_id device, uint
     cl_int error = clBuildProgram(program, 1, &device, options, NULL, NULL);
     TF_TRY(error == CL_BUILD_PROGRAM_FAILURE ? build_failure(program, device)
                                              : tfm_opencl(error, "clBuildProgram"));
-    *kernel = clCreateKernel(program, "copy_boxes", &error);
+    for (int i = 0; i < TFM_COPIER_KERNELS && error == CL_SUCCESS; i++) {
+        kernels[i] = clCreateKernel(program, "copy_boxes", &error);
+    }
     return tfm_opencl(error, "clCreateKernel");
 }
 
@@ -57,13 +59,13 @@ tunefft_status tfm_copier_create(const tunefft_context *context, const tunefft_d
     const char *source = tfm_kernel_files[0].text;
     cl_program program = clCreateProgramWithSource(opencl, 1, &source, NULL, &error);
     TF_TRY(tfm_opencl(error, "clCreateProgramWithSource"));
-    const tunefft_status status = build_kernel(
-        program, device->device, tfm_element_bytes(request, side), context, &copier->kernel);
+    const tunefft_status status = build_kernels(
+        program, device->device, tfm_element_bytes(request, side), context, copier->kernels);
     clReleaseProgram(program);
     TF_TRY(status);
 
     size_t limit = 1;
-    TF_TRY(TFM_CL(clGetKernelWorkGroupInfo, copier->kernel, device->device,
+    TF_TRY(TFM_CL(clGetKernelWorkGroupInfo, copier->kernels[0], device->device,
                   CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL));
     const bool as_cpu =
         (device->type & CL_DEVICE_TYPE_CPU) && request->options.family != TUNEFFT_FAMILY_GPU;
@@ -75,8 +77,8 @@ tunefft_status tfm_copier_create(const tunefft_context *context, const tunefft_d
 
 void tfm_copier_destroy(tfm_copier *copier)
 {
-    if (copier->kernel) {
-        clReleaseKernel(copier->kernel);
+    for (int i = 0; i < TFM_COPIER_KERNELS && copier->kernels[i]; i++) {
+        clReleaseKernel(copier->kernels[i]);
     }
 }
 
@@ -84,12 +86,12 @@ tunefft_status tfm_copier_enqueue(const tfm_copier *copier, cl_command_queue que
                                   const tfm_pieces *pieces, tfm_place source, tfm_place target,
                                   cl_event after, cl_event *event)
 {
+    cl_kernel kernel = copier->kernels[source.is_pointer + 2 * target.is_pointer];
     table.offset = pieces->first;
     const tfm_place places[] = {source, target, table};
     for (cl_uint i = 0; i < 3; i++) {
-        TF_TRY(tfm_set_argument(copier->kernel, 2 * i, &places[i]));
-        TF_TRY(
-            TFM_CL(clSetKernelArg, copier->kernel, 2 * i + 1, sizeof(cl_ulong), &places[i].offset));
+        TF_TRY(tfm_set_argument(kernel, 2 * i, &places[i]));
+        TF_TRY(TFM_CL(clSetKernelArg, kernel, 2 * i + 1, sizeof(cl_ulong), &places[i].offset));
     }
     const uint64_t groups_per_piece = tfm_divide_up(copier->wanted_groups, pieces->count);
     const uint64_t row_ranges = tfm_min(groups_per_piece, pieces->most_rows);
@@ -97,6 +99,6 @@ tunefft_status tfm_copier_enqueue(const tfm_copier *copier, cl_command_queue que
         tfm_min(groups_per_piece / row_ranges, tfm_divide_up(pieces->longest_row, MIN_ROW_PART));
     const size_t local[] = {copier->work_group_size, 1, 1};
     const size_t global[] = {pieces->count * copier->work_group_size, row_ranges, row_parts};
-    return TFM_CL(clEnqueueNDRangeKernel, queue, copier->kernel, 3, NULL, global, local,
-                  after ? 1 : 0, after ? &after : NULL, event);
+    return TFM_CL(clEnqueueNDRangeKernel, queue, kernel, 3, NULL, global, local, after ? 1 : 0,
+                  after ? &after : NULL, event);
 }

@@ -5,8 +5,12 @@
 #include "memory.h"
 #include "routes.h"
 
+enum { TFM_COPIER_KERNELS = 4 };
+
 typedef struct tfm_copier {
-    cl_kernel kernel;
+    /* Bit 0 of the index says that the source is a pointer, and bit 1 that the target is. On
+     * NVIDIA's driver an argument that has once been a pointer can never be a buffer again. */
+    cl_kernel kernels[TFM_COPIER_KERNELS];
     size_t work_group_size;
     uint64_t wanted_groups;
 } tfm_copier;

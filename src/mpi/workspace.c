@@ -99,7 +99,7 @@ static tunefft_status prepare_exchanges(const tfm_request *request, int rank, tf
         }
         TF_TRY(prepare_exchange(request, rank, task, space, bytes));
         most_chunks = tfm_max(most_chunks, task->step.chunk_count);
-        if (!space->copiers[side].kernel) {
+        if (!space->copiers[side].kernels[0]) {
             TF_TRY(tfm_copier_create(context, device, request, side, &space->copiers[side]));
         }
     }

@@ -89,8 +89,35 @@ START_TEST(wrong_pointers_are_refused)
 }
 END_TEST
 
+START_TEST(one_plan_takes_buffers_after_pointers)
+{
+    const memory_kind kinds[] = {begin(_i), IN_BUFFERS};
+    const tunefft_problem problem = {sizeof problem, .rank = 1, .shape = {2},
+                                     .placement = TUNEFFT_IN_PLACE};
+    tunefft_plan *plan = NULL;
+    ck_assert_int_eq(tunefft_plan_create(context, &problem, NULL, &plan), TUNEFFT_OK);
+    for (int turn = 0; turn < 4; turn++) {
+        const memory_kind kind = kinds[turn % 2];
+        float values[] = {3, 0, 1, 0};
+        cl_mem data = NULL;
+        ck_assert_int_eq(device_create(kind, queue, sizeof values, values, &data), CL_SUCCESS);
+        const tunefft_status status =
+            kind == IN_BUFFERS
+                ? tunefft_enqueue(plan, TUNEFFT_FORWARD, queue, data, data, NULL, 0, NULL, NULL)
+                : tunefft_svm_enqueue(plan, TUNEFFT_FORWARD, queue, data, data, NULL, 0, NULL,
+                                      NULL);
+        ck_assert_msg(status == TUNEFFT_OK, "%s", tunefft_last_error());
+        ck_assert_int_eq(device_read(kind, queue, data, sizeof values, values), CL_SUCCESS);
+        ck_assert(values[0] == 4 && values[2] == 2);
+        device_release(kind, queue, data);
+    }
+    tunefft_plan_destroy(plan);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, pointers_give_the_bits_of_buffers, 0, 2 * COUNT(cases));
+    tcase_add_loop_test(tests, one_plan_takes_buffers_after_pointers, 0, 2);
     tcase_add_loop_test(tests, wrong_pointers_are_refused, 0, 2);
 }

@@ -182,8 +182,8 @@ static tunefft_status advance(tf_queue *queue, cl_event done)
     (queue)->wait_count, (queue)->wait_count ? (queue)->wait_list : NULL,                          \
         (queue)->keeps_event ? (done) : NULL
 
-static tunefft_status launch(tf_queue *queue, void *kernel, size_t groups, size_t work_items,
-                             const tf_argument *arguments, int count)
+static tunefft_status launch_as_it_is(tf_queue *queue, cl_kernel kernel, size_t groups,
+                                      size_t work_items, const tf_argument *arguments, int count)
 {
     const tf_pointer_calls *pointers = &tf_opencl_of(queue->runtime)->pointers;
     for (cl_uint i = 0; i < (cl_uint)count; i++) {
@@ -200,6 +200,26 @@ static tunefft_status launch(tf_queue *queue, void *kernel, size_t groups, size_
     TF_TRY(TF_CL(clEnqueueNDRangeKernel, queue->handle, kernel, 1, NULL, &size, &work_items,
                  ORDER(queue, &done)));
     return advance(queue, done);
+}
+
+/* On NVIDIA's driver an argument that has once been a pointer can never be a buffer again. */
+static tunefft_status launch(tf_queue *queue, void *kernel, size_t groups, size_t work_items,
+                             const tf_argument *arguments, int count)
+{
+    tunefft_status status = launch_as_it_is(queue, kernel, groups, work_items, arguments, count);
+    if (status == TUNEFFT_OK || tf_last_failure.opencl_error != CL_INVALID_KERNEL_ARGS) {
+        return status;
+    }
+    char name[64];
+    cl_program program = NULL;
+    cl_int error = CL_SUCCESS;
+    TF_TRY(TF_CL(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL));
+    TF_TRY(TF_CL(clGetKernelInfo, kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL));
+    cl_kernel fresh = clCreateKernel(program, name, &error);
+    TF_TRY(tf_opencl_status(error, "clCreateKernel"));
+    status = launch_as_it_is(queue, fresh, groups, work_items, arguments, count);
+    clReleaseKernel(fresh);
+    return status;
 }
 
 static tunefft_status fill(tf_queue *queue, const tf_memory *memory, size_t offset, size_t bytes,
