@@ -1,4 +1,4 @@
-/* Evaluates the cost model with any constants, for scripts/fit-model.
+/* Evaluates the cost model with any constants, for scripts/fit-model. An argument names the device.
  *
  * It first prints the device's family, its kind of kernel and its name, and on a second line its
  * constants. Then it takes these lines, whose fields are separated by tabs:
@@ -8,6 +8,7 @@
  *     estimate                           prints the microseconds of each trial
  *     choose PROBLEM BATCH               prints the recipe that an untuned plan would get */
 #include "api/handles.h"
+#include "cli/device.h"
 #include "plan/model/cost.h"
 
 #include <stdio.h>
@@ -109,10 +110,11 @@ static void introduce(const tf_runtime *runtime)
     putchar('\n');
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    tunefft_status status = tunefft_context_create(NULL, &context);
+    tunefft_device_info info;
+    tunefft_status status = device_open(argc > 1 ? argv[1] : NULL, &context, &info);
     if (status == TUNEFFT_OK) {
         model = *tf_model_of(&context->runtime.facts);
         introduce(&context->runtime);

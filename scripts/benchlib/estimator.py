@@ -23,9 +23,9 @@ class Trial:
 
 
 class Estimator:
-    def __init__(self, program: Path, environment: Mapping[str, str]) -> None:
+    def __init__(self, command: Sequence[str | Path], environment: Mapping[str, str]) -> None:
         self.process = subprocess.Popen(
-            [program],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,

@@ -144,6 +144,19 @@ static const char *read_step(const char **cursor, tf_step *step)
     return step->count ? NULL : "\":\" and a length";
 }
 
+/* The words that end a kernel, and say how it is launched. */
+static void read_launch(const char **cursor, bool has_lanes, tf_kernel *kernel)
+{
+    if (!has_lanes) {
+        read_count(cursor, " regs", MAX_REGISTERS, &kernel->max_registers);
+    }
+    kernel->is_joined = !has_lanes && tf_skip(cursor, " joined");
+    kernel->is_chained = kernel->is_joined || tf_skip(cursor, " chained");
+    if (kernel->is_chained && !kernel->is_joined && !has_lanes) {
+        read_count(cursor, " lag", MAX_LAG_MIB, &kernel->lag_mib);
+    }
+}
+
 static const char *read_kernel(const char **cursor, tf_kernel *kernel)
 {
     const tf_family *const *family = tf_families + 1;
@@ -176,14 +189,7 @@ static const char *read_kernel(const char **cursor, tf_kernel *kernel)
     for (int i = 0; i < TF_COUNT(flag_words); i++) {
         kernel->flags |= tf_skip(cursor, flag_words[i].word) ? flag_words[i].flag : 0;
     }
-    if (!has_lanes) {
-        read_count(cursor, " regs", MAX_REGISTERS, &kernel->max_registers);
-    }
-    kernel->is_joined = !has_lanes && tf_skip(cursor, " joined");
-    kernel->is_chained = kernel->is_joined || tf_skip(cursor, " chained");
-    if (kernel->is_chained && !kernel->is_joined && !has_lanes) {
-        read_count(cursor, " lag", MAX_LAG_MIB, &kernel->lag_mib);
-    }
+    read_launch(cursor, has_lanes, kernel);
     return tf_skip(cursor, "]") ? NULL : "the flags in their order, and \"]\"";
 }
 

@@ -69,6 +69,9 @@ static tf_sections cut(const tf_shape *shapes, int count, bool looks_inside)
         found.loops[i] = shape->loop_count - 1 - is_inside;
         found.count = tf_gcd(found.count, shape->loops[found.loops[i]].axis.length);
     }
+    if (found.count == 0) {
+        return found;
+    }
     /* Each pair of sides, of which side 2 i + end belongs to pass i. */
     for (int b = 0; b < 2 * count; b++) {
         const tf_shape *late = &shapes[b / 2];

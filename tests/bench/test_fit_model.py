@@ -17,7 +17,7 @@ BIN = Path(os.environ["TUNEFFT_BIN"])
 
 class FitTest(ScriptCase):
     def open_estimator(self) -> Estimator:
-        estimator = Estimator(BIN / "tunefft-estimate", os.environ)
+        estimator = Estimator([BIN / "tunefft-estimate"], os.environ)
         self.addCleanup(estimator.close)
         return estimator
 

@@ -60,7 +60,8 @@ START_TEST(family_without_a_table_finds_nothing)
 }
 END_TEST
 
-/* Look-ups ignore the device, so two rows that differ only there would hide one another. */
+/* Look-ups see only the interface in a device's name, so rows of two cards would hide each other.
+ */
 static void assert_valid_without_duplicates(const tf_embedded_file *file)
 {
     uint64_t row_count = 0;
@@ -68,8 +69,10 @@ static void assert_valid_without_duplicates(const tf_embedded_file *file)
     ck_assert_msg(tunefft_store_import(file->text, strlen(file->text), &row_count) == TUNEFFT_OK,
                   "%s: %s", file->name, tunefft_last_error());
     const int64_t key_count =
-        run_sql(TUNING_FILE, "SELECT count(*) FROM (SELECT problem, batch_class FROM winners"
-                             " UNION SELECT name, 0 FROM limits)");
+        run_sql(TUNING_FILE, "SELECT count(*) FROM (SELECT problem, batch_class,"
+                             " name LIKE '%(CUDA)', name LIKE '%(HIP)'"
+                             " FROM winners JOIN devices ON id = device"
+                             " UNION SELECT name, 0, 0, 0 FROM limits)");
     ck_assert_msg((uint64_t)key_count == row_count, "%s repeats a key", file->name);
 }
 

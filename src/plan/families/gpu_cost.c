@@ -171,8 +171,10 @@ static demand tile_demand(const tf_launch *launch, const tf_pass *pass, const tf
     tile.memory = memory_cycles(pass, facts, TF_INPUT) + memory_cycles(pass, facts, TF_OUTPUT);
     const double bytes = tf_transform_bytes(&pass->shape, TF_INPUT) * pass->slots;
     if (is_joined && launch->cluster > 1) {
-        tile.memory +=
-            fit->remote * bytes * (1 - 1.0 / launch->cluster) / facts->unit_bytes_per_cycle;
+        const uint64_t row_bytes =
+            pass->link.exchanges[TF_INPUT].columns * tf_scalar_bytes(pass->shape.precision);
+        const double share = fit->remote + (row_bytes % LINE_BYTES ? fit->remote_ragged : 0);
+        tile.memory += share * bytes * (1 - 1.0 / launch->cluster) / facts->unit_bytes_per_cycle;
         tile.latency += fit->cluster_latency;
     }
     if (launch->lag_turns > 0 && !tf_launch_is_in_sequence(launch, pass->shape.batch)) {
@@ -224,8 +226,12 @@ double tf_gpu_cost_us(const tf_launch *launch, const tf_facts *facts)
     const tf_occupancy occupancy = tf_estimate_occupancy(launch, facts);
     const demand all = launch_demand(launch, facts, occupancy);
     /* The maximum, with its corners rounded: resources never overlap perfectly. */
-    const double cycles = sqrt(all.memory * all.memory + all.issue * all.issue +
-                               all.access * all.access + all.latency * all.latency);
+    const double overlapped = sqrt(all.memory * all.memory + all.issue * all.issue +
+                                   all.access * all.access + all.latency * all.latency);
+    /* A cluster's groups wait for each other, and only those of other clusters can fill the gap. */
+    const double idle =
+        launch->cluster > 1 ? tf_model_of(facts)->gpu.lockstep / occupancy.groups : 0;
+    const double cycles = overlapped * (1 + idle);
     const bool is_avoided = facts->avoids_spills && occupancy.spilled_registers > 0;
     const double least = tf_model_of(facts)->gpu.least_us * facts->megahertz *
                          (facts->launches_quickly ? quick_launch_share : 1);

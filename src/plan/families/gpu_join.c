@@ -77,7 +77,7 @@ static uint64_t gap_for(const tf_pass *pass, tf_end end, uint64_t columns)
 static uint64_t lay_out(tf_pass *writer, tf_pass *reader, uint32_t cluster)
 {
     const uint64_t scalars = writer->link.ring_steps[TF_OUTPUT];
-    const uint64_t row = tf_min(tf_max(row_of(&reader->shape), 1), scalars);
+    const uint64_t row = tf_max(tf_min(row_of(&reader->shape), scalars), 1);
     const bool has_rows = keeps_to_rows(&writer->shape, TF_OUTPUT, row) &&
                           keeps_to_rows(&reader->shape, TF_INPUT, row);
     if (cluster > 1 && !(has_rows && can_distribute(reader, row))) {

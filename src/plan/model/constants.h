@@ -20,6 +20,8 @@
     /* Between joined passes: instructions for a value, a factor on its bytes through the \
      * load-store unit, memory's share for what goes to another group, and the wait for those. */ \
     EACH(per_exchanged) EACH(exchanged) EACH(remote) EACH(cluster_latency) \
+    /* What a cluster loses on rows that are not whole lines, and with a unit to each group. */ \
+    EACH(remote_ragged) EACH(lockstep) \
     /* The least time of a launch, however little it does. */ \
     EACH(least_us) \
     /* Latency in cycles: of a load, a tile, a chained tile, a stage, an instruction, a table. */ \

@@ -39,11 +39,11 @@ static double slices(const linking *state)
     return (double)tf_problem_batch(&state->request->problem) / (double)state->schedule.slice;
 }
 
-static void submit(linking *state, const tf_kernel *const *chosen)
+static void submit(linking *state, const tf_kernel *const *chosen, int length)
 {
     const tf_facts *facts = &state->request->facts;
     tf_ranked_recipe entry = state->entry;
-    for (int i = 0; i < state->length; i++) {
+    for (int i = 0; i < length; i++) {
         tf_kernel *kernel = &entry.recipe.kernels[state->first + i];
         *kernel = *chosen[i];
         kernel->max_registers = 0;
@@ -56,8 +56,7 @@ static void submit(linking *state, const tf_kernel *const *chosen)
         }
     }
     tf_launch chain;
-    if (tf_launch_chain(state->passes, state->length, facts, &chain) == NULL) {
-
+    if (tf_launch_chain(state->passes, length, facts, &chain) == NULL) {
         state->passes->kernel.max_registers = tf_register_limit(&chain, facts, 0);
         entry.recipe.kernels[state->first] = state->passes->kernel;
         entry.cost_us += slices(state) * tf_launch_cost_us(&chain, facts);
@@ -72,19 +71,23 @@ static void try_size(linking *state, const tf_kernel *model)
     tf_ranked_kernel matches[TF_MAX_CHAIN][MAX_MATCHES];
     int counts[TF_MAX_CHAIN] = {0};
     int combinations = 1;
-    for (int i = 0; i < state->length && combinations > 0; i++) {
+    const int length = state->length;
+    for (int i = 0; i < length; i++) {
         state->patterns[i].kernel.work_items = model->work_items;
         state->patterns[i].kernel.lanes = model->lanes;
         counts[i] = tf_rank_kernels_like(state->request, &state->patterns[i], state->breadth,
                                          matches[i], matches_by_breadth[state->breadth]);
+        if (counts[i] == 0) {
+            return;
+        }
         combinations *= counts[i];
     }
     for (int combination = 0; combination < combinations; combination++) {
         const tf_kernel *chosen[TF_MAX_CHAIN] = {NULL};
-        for (int i = 0, rest = combination; i < state->length; rest /= counts[i++]) {
+        for (int i = 0, rest = combination; i < length; rest /= counts[i++]) {
             chosen[i] = &matches[i][rest % counts[i]].kernel;
         }
-        submit(state, chosen);
+        submit(state, chosen, length);
     }
 }
 
