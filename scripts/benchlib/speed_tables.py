@@ -4,7 +4,19 @@ from dataclasses import replace
 
 from .markdown import bold_if, code, number, section, text
 from .ratios import divide, geometric_mean, least
-from .runs import COPY, CUDA, CUFFT_DROPIN, MODEL, STAGED, TUNED, VARIANTS, Device, Run, Times, label
+from .runs import (
+    COPY,
+    CUDA,
+    CUFFT_DROPIN,
+    MODEL,
+    STAGED,
+    TUNED,
+    VARIANTS,
+    Device,
+    Run,
+    Times,
+    label,
+)
 
 SPEEDUP_HEADER = ("Geometric mean", "Worst", "Worst problem", "Slower on")
 VARIANT_TOLERANCE = 1.10
@@ -48,7 +60,8 @@ def peers_table(device: Device) -> str:
     rows = []
     for run in device.forward_runs:
         # The random suite is there to show the speed without tuning.
-        for subject in (TUNED, MODEL) if run.name == "random" else (run.subject, CUDA, CUFFT_DROPIN):
+        subjects = (TUNED, MODEL) if run.name == "random" else (run.subject, CUDA, CUFFT_DROPIN)
+        for subject in subjects:
             for name, times in rivals(device, run).items():
                 is_wanted = subject != CUFFT_DROPIN or name == label("cufft")
                 if is_wanted and (speedups := divide(times, run.times(subject))):
