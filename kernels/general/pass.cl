@@ -3,6 +3,8 @@
  *     read, tangle, chirp, twist, butterflies ..., filter, butterflies ...,
  *     twist, turn back, untangle, write
  *
+ * A real pass twists its bins instead: before it tangles, or after it untangles.
+ *
  * Each does to the tile what a compiled kernel does in one of its stages or maps, with the same
  * operations in the same order. So both give the same bits. */
 

@@ -195,6 +195,22 @@ static void add_relay(tracker *state, tf_end end, const uint16_t *cells)
     }
 }
 
+/* The twist of a real pass, which has one axis. */
+static void add_twist_of_bins(tracker *state, const uint16_t *cells)
+{
+    const uint32_t half = (uint32_t)state->pass->shape.axes[0].length;
+    if (state->pass->shape.twist == TF_TWIST_NONE) {
+        return;
+    }
+    tf_sweep *sweep = add_sweep(state, TF_SWEEP_TWIST, half + 1);
+    tf_butterfly_entry *entries = entries_of(sweep);
+    sweep->radix = 1;
+    for (uint32_t bin = 0; bin <= half; bin++) {
+        const uint16_t cell = cell_of_bin(state, cells, 0, bin, half);
+        entries[bin] = (tf_butterfly_entry){cell, cell, 0};
+    }
+}
+
 static void add_opening(tracker *state, const uint32_t *powers)
 {
     const tf_shape *shape = &state->pass->shape;
@@ -207,6 +223,7 @@ static void add_opening(tracker *state, const uint32_t *powers)
     }
     add_relay(state, TF_INPUT, cells);
     if (shape->kind == TF_C2R && tf_shape_is_paired(shape)) {
+        add_twist_of_bins(state, cells);
         add_pairs(state, TF_SWEEP_TANGLE, cells);
     } else if (shape->kind == TF_C2R) {
         add_hartley(state, TF_INPUT);
@@ -233,6 +250,7 @@ static void add_closing(tracker *state, const uint32_t *logarithms)
     }
     if (shape->kind == TF_R2C && tf_shape_is_paired(shape)) {
         add_pairs(state, TF_SWEEP_UNTANGLE, state->cells);
+        add_twist_of_bins(state, state->cells);
     } else if (shape->kind == TF_C2R && !tf_shape_is_paired(shape)) {
         add_hartley(state, TF_OUTPUT);
     }

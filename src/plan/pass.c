@@ -90,7 +90,8 @@ static void place_tables(tf_pass *pass)
             tf_divide_up(tf_general_sweep_bytes(pass), 2 * tf_scalar_bytes(shape->precision));
     }
     const uint64_t positions = shape->root_order / shape->axes[0].length;
-    if (shape->twist != TF_TWIST_NONE && positions <= MAX_TABLED_POSITIONS) {
+    const bool twists_bins = shape->kind != TF_C2C; /* One at a time, and of one more point. */
+    if (shape->twist != TF_TWIST_NONE && !twists_bins && positions <= MAX_TABLED_POSITIONS) {
         pass->tabled_positions = positions;
         const int rows = tf_log2(tf_pass_twisting_stage(pass)->radix - 1) + 1;
         lengths[TF_TABLE_STEP_ROOTS] = (uint64_t)rows * pass->tabled_positions;
@@ -98,7 +99,7 @@ static void place_tables(tf_pass *pass)
     if (pass->kernel.flags & TF_SPREAD) {
         lengths[TF_TABLE_LANE_ROOTS] = length;
     } else if (shape->twist != TF_TWIST_NONE && tf_pass_lane_weight(pass) != 0) {
-        lengths[TF_TABLE_LANE_ROOTS] = shape->axes[0].length * pass->kernel.lanes;
+        lengths[TF_TABLE_LANE_ROOTS] = (shape->axes[0].length + twists_bins) * pass->kernel.lanes;
     }
     if (!tf_shape_is_staged(shape) && tf_shape_is_paired(shape)) {
         lengths[TF_TABLE_REAL_ROOTS] = length + 1;

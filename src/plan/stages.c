@@ -1,7 +1,7 @@
 /* Turns a shape and a list of radices into the stages of a fused kernel. In full:
  *
- *     relay in, tangle, [chirp or permute] butterflies ... convolve ... butterflies [chirp],
- *     unpermute, untangle, relay out
+ *     relay in and twist, tangle, [chirp or permute] butterflies ... convolve ... butterflies
+ * [chirp], unpermute, untangle, twist and relay out
  *
  * A map rides on a butterfly stage where it can, and gets a stage of radix 1 where it cannot. */
 #include "base/numbers.h"
@@ -139,12 +139,21 @@ static uint32_t deal_radices(const tf_pass *pass, axis_radices *axes)
     return used == kernel->radix_count ? (uint32_t)points : 0;
 }
 
+/* The twist of a real pass is on its bins, so it has a stage of its own, which is a relay too. */
+static void add_relay(builder *state, tf_end end)
+{
+    const tf_shape *shape = &state->pass->shape;
+    const tf_twist own = end == TF_INPUT ? TF_TWIST_BEFORE : TF_TWIST_AFTER;
+    const bool twists = shape->kind != TF_C2C && shape->twist == own;
+    if (twists || (state->pass->kernel.flags & (end == TF_INPUT ? TF_RELAY_IN : TF_RELAY_OUT))) {
+        add_move(state, tf_shape_side_points(shape, end))->twist = twists ? own : TF_TWIST_NONE;
+    }
+}
+
 static void add_opening(builder *state)
 {
     const tf_shape *shape = &state->pass->shape;
-    if (state->pass->kernel.flags & TF_RELAY_IN) {
-        add_move(state, tf_shape_side_points(shape, TF_INPUT));
-    }
+    add_relay(state, TF_INPUT);
     if (shape->kind == TF_C2R && state->halved) {
         state->pending = TF_MAP_HARTLEY;
     } else if (shape->kind == TF_C2R) {
@@ -170,9 +179,7 @@ static void add_closing(builder *state)
     if (shape->kind == TF_R2C && !state->halved) {
         add_real_stage(state, true, false, tf_shape_side_points(shape, TF_OUTPUT));
     }
-    if (pass->kernel.flags & TF_RELAY_OUT) {
-        add_move(state, tf_shape_side_points(shape, TF_OUTPUT));
-    }
+    add_relay(state, TF_OUTPUT);
 }
 
 uint64_t tf_pass_run_points(const tf_pass *pass, tf_end end)
@@ -225,7 +232,10 @@ const char *tf_pass_list_stages(tf_pass *pass)
     tf_stage *last_butterflies = axes[0].count > 1 || shape->rank == 1
                                      ? &pass->stages[pass->stage_count - 1]
                                      : first_butterflies;
-    (shape->twist == TF_TWIST_BEFORE ? first_butterflies : last_butterflies)->twist = shape->twist;
+    if (shape->kind == TF_C2C) {
+        (shape->twist == TF_TWIST_BEFORE ? first_butterflies : last_butterflies)->twist =
+            shape->twist;
+    }
     add_closing(&state);
     return pass->kernel.family->arrange(pass);
 }

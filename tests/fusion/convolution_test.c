@@ -63,6 +63,37 @@ START_TEST(chosen_convolutions_are_right)
 }
 END_TEST
 
+/* The factors multiply to half the padded length. */
+static const struct {
+    convolution_row row;
+    const char *recipe;
+} long_reals[] = {
+    {{"r2c-f32-240-b3-inplace", TUNEFFT_MODE_CIRCULAR, {0}, PER_ENTRY, 0},
+     "convolve:12x10 [gpu r4.3 w8 t4] [gpu r10 w4 t4] [gpu r12 w8 t3 relay-in relay-out]"},
+    {{"r2c-f32-217-b5", TUNEFFT_MODE_FULL, {40}, CORRELATE | GAPS, 0},
+     "convolve:8x16 [cpu r4.2 v4 t8] [cpu r4.4 v4 t4] [cpu r8 v4 t4]"},
+    {{"r2c-f64-240-b2", TUNEFFT_MODE_CIRCULAR, {33}, REVERSED, 0},
+     "convolve:3x5x8 [gpu r3 w8 t8] [gpu r5 w8 t8] [gpu r8 w4 t4] [gpu r5 w8 t8] [gpu r3 w8 t8]"},
+    {{"r2c-f32-240-b7", TUNEFFT_MODE_CIRCULAR, {9}, COLUMNS | HALF_INPUT | HALF_OUTPUT, 0},
+     "convolve:2x60 [cpu r2 v4 t4] [cpu r6.10 v4 t4] [cpu r2 v4 t4]"},
+    {{"r2c-f32-256-b3", TUNEFFT_MODE_VALID, {30}, 0, 0},
+     "convolve:8x16 [general r4.2 v4 t4] [general r4.4 v4 t4] [general r8 v4 t4]"},
+    {{"r2c-f64-240-b3", TUNEFFT_MODE_CIRCULAR, {0}, PER_ENTRY, 0},
+     "convolve:15x8 [general r5.3 v4 t4] [general r8 v4 t4] [general r3.5 v4 t4]"},
+    {{"r2c-f32-512-b3", TUNEFFT_MODE_CIRCULAR, {0}, PER_ENTRY, 0},
+     "convolve:16x16 [gpu r4.4 w32 t16] [gpu r4.4 w32 t17 joined] [gpu r4.4 w32 t16 joined]"},
+    {{"r2c-f32-65536-b3", TUNEFFT_MODE_CIRCULAR, {100}, 0, 0},
+     "convolve:256x128 [cpu r8.8.4 v8 t8] [cpu r8.4.4 v8 t8 chained] [cpu r8.8.4 v8 t8 chained]"},
+};
+
+START_TEST(a_long_real_convolution_makes_half_of_the_rows)
+{
+    transform_case test = convolution_from_row(&long_reals[_i].row);
+    test.options.recipe = long_reals[_i].recipe;
+    assert_both_launches(&test);
+}
+END_TEST
+
 /* The 1/N of the transform back must neither make a small filter's spectrum subnormal, nor come so
  * late that a large result overflows before it. */
 START_TEST(inputs_and_filters_may_be_near_the_ends_of_the_range)
@@ -240,6 +271,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_wrong_convolution_gets_no_plan_and_no_shape, 0,
                         COUNT(wrong_convolutions));
     tcase_add_loop_test(tests, in_place_both_sides_need_elements_of_one_known_size, 0, 2);
+    tcase_add_loop_test(tests, a_long_real_convolution_makes_half_of_the_rows, 0,
+                        COUNT(long_reals));
     tcase_add_test(tests, wrong_buffers_are_refused);
     tcase_add_test(tests, plans_of_transforms_and_of_convolutions_are_not_mixed_up);
     tcase_add_loop_test(tests, inputs_and_filters_may_be_near_the_ends_of_the_range, 0, 3);

@@ -115,7 +115,8 @@ START_TEST(each_candidate_gets_the_filter_in_its_own_order)
 {
     static const char *const recipes[] = {
         "convolve:24 [gpu r4.3 w4 t1]", "convolve:4x6 [gpu r4 w1 t1] [gpu r6 w1 t1] [gpu r4 w1 t1]",
-        "convolve:6x4 [gpu r6 w1 t1] [gpu r4 w1 t1] [gpu r6 w1 t1]"};
+        "convolve:6x4 [gpu r6 w1 t1] [gpu r4 w1 t1] [gpu r6 w1 t1]",
+        "convolve:3x4 [gpu r3 w1 t1] [gpu r4 w1 t1] [gpu r3 w1 t1]"};
     const tf_request request = request_for("rconv-f32-24-from20-to22-each", 3);
     tf_executable *executables[TF_COUNT(recipes)];
     tf_testbed testbed;

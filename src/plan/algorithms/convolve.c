@@ -4,7 +4,10 @@
  * length. With more it is split as in split.c, but the spectrum is left in scrambled order, which
  * the way back undoes. The innermost forward pass, the product and the innermost inverse pass are
  * then one kernel: three passes for two factors. That kernel has rows of the last factor, and row r
- * holds bins r, r + rows, ... The filter's spectrum is stored in the same order. */
+ * holds bins r, r + rows, ... The filter's spectrum is stored in the same order.
+ *
+ * The factors of an even real length may multiply to half of it. The outermost passes are then real
+ * transforms of twice the first factor, so only half of the rows are made. */
 #include "base/numbers.h"
 #include "plan/algorithms/algorithm.h"
 #include "plan/factors.h"
@@ -22,8 +25,9 @@ static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_
     const uint64_t length = job->axes[0].length;
     steps[0] = (tf_step){.count = 1, .lengths = {length}};
     int count = length / (can_pair(job) ? 2 : 1) <= max_points;
-    if (length > max_points / 8) {
-        count += tf_balanced_splits(length, max_points, 2 * choices, steps + count);
+    for (int halves = 0; halves <= can_pair(job) && length > max_points / 8; halves++) {
+        count +=
+            tf_balanced_splits(length >> (unsigned)halves, max_points, 2 * choices, steps + count);
     }
     return count;
 }
@@ -40,13 +44,24 @@ static bool add_single_pass(const tf_shape *job, tf_shapes *passes)
     return tf_shapes_add(passes, &pass);
 }
 
+/* A convolution in several passes. Between them, `kept` values of the first digit lie in `temp`. */
+typedef struct layers {
+    const tf_shape *job;
+    const tf_method *const *ends;
+    tf_step step;
+    uint64_t kept;
+    bool is_real;
+    tf_shape temp;
+} layers;
+
 /* The pass over digit `index` on the way in (TF_INPUT) or on the way out (TF_OUTPUT). */
-static tf_shape outer_pass(const tf_shape *job, const tf_shape *temp, const tf_step *step,
-                           const tf_method *const *ends, int index, tf_end way)
+static tf_shape outer_pass(const layers *all, int index, tf_end way)
 {
+    const tf_step *step = &all->step;
     const uint64_t inside = tf_step_product(step, index + 1, step->count);
-    tf_shape pass = *temp;
-    pass.method = index == 0 ? ends[way] : &tf_dft;
+    const uint64_t outside = index == 0 ? 1 : all->kept * tf_step_product(step, 1, index);
+    tf_shape pass = all->temp;
+    pass.method = index == 0 ? all->ends[way] : &tf_dft;
     pass.filter = (tf_filter){0};
     for (int i = 0; i < pass.loop_count; i++) {
         pass.loops[i].weight = 0;
@@ -55,57 +70,70 @@ static tf_shape outer_pass(const tf_shape *job, const tf_shape *temp, const tf_s
     pass.root_order = step->lengths[index] * inside;
     pass.point_weight = inside;
     if (index == 0) {
-        tf_shape_take_side(&pass, way, job, way);
+        tf_shape_take_side(&pass, way, all->job, way);
     }
     tf_shape_add_digit(&pass, inside, 1, 1, 1);
-    tf_shape_add_digit(&pass, tf_step_product(step, 0, index), pass.root_order, pass.root_order, 0);
+    tf_shape_add_digit(&pass, outside, pass.root_order, pass.root_order, 0);
     tf_shape_narrow_axis(&pass, step->lengths[index], inside, inside);
+    if (index == 0 && all->is_real) {
+        pass.kind = way == TF_INPUT ? TF_R2C : TF_C2R;
+        tf_shape_pair_reals(&pass);
+    }
     return pass;
 }
 
-static tf_shape middle_pass(const tf_shape *temp, const tf_step *step)
+static tf_shape middle_pass(const layers *all)
 {
+    const tf_step *step = &all->step;
     const uint64_t row_length = step->lengths[step->count - 1];
-    tf_shape pass = *temp;
+    tf_shape pass = all->temp;
     for (int digit = 0; digit < step->count - 1; digit++) {
         const uint64_t inside = tf_step_product(step, digit + 1, step->count);
-        tf_shape_add_digit(&pass, step->lengths[digit], inside, inside,
+        tf_shape_add_digit(&pass, digit ? step->lengths[digit] : all->kept, inside, inside,
                            tf_step_product(step, 0, digit) * row_length * pass.filter.step);
     }
     tf_shape_narrow_axis(&pass, row_length, 1, 1);
     return pass;
 }
 
-bool tf_add_convolution_passes(const tf_shape *job, const tf_step *step,
-                               const tf_method *const *ends, tf_shapes *passes)
+static bool add_layers(layers *all, tf_shapes *passes)
 {
-    tf_shape temp = *job;
-    const uint64_t scalars = tf_shape_move_to_scratch(&temp, TF_OUTPUT, TF_BUFFER_TEMP,
-                                                      tf_step_product(step, 0, step->count));
-    tf_shape_take_side(&temp, TF_INPUT, &temp, TF_OUTPUT);
+    const int middle = all->step.count - 1;
+    all->kept = all->is_real ? all->step.lengths[0] / 2 + 1 : all->step.lengths[0];
+    all->temp = *all->job;
+    const uint64_t points = all->kept * tf_step_product(&all->step, 1, middle + 1);
+    const uint64_t scalars =
+        tf_shape_move_to_scratch(&all->temp, TF_OUTPUT, TF_BUFFER_TEMP, points);
+    tf_shape_take_side(&all->temp, TF_INPUT, &all->temp, TF_OUTPUT);
     passes->temp_scalars = tf_max(passes->temp_scalars, scalars);
 
-    const int middle = step->count - 1;
     bool valid = true;
     for (int i = 0; valid && i <= 2 * middle; i++) {
-        const tf_shape pass = i == middle ? middle_pass(&temp, step)
-                              : i < middle
-                                  ? outer_pass(job, &temp, step, ends, i, TF_INPUT)
-                                  : outer_pass(job, &temp, step, ends, 2 * middle - i, TF_OUTPUT);
+        const tf_shape pass = i == middle  ? middle_pass(all)
+                              : i < middle ? outer_pass(all, i, TF_INPUT)
+                                           : outer_pass(all, 2 * middle - i, TF_OUTPUT);
         valid = tf_shapes_add(passes, &pass);
     }
     return valid;
 }
 
+bool tf_add_convolution_passes(const tf_shape *job, const tf_step *step,
+                               const tf_method *const *ends, tf_shapes *passes)
+{
+    return add_layers(&(layers){job, ends, *step}, passes);
+}
+
 static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *passes)
 {
     static const tf_method *const ends[] = {&tf_dft, &tf_dft};
-    if (!tf_step_has_factors(step, 1) ||
-        tf_step_product(step, 0, step->count) != job->axes[0].length) {
+    const uint64_t product = tf_step_product(step, 0, step->count);
+    const bool is_real = step->count > 1 && can_pair(job) && product == job->axes[0].length / 2;
+    if (!tf_step_has_factors(step, 1) || (!is_real && product != job->axes[0].length)) {
         return false;
     }
-    return step->count == 1 ? add_single_pass(job, passes)
-                            : tf_add_convolution_passes(job, step, ends, passes);
+    layers all = {job, ends, *step, .is_real = is_real};
+    all.step.lengths[0] *= is_real ? 2 : 1;
+    return step->count == 1 ? add_single_pass(job, passes) : add_layers(&all, passes);
 }
 
 const tf_algorithm tf_convolve = {"convolve", list_steps, .add_passes = add_passes,
