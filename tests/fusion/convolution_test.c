@@ -17,7 +17,7 @@ static const convolution_row rows[] = {
     {"c2c-f32-6x1x5-b3", TUNEFFT_MODE_FULL, {2, 3, 7}, CPU | PER_ENTRY, 0},
 
     /* Only in a full run. */
-    {"c2c-f32-4096-b3", TUNEFFT_MODE_CIRCULAR, {0}, ONE_PASS, 0},
+    {"c2c-f32-4096-b3", TUNEFFT_MODE_CIRCULAR, {0}, GPU | ONE_PASS, 0},
     {"r2c-f32-4096-b3-inplace", TUNEFFT_MODE_CIRCULAR, {0}, GPU | ONE_PASS, 0},
     {"r2c-f64-45-b7", TUNEFFT_MODE_CIRCULAR, {0}, GPU | ONE_PASS, 0},
     {"r2c-f32-1000-b5", TUNEFFT_MODE_FULL, {1000}, CPU | ONE_PASS, 0},
