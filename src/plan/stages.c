@@ -1,7 +1,7 @@
 /* Turns a shape and a list of radices into the stages of a fused kernel. In full:
  *
- *     relay in and twist, tangle, [chirp or permute] butterflies ... convolve ... butterflies
- * [chirp], unpermute, untangle, twist and relay out
+ *     relay in and twist, tangle, [chirp or permute] butterflies ... convolve ...
+ *     butterflies [chirp], unpermute, untangle, twist and relay out
  *
  * A map rides on a butterfly stage where it can, and gets a stage of radix 1 where it cannot. */
 #include "base/numbers.h"
