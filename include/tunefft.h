@@ -178,18 +178,38 @@ typedef enum tunefft_effort {
  * The pointers may have any type. `index` is where the element would lie in the buffer, by the
  * strides and the offset. `data` comes from tunefft_enqueue_options, and `value` is already scaled.
  * On a planar side the imaginary plane follows as the second parameter, and both planes need the
- * same offset. Names that start with "tunefft_" are reserved. */
+ * same offset. Names that start with "tunefft_" are reserved.
+ *
+ * The factor of a spectral operator is called once for each element between the two transforms:
+ *
+ *     T    factor(global void *data, ulong index, T value, tunefft_element at);
+ *
+ * It returns the new value. The library defines this type before your source, where R is float or
+ * double as in the plan:
+ *
+ *     typedef struct {
+ *         long coordinates[8];    In the array, by axis.
+ *         long wavenumbers[8];    The same, but negative in the upper half of a complex spectrum
+ *                                 and at the far end of TUNEFFT_PART_ENDS.
+ *         long entry;             Of the batch.
+ *         R scalars[8];           From tunefft_enqueue_options.
+ *     } tunefft_element; */
 typedef struct tunefft_callback {
     size_t struct_size;
     const char *source; /* Two callbacks may have the same. */
-    const char *name;   /* Of the function. Default: "load" or "store". */
+    const char *name;   /* Of the function. Default: "load", "store" or "factor". */
     /* If the function touches only element `index` of the buffer, the size of that element (in one
      * plane). Without it the buffer's size is not checked, and working in place takes scratch. */
     uint32_t element_bytes;
     /* If not 0, the function has a last parameter `local void *memory` of this size, which the
      * work-group shares. It is not cleared, and a source with a barrier is refused. */
     uint32_t local_bytes;
+    /* If not 0, a load or a store has a parameter `tunefft_element at` after all others. Each
+     * stride of that side must then step over all that the shorter ones reach. */
+    uint64_t takes_element;
 } tunefft_callback;
+
+#define TUNEFFT_SCALAR_COUNT 8
 
 typedef struct tunefft_plan_options {
     size_t struct_size;
@@ -204,6 +224,7 @@ typedef struct tunefft_plan_options {
      * not compile, the message has the compiler's log with the line numbers of its source. */
     const tunefft_callback *load;
     const tunefft_callback *store;
+    const tunefft_callback *factor; /* For TUNEFFT_FACTOR_FUNCTION. It takes no local memory. */
 } tunefft_plan_options;
 
 typedef struct tunefft_plan tunefft_plan;
@@ -286,6 +307,9 @@ typedef struct tunefft_enqueue_options {
     /* For the plan's callbacks, and only if it has them. They get a null pointer by default. */
     cl_mem load_data;
     cl_mem store_data;
+    /* A spectral operator's array, which is only read, or else the `data` of its function. */
+    cl_mem factor;
+    double scalars[TUNEFFT_SCALAR_COUNT]; /* For callbacks that take a tunefft_element. */
 } tunefft_enqueue_options;
 
 /* The same for the functions of tunefft_cuda.h, tunefft_hip.h and tunefft_svm.h, which take
@@ -303,6 +327,8 @@ typedef struct tunefft_pointer_options {
     void *scratch; /* Aligned to a complex number. */
     void *load_data;
     void *store_data;
+    const void *factor;
+    double scalars[TUNEFFT_SCALAR_COUNT];
 } tunefft_pointer_options;
 
 /* Enqueues one transform. It neither blocks nor compiles, and does not flush the queue.

@@ -25,11 +25,13 @@ typedef struct tunefft_host_options {
     void *output_imag;
     /* As in tunefft_plan_options. Where the data is copied, it must suit packed arrays. */
     const char *recipe;
+    const void *factor; /* The array of a spectral operator. */
 } tunefft_host_options;
 
 /* Transforms `input` into `output`. Each points to the element whose indices are all zero, and
  * needs only the alignment of one real number. Nothing but the output's elements is written. In
- * place, `output` is `input` or NULL. The problem's `directions` are not looked at.
+ * place, `output` is `input` or NULL. The problem's `directions` are not looked at. Columns, and a
+ * factor that is a function, need a plan.
  *
  * Out of place the arrays may still overlap, but then the whole batch must fit the device. */
 TUNEFFT_API tunefft_status tunefft_transform(tunefft_context *context,

@@ -63,7 +63,10 @@ typedef enum tunefft_direction {
 
 typedef enum tunefft_placement {
     TUNEFFT_OUT_OF_PLACE = 0, /* The input is never changed. */
-    TUNEFFT_IN_PLACE = 1
+    TUNEFFT_IN_PLACE = 1,
+    /* Out of place, but the input may be overwritten. That saves the scratch of an inverse real
+     * transform of several axes, and of one that keeps only part of its output. */
+    TUNEFFT_OVERWRITE_INPUT = 2
 } tunefft_placement;
 
 /* How complex numbers lie in memory. */
@@ -86,6 +89,30 @@ typedef enum tunefft_norm {
     TUNEFFT_NORM_ORTHO = 2,    /* Both, by 1/sqrt(N). It also makes DCTs and DSTs orthogonal. */
     TUNEFFT_NORM_NONE = 3
 } tunefft_norm;
+
+/* Which m of an axis's n elements a pruned side holds. They lie side by side, in this order. */
+typedef enum tunefft_part {
+    TUNEFFT_PART_DEFAULT = 0, /* The ends in a complex spectrum, and otherwise the start. */
+    TUNEFFT_PART_START = 1,   /* The first m. A halved axis always has these. */
+    /* The first (m + 1) / 2 and the last m / 2: the frequencies that a transform of length m has.
+     */
+    TUNEFFT_PART_ENDS = 2
+} tunefft_part;
+
+/* A run of coefficients along the last axis, at rising wavenumbers. Wavenumbers count modulo the
+ * length of their axis, so -1 is n - 1. On a halved axis they go from 0 to n / 2. */
+typedef struct tunefft_column {
+    int32_t wavenumbers[3]; /* Of its first coefficient, by axis. */
+    uint32_t length;
+} tunefft_column;
+
+/* What a spectral operator multiplies by, between its two transforms. */
+typedef enum tunefft_factor {
+    TUNEFFT_FACTOR_NONE = 0,    /* The problem is a plain transform. */
+    TUNEFFT_FACTOR_REAL = 1,    /* An array of reals. */
+    TUNEFFT_FACTOR_COMPLEX = 2, /* An array of interleaved complex numbers. */
+    TUNEFFT_FACTOR_FUNCTION = 3 /* The callback `factor` of tunefft_plan_options. */
+} tunefft_factor;
 
 /* `batch` arrays of one shape, each transformed along some of its axes. The forward transform reads
  * the signal's layout and writes the spectrum's; the inverse does the opposite. */
@@ -123,6 +150,26 @@ typedef struct tunefft_problem {
     tunefft_storage spectrum_storage;
     /* If `kind` takes reals to reals, an axis may have another such kind. Default: `kind`. */
     tunefft_kind axis_kinds[TUNEFFT_MAX_RANK];
+
+    /* Pruning: the elements that a side holds along each transformed axis. The others are zero in
+     * an input and dropped from an output. Strides step through those that are held. Default: all,
+     * which is n / 2 + 1 on a halved axis. In place, packed sides both get the larger lengths. */
+    uint64_t signal_lengths[TUNEFFT_MAX_RANK];
+    uint64_t spectrum_lengths[TUNEFFT_MAX_RANK];
+    tunefft_part signal_parts[TUNEFFT_MAX_RANK];
+    tunefft_part spectrum_parts[TUNEFFT_MAX_RANK];
+
+    /* A spectral operator transforms up to three axes, multiplies, and transforms back. It has one
+     * direction, by default TUNEFFT_FORWARD: input and output are then signals, and the factor is
+     * laid out as the spectrum. With TUNEFFT_INVERSE it is the other way round. The factor's
+     * strides must not be negative. A distance of 0 gives the whole batch the same array. */
+    tunefft_factor factor;
+
+    /* If there are columns, the spectrum is their coefficients, one column after the other, and is
+     * zero elsewhere. That needs a complex or real problem of up to three axes, all transformed.
+     * Of the spectrum's layout only its format and its distance may be given. */
+    uint32_t column_count;
+    const tunefft_column *columns;
 } tunefft_problem;
 
 /* Reads KIND-PRECISION-SHAPE[-bBATCH][-inplace], such as "c2c-f32-1024-b256" or "r2c-f64-96x96x96".
@@ -138,7 +185,8 @@ TUNEFFT_API tunefft_status tunefft_next_fast_length(uint64_t least, tunefft_kind
                                                     uint64_t *length);
 
 /* Checks the problem and gives the bytes that each side spans (in each plane, if it is planar). In
- * place, the buffer needs the larger of the two. Either result may be NULL. */
+ * place, the buffer needs the larger of the two. In a spectral operator one of the sides is the
+ * factor, which has 0 bytes if it is a function. Either result may be NULL. */
 TUNEFFT_API tunefft_status tunefft_problem_get_bytes(const tunefft_problem *problem,
                                                      uint64_t *signal_bytes,
                                                      uint64_t *spectrum_bytes);

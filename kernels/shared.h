@@ -19,6 +19,7 @@ typedef enum tf_format {
 typedef enum tf_storage {
     TF_STORAGE_FULL,
     TF_STORAGE_F16,
+    TF_STORAGE_LISTED, /* In full precision, where a table says. */
     TF_STORAGE_CALLBACK,
     TF_STORAGE_REGISTERS /* Those of the user's kernel, in a snippet. */
 } tf_storage;
@@ -45,6 +46,14 @@ typedef enum tf_map {
     TF_MAP_UNPERMUTE
 } tf_map;
 
+/* What a pass that convolves multiplies by: see math/filters.cl. */
+typedef enum tf_factor {
+    TF_FACTOR_OWN, /* A spectrum in the order that suits the pass. The rest are a tunefft_factor. */
+    TF_FACTOR_REAL,
+    TF_FACTOR_COMPLEX,
+    TF_FACTOR_FUNCTION
+} tf_factor;
+
 typedef enum tf_caching {
     TF_CACHING_NORMAL,
     TF_CACHING_STREAM, /* Touched once: it should leave the cache first. */
@@ -62,7 +71,7 @@ typedef struct tf_numbers {
     tf_long input_offsets[2]; /* In scalars, of the real and of the imaginary parts. */
     tf_long output_offsets[2];
     tf_long distances[2];    /* Of a batch with gaps: see tf_shape_has_loose_batch(). */
-    tf_long view_lengths[2]; /* Of padded sides. */
+    tf_long view_lengths[2]; /* Of a convolution's padded sides. */
     tf_long batch;
     tf_long slot_count; /* 0 in a launch that is only to show that the kernel starts. */
     tf_long filter_offset;
@@ -79,6 +88,13 @@ typedef struct tf_numbers {
 #define TF_FACTORS(scalar)                                                                         \
     struct {                                                                                       \
         scalar input_sign, filter_scale, real_scale, imag_scale;                                   \
+    }
+
+/* What only the user's callbacks need: each side's lowest index, and the launch's scalars. */
+#define TF_ARGUMENTS(scalar)                                                                       \
+    struct {                                                                                       \
+        tf_long origins[2];                                                                        \
+        scalar scalars[8];                                                                         \
     }
 
 /* One side of the tuner's data: see tuner/testbed.cl. */

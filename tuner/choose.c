@@ -250,9 +250,11 @@ static tunefft_status try_model(const chooser *state)
         }
         /* The runner-up may be far slower, so it only gets its turn on the smallest device. Nor may
          * it hide that two callbacks clash, by having them in different kernels. */
-        const bool is_last_resort =
-            level == TF_COUNT(safety_levels) - 1 &&
-            !(request.callbacks[TF_INPUT].source && request.callbacks[TF_OUTPUT].source);
+        const tf_callback *callbacks = request.callbacks;
+        const bool is_last_resort = level == TF_COUNT(safety_levels) - 1 &&
+                                    !!callbacks[TF_INPUT].source + !!callbacks[TF_OUTPUT].source +
+                                            !!callbacks[TF_MIDDLE].source <
+                                        2;
         /* The gaps in a tile are not in its recipe, and must keep to the lower limit too. */
         chooser lowered = *state;
         lowered.request = &request;

@@ -55,8 +55,8 @@ static uint64_t hash_launch(const tf_launch *launch, const tf_request *request)
  */
 static uint32_t fingerprint(tf_tuner *tuner, const tf_candidate *candidate)
 {
-    const tf_request request = {tf_without_callbacks(candidate->request).problem,
-                                tf_tuner_facts(tuner), .max_scratch_bytes = TF_TOO_LARGE};
+    const tf_request request = {tf_plain_request(candidate->request).problem, tf_tuner_facts(tuner),
+                                .max_scratch_bytes = TF_TOO_LARGE};
     uint64_t hash = tf_hash(tuner->runtime->quirks.build_options);
     tf_schedule schedule;
     if (candidate->shape) {

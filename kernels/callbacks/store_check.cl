@@ -7,18 +7,19 @@
  *
  * This follows our prefixed code and is not prefixed itself, so it uses only reserved names.
  *
- * Expects: TUNEFFT_STORE, the callback's name; TUNEFFT_MEMORY(x), which is ", x" if the callback
- * has local memory. */
+ * Expects: TUNEFFT_STORE, the callback's name; TUNEFFT_MORE(memory, element), which is a comma
+ * and each of the two that the callback takes. */
 #ifdef __has_extension
 #if __has_extension(overloadable_unmarked)
 
 __attribute__((__overloadable__)) void TUNEFFT_STORE(global void *, ulong, global void *,
-                                                     char3 TUNEFFT_MEMORY(local void *));
+                                                     char3 TUNEFFT_MORE(local void *,
+                                                                        tunefft_element));
 
 enum {
     tunefft_a_store_on_a_real_side_must_take_a_scalar =
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): a call of type void has no size. */
-    sizeof((TUNEFFT_STORE(0, 0.0F, 0, 0.0F TUNEFFT_MEMORY(0)), 0))
+    sizeof((TUNEFFT_STORE(0, 0.0F, 0, 0.0F TUNEFFT_MORE(0, (tunefft_element){.entry = 0})), 0))
 };
 
 #endif

@@ -71,10 +71,10 @@ INLINE complex_t load(const location_t here, const point_t first, const point_t 
                         load_together(here, input_offset(here, first) + input_offset(here, delta)));
     }
     if (HAS_PADDED_COLUMNS(INPUT, here)) {
-        const offset_t row = here.input.number + input_offset(here, first + delta);
-        return row < INPUT_VIEW_LENGTH
-                   ? on_entry(here, load_together(here, row * INPUT_VIEW_STRIDE))
-                   : zero();
+        const offset_t row =
+            ROW_INDEX(INPUT, here.input.number + input_offset(here, first + delta), false);
+        return IS_HELD(INPUT, row) ? on_entry(here, load_together(here, HELD_OFFSET(INPUT, row)))
+                                   : zero();
     }
     if (INPUT_FOLD && INPUT_FOLD_STRIDE == width && LANE_WEIGHT == 1 && is_full && n > 0) {
         const index_t last = n + LANES - 1;
@@ -105,9 +105,10 @@ INLINE void store(const location_t here, const point_t first, const point_t delt
         store_together(here, output_offset(here, first) + output_offset(here, delta),
                        on_exit(here, z));
     } else if (HAS_PADDED_COLUMNS(OUTPUT, here)) {
-        const offset_t row = here.output.number + output_offset(here, first + delta);
-        if (row < OUTPUT_VIEW_LENGTH) {
-            store_together(here, row * OUTPUT_VIEW_STRIDE, on_exit(here, z));
+        const offset_t row =
+            ROW_INDEX(OUTPUT, here.output.number + output_offset(here, first + delta), true);
+        if (IS_HELD(OUTPUT, row)) {
+            store_together(here, HELD_OFFSET(OUTPUT, row), on_exit(here, z));
         }
     } else if (folds_whole && last < OUTPUT_FOLD - last) {
         store_together(here, (offset_t)n * width, on_exit(here, z));

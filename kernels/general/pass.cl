@@ -25,8 +25,7 @@ INLINE void work_on_pair(const location_t here, local cell_t *cells, const tf_pa
         bins[1] = symmetric_part(bins[1], from_cell(cells[pair.low + 1]));
     }
     if (kind == TF_SWEEP_FILTER_PAIRS) {
-        bins[0] = conjugate(filtered(here, pair.k, bins[0]));
-        bins[1] = conjugate(filtered(here, length - pair.k, bins[1]));
+        filter_pair(here, pair.k, length, bins);
     }
     if (kind != TF_SWEEP_UNTANGLE) {
         tangle(bins, w);

@@ -5,11 +5,11 @@
 INLINE call_t in_local_memory(call_t call, local cell_t *cells, const uint pass)
 {
     if (pass > 0) {
-        call.origin.input.offset -= call.input_start;
+        call.origin.input.offset -= call.origin.input.start;
         call.origin.input.memory = cells;
     }
     if (pass < PASS_COUNT - 1) {
-        call.origin.output.offset -= call.output_start;
+        call.origin.output.offset -= call.origin.output.start;
         call.origin.output.memory = cells;
     }
     return call;

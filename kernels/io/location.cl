@@ -55,6 +55,9 @@ INLINE cursor_t find_slot(const call_t call, const index_t first_slot, const uin
 #define DESCEND(depth, length, input, output, weight, is_digit)                                    \
     descend(here, &cursor, depth, length, input, output, weight, is_digit);
     LOOPS(DESCEND)
+    if (HAS_FACTOR_FUNCTION && !is_occupied(call, first_slot, slot)) {
+        cursor.lanes = 0;
+    }
     return cursor;
 }
 

@@ -1,7 +1,7 @@
 /* Moves one element of a side, `first + delta` scalars from the location, wherever the side is
- * kept: in an ordinary array, in half precision, behind the user's callback, in the registers of
- * the user's kernel, or between joined passes. A real element is a pair whose second half does not
- * count. */
+ * kept: in an ordinary array, in half precision, in a list of columns, behind the user's callback,
+ * in the registers of the user's kernel, or between joined passes. A real element is a pair whose
+ * second half does not count. */
 
 #define READS_EXCHANGE (CLUSTER > 0 && INPUT_CACHING == TF_CACHING_LOCAL)
 #define WRITES_EXCHANGE (CLUSTER > 0 && OUTPUT_CACHING == TF_CACHING_LOCAL)
@@ -80,10 +80,30 @@ INLINE uint register_of(const offset_t first, const offset_t delta)
     return ((uint)(first / 2 + delta / 2) - (uint)get_local_id(0)) / WORK_ITEMS;
 }
 
+/* The passes take listed columns for a packed box of `box` elements. A table has the distance of
+ * the batch, and then each element's place in the list, or -1. So the element lies `*shift` scalars
+ * from where it would in the box. */
+INLINE bool find_listed(const accessor_t side, const int format, const index_t box,
+                        const offset_t offset, long *shift)
+{
+    const uint width = format == TF_FORMAT_INTERLEAVED ? 2 : 1;
+    const index_t element = (index_t)((offset_t)(side.offset - side.start) + offset) / width;
+    const int place = ((global const int *)side.data)[2 + element % box];
+    *shift =
+        ((long)(element / box) * *(global const long *)side.data + place - (long)element) * width;
+    return place >= 0;
+}
+
 INLINE pair_t read_stored(const location_t here, const offset_t first, const offset_t delta)
 {
     const long index = index_in(here.input, INPUT_FORMAT, first, delta);
+    long shift = 0;
     switch (INPUT_STORAGE) {
+    case TF_STORAGE_LISTED:
+        return HAS_LISTED_SIDE &&
+                       find_listed(here.input, INPUT_FORMAT, INPUT_BOX, first + delta, &shift)
+                   ? read_full(shifted(here, shift, 0, 0), first, delta)
+                   : (pair_t)0;
     case TF_STORAGE_F16:
         return read_f16(here, index);
     case TF_STORAGE_CALLBACK:
@@ -101,7 +121,14 @@ INLINE void write_stored(const location_t here, const offset_t first, const offs
                          const pair_t z)
 {
     const long index = index_in(here.output, OUTPUT_FORMAT, first, delta);
+    long shift = 0;
     switch (OUTPUT_STORAGE) {
+    case TF_STORAGE_LISTED:
+        if (HAS_LISTED_SIDE &&
+            find_listed(here.output, OUTPUT_FORMAT, OUTPUT_BOX, first + delta, &shift)) {
+            write_full(shifted(here, 0, shift, 0), first, delta, z);
+        }
+        break;
     case TF_STORAGE_F16:
         write_f16(here, index, z);
         break;

@@ -1,5 +1,5 @@
 /* A view makes element n of a Fourier transform's input out of a row x of L elements in memory, or
- * files element n of its output in such a row y. So padding, cosines and sines need no pass of
+ * files element n of its output in such a row y. So pruning, cosines and sines need no pass of
  * their own, and work with every algorithm. With v the made-up signal and V its spectrum:
  *
  *     DCT-I     v = x[0 .. L-1], x[L-2 .. 1]               y[k] = Re V[k]
@@ -10,7 +10,53 @@
  *     odd L     v = w^2n (x[0], x[2], ..., -x[3], -x[1])   y[k] = 2 Re w^(k+1/2) V[k]
  *
  * where w^k = exp(-pi i k / 2L). A DST of type II or IV is that DCT with every other input negated
- * and the output reversed. In type III the two sides swap. */
+ * and the output reversed. In type III the two sides swap.
+ *
+ * Of a pruned row, memory has the elements before HELD_START, and then those from HELD_GAP further
+ * on, unless that is 0. The made-up row may also be overlapping blocks of it: element n is then
+ *
+ *     n / BLOCK * HOP + n mod BLOCK - LEAD,
+ *
+ * and each block writes only HOP outputs. */
+
+INLINE bool is_held(const offset_t i, const offset_t start, const offset_t gap)
+{
+    return (index_t)i < (index_t)start || (gap > 0 && i >= start + gap);
+}
+
+INLINE offset_t held_place(const offset_t i, const offset_t start, const offset_t gap)
+{
+    return gap > 0 && i >= start ? i - gap : i;
+}
+
+INLINE offset_t unblocked(const offset_t n, const index_t block, const offset_t hop,
+                          const offset_t lead, const bool is_output)
+{
+    if (block == 0) {
+        return n;
+    }
+    const offset_t inside = (offset_t)((index_t)n % block) - lead;
+    return is_output && (index_t)inside >= (index_t)hop
+               ? -1
+               : (offset_t)((index_t)n / block) * hop + inside;
+}
+
+#define ROW_INDEX(SIDE, n, is_output) unblocked(n, SIDE##_BLOCK, SIDE##_HOP, SIDE##_LEAD, is_output)
+#define IS_HELD(SIDE, i) (!SIDE##_IS_PRUNED || is_held(i, SIDE##_HELD_START, SIDE##_HELD_GAP))
+#define HELD_OFFSET(SIDE, i)                                                                       \
+    (held_place(i, SIDE##_HELD_START, SIDE##_HELD_GAP) * SIDE##_VIEW_STRIDE)
+
+INLINE pair_t read_row(const location_t here, const offset_t i)
+{
+    return IS_HELD(INPUT, i) ? read_stored(here, HELD_OFFSET(INPUT, i), 0) : (pair_t)0;
+}
+
+INLINE void write_row(const location_t here, const offset_t i, const pair_t z)
+{
+    if (IS_HELD(OUTPUT, i)) {
+        write_stored(here, HELD_OFFSET(OUTPUT, i), 0, z);
+    }
+}
 
 INLINE scalar_t read_real(const location_t here, const offset_t i)
 {
@@ -18,7 +64,7 @@ INLINE scalar_t read_real(const location_t here, const offset_t i)
     const bool alternates =
         IS_SINE && (INPUT_VIEW == TF_VIEW_TYPE_2 || INPUT_VIEW == TF_VIEW_TYPE_4);
     const offset_t place = reverses ? INPUT_VIEW_LENGTH - 1 - i : i;
-    const scalar_t x = read_stored(here, place * INPUT_VIEW_STRIDE, 0).x;
+    const scalar_t x = read_row(here, place).x;
     return alternates && i % 2 != 0 ? -x : x;
 }
 
@@ -28,8 +74,7 @@ INLINE void write_real(const location_t here, const offset_t i, const scalar_t y
         IS_SINE && (OUTPUT_VIEW == TF_VIEW_TYPE_2 || OUTPUT_VIEW == TF_VIEW_TYPE_4);
     const bool alternates = IS_SINE && OUTPUT_VIEW == TF_VIEW_TYPE_3;
     const offset_t place = reverses ? OUTPUT_VIEW_LENGTH - 1 - i : i;
-    write_stored(here, place * OUTPUT_VIEW_STRIDE, 0,
-                 (pair_t)(alternates && i % 2 != 0 ? -y : y, 0));
+    write_row(here, place, (pair_t)(alternates && i % 2 != 0 ? -y : y, 0));
 }
 
 /* The even indices going up, then the odd ones coming down. */
@@ -92,7 +137,7 @@ INLINE pair_t read_view(const location_t here, const offset_t n)
     const offset_t length = INPUT_VIEW_LENGTH;
     TABLE const pair_t *roots = here.tables + INPUT_ROOTS_TABLE;
     if (INPUT_VIEW == TF_VIEW_PADDED) {
-        return n < length ? read_stored(here, n * INPUT_VIEW_STRIDE, 0) : (pair_t)0;
+        return read_row(here, ROW_INDEX(INPUT, n, false));
     }
     if (INPUT_VIEW == TF_VIEW_TYPE_1) {
         return (pair_t)(read_extended(here, n), 0);
@@ -119,9 +164,7 @@ INLINE void write_view(const location_t here, const offset_t n, const pair_t z)
     const offset_t length = OUTPUT_VIEW_LENGTH;
     TABLE const pair_t *roots = here.tables + OUTPUT_ROOTS_TABLE;
     if (OUTPUT_VIEW == TF_VIEW_PADDED) {
-        if (n < length) {
-            write_stored(here, n * OUTPUT_VIEW_STRIDE, 0, z);
-        }
+        write_row(here, ROW_INDEX(OUTPUT, n, true), z);
     } else if (OUTPUT_VIEW == TF_VIEW_TYPE_1 && IS_SINE) {
         if (n > 0 && n <= length) {
             write_real(here, n - 1, -z.y);

@@ -1,12 +1,14 @@
 /* What the host tells a kernel at each launch. src/codegen/parameters.c lists the PARAMETERS. */
 
 typedef TF_FACTORS(scalar_t) factors_t;
+typedef TF_ARGUMENTS(scalar_t) arguments_t;
 
 /* More about a side, mostly for one that is no ordinary array of scalar_t. */
 typedef struct {
     global void *re; /* The starts of the buffers. */
     global void *im;
-    long offset;       /* Of the location, in scalars. */
+    long start;        /* The offset that the host has given, in scalars, */
+    long offset;       /* and that of the location. */
     long imag_shift;   /* From there to its offset in the imaginary plane. */
     offset_t number;   /* The part of an element's number in a view that the location gives. */
     offset_t distance; /* These two are no literals, so that one kernel serves any value. */
@@ -26,6 +28,7 @@ typedef struct {
     accessor_t output;
     TABLE const pair_t *tables;
     TABLE const pair_t *filter;
+    long filter_start;
     scalar_t filter_scale;
     scalar_t input_sign; /* Of the imaginary parts: -1 conjugates. */
     pair_t output_scale; /* Of the real and of the imaginary parts. */
@@ -33,6 +36,9 @@ typedef struct {
     index_t position;
     uint lanes; /* How many lanes hold a transform. */
     uint slot;
+#if TAKES_ARGUMENTS
+    arguments_t arguments;
+#endif
 } location_t;
 
 /* What one launch is to do in one pass. */
@@ -41,8 +47,6 @@ typedef struct {
     index_t batch;
     index_t slot_end;
     uint repeat;
-    long input_start; /* The offsets that the host has given. */
-    long output_start;
 } call_t;
 
 /* A slot number on its way through the loops: see io/location.cl. */
@@ -70,30 +74,36 @@ typedef struct {
 #define ACCESSOR(side, pass, offsets, end)                                                         \
     {                                                                                              \
         .re = (global void *)side##_re_##pass, .im = (global void *)side##_im_##pass,              \
-        .offset = (offsets)[0], .imag_shift = (offsets)[1] - (offsets)[0],                         \
+        .start = (offsets)[0], .offset = (offsets)[0], .imag_shift = (offsets)[1] - (offsets)[0],  \
         .distance = (offset_t)numbers_##pass.distances[end],                                       \
         .view_length = (offset_t)numbers_##pass.view_lengths[end], .data = side##_data_##pass,     \
         .memory = side##_memory                                                                    \
     }
 
+#if TAKES_ARGUMENTS
+#define ARGUMENTS(pass) .arguments = arguments_##pass
+#else
+#define ARGUMENTS(pass)
+#endif
+
 #define CALL(pass)                                                                                 \
-    ((call_t){.origin = {.input_re = input_re_##pass + numbers_##pass.input_offsets[0],            \
-                         .input_im = input_im_##pass + numbers_##pass.input_offsets[1],            \
-                         .output_re = output_re_##pass + numbers_##pass.output_offsets[0],         \
-                         .output_im = output_im_##pass + numbers_##pass.output_offsets[1],         \
-                         .input = ACCESSOR(input, pass, numbers_##pass.input_offsets, 0),          \
-                         .output = ACCESSOR(output, pass, numbers_##pass.output_offsets, 1),       \
-                         .tables = tables_##pass,                                                  \
-                         .filter = filter_##pass + numbers_##pass.filter_offset,                   \
-                         .filter_scale = factors_##pass.filter_scale,                              \
-                         .input_sign = factors_##pass.input_sign,                                  \
-                         .output_scale =                                                           \
-                             (pair_t)(factors_##pass.real_scale, factors_##pass.imag_scale)},      \
-              .batch = (index_t)numbers_##pass.batch,                                              \
-              .slot_end = (index_t)numbers_##pass.slot_count,                                      \
-              .repeat = (uint)numbers_##pass.repeat,                                               \
-              .input_start = numbers_##pass.input_offsets[0],                                      \
-              .output_start = numbers_##pass.output_offsets[0]})
+    ((call_t){                                                                                     \
+        .origin = {.input_re = input_re_##pass + numbers_##pass.input_offsets[0],                  \
+                   .input_im = input_im_##pass + numbers_##pass.input_offsets[1],                  \
+                   .output_re = output_re_##pass + numbers_##pass.output_offsets[0],               \
+                   .output_im = output_im_##pass + numbers_##pass.output_offsets[1],               \
+                   .input = ACCESSOR(input, pass, numbers_##pass.input_offsets, 0),                \
+                   .output = ACCESSOR(output, pass, numbers_##pass.output_offsets, 1),             \
+                   .tables = tables_##pass,                                                        \
+                   .filter = (TABLE const pair_t *)filter_##pass,                                  \
+                   .filter_start = numbers_##pass.filter_offset,                                   \
+                   .filter_scale = factors_##pass.filter_scale,                                    \
+                   .input_sign = factors_##pass.input_sign,                                        \
+                   .output_scale = (pair_t)(factors_##pass.real_scale, factors_##pass.imag_scale), \
+                   ARGUMENTS(pass)},                                                               \
+        .batch = (index_t)numbers_##pass.batch,                                                    \
+        .slot_end = (index_t)numbers_##pass.slot_count,                                            \
+        .repeat = (uint)numbers_##pass.repeat})
 
 #if HAS_CALLBACK
 #define CALLBACK_MEMORY                                                                            \

@@ -89,6 +89,11 @@ INLINE complex_t scale(const complex_t a, const scalar_t factor)
  * twin. Adding 0 costs nothing, since that is what it fuses with instead. */
 #define SETTLED(product) ((product) + (scalar_t)0)
 
+typedef union {
+    real_t all;
+    scalar_t each[LANES];
+} lanes_t;
+
 /* a + b * factor, as one expression each so that the compiler may fuse them. */
 INLINE complex_t add_scaled(const complex_t a, const complex_t b, const scalar_t factor)
 {

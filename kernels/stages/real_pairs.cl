@@ -76,8 +76,7 @@ INLINE void OF_STAGE(transform)(const location_t here, local cell_t *cells, cons
         untangle(values, w);
     }
     if (UNTANGLES && TANGLES) {
-        values[0] = conjugate(filtered(here, pair.k, values[0]));
-        values[1] = conjugate(filtered(here, OF_STAGE(M) - pair.k, values[1]));
+        filter_pair(here, pair.k, OF_STAGE(M), values);
     }
     if (TANGLES) {
         tangle(values, w);

@@ -10,7 +10,7 @@
 /* What the smallest of our kernels needs, with what rounding up adds to the callbacks' memory. */
 enum { MIN_LOCAL_BYTES = 4096, ROUNDING_BYTES = 128 };
 
-static const char *const roles[] = {"load", "store"};
+static const char *const roles[] = {"load", "store", "factor"};
 
 bool tf_is_identifier(const char *text)
 {
@@ -32,33 +32,58 @@ static bool includes_files(const char *source)
     return strstr(source, "__has_include") != NULL;
 }
 
-static tunefft_status add_callback(const tunefft_callback *given, tf_end end, tf_request *request)
+static tunefft_status check_element(const tf_request *request, int array)
+{
+    if (!request->grids) {
+        return TF_REFUSE("%s: takes_element is set, but this kind of plan has no coordinates",
+                         roles[array]);
+    }
+    return request->grids[array].is_nested
+               ? TUNEFFT_OK
+               : TF_REFUSE("%s: its coordinates need strides that each step over all that the "
+                           "shorter ones reach",
+                           roles[array]);
+}
+
+static tunefft_status add_callback(const tunefft_callback *given, int array, tf_request *request)
 {
     tunefft_callback user;
-    TF_TRY(tf_read_struct(given, roles[end], &user, sizeof user));
+    TF_TRY(tf_read_grown_struct(given, roles[array], &user, sizeof user,
+                                offsetof(tunefft_callback, takes_element)));
+    const bool takes_element = user.takes_element || array == TF_MIDDLE;
     if (!user.source) {
-        return TF_REFUSE("%s: source is NULL", roles[end]);
+        return TF_REFUSE("%s: source is NULL", roles[array]);
     }
     if (user.name && !tf_is_identifier(user.name)) {
-        return TF_REFUSE("%s: name must be an identifier of at most 64 characters", roles[end]);
+        return TF_REFUSE("%s: name must be an identifier of at most 64 characters", roles[array]);
     }
-    if (request->problem.storage[end] == TF_STORAGE_F16) {
-        return TF_REFUSE("%s: that side's storage is f16, but a callback does its own conversion",
-                         roles[end]);
+    if (array != TF_MIDDLE && request->problem.storage[array] != TF_STORAGE_FULL) {
+        return TF_REFUSE(
+            request->problem.storage[array] == TF_STORAGE_F16
+                ? "%s: that side's storage is f16, but a callback does its own conversion"
+                : "%s: that side is a list of columns, which takes no callback",
+            roles[array]);
     }
+    if (array == TF_MIDDLE && user.local_bytes > 0) {
+        return TF_REFUSE("factor: local_bytes must be 0");
+    }
+    TF_TRY(takes_element ? check_element(request, array) : TUNEFFT_OK);
     if ((uint64_t)user.local_bytes + MIN_LOCAL_BYTES > request->facts.local_bytes) {
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                        "%s: local_bytes is %" PRIu32
                        ", which leaves too little of the device's %" PRIu32,
-                       roles[end], user.local_bytes, request->facts.local_bytes);
+                       roles[array], user.local_bytes, request->facts.local_bytes);
     }
     tf_skip(&user.source, "\xEF\xBB\xBF"); /* Editors put this mark at the start of a file. */
     request->facts.local_bytes -= user.local_bytes + ROUNDING_BYTES;
-    request->callbacks[end] =
-        (tf_callback){user.source, user.name ? user.name : roles[end], user.local_bytes,
-                      includes_files(user.source) ? tf_unique_number() : 0};
-    request->problem.storage[end] = TF_STORAGE_CALLBACK;
-    request->problem.callback_element_bytes[end] = user.element_bytes;
+    request->callbacks[array] =
+        (tf_callback){user.source, user.name ? user.name : roles[array], user.local_bytes,
+                      includes_files(user.source) ? tf_unique_number() : 0,
+                      takes_element ? &request->grids[array] : NULL};
+    if (array != TF_MIDDLE) {
+        request->problem.storage[array] = TF_STORAGE_CALLBACK;
+        request->problem.callback_element_bytes[array] = user.element_bytes;
+    }
     return TUNEFFT_OK;
 }
 
@@ -75,37 +100,45 @@ tunefft_status tf_check_callback_directions(const tunefft_problem *problem,
 
 tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request *request)
 {
-    TF_TRY(options->load ? add_callback(options->load, TF_INPUT, request) : TUNEFFT_OK);
-    return options->store ? add_callback(options->store, TF_OUTPUT, request) : TUNEFFT_OK;
+    const tunefft_callback *const given[] = {options->load, options->store, options->factor};
+    if (!options->factor == (request->problem.factor == TUNEFFT_FACTOR_FUNCTION)) {
+        return TF_REFUSE(
+            "factor: a plan has that callback if, and only if, its problem's factor is "
+            "TUNEFFT_FACTOR_FUNCTION");
+    }
+    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+        TF_TRY(given[array] ? add_callback(given[array], array, request) : TUNEFFT_OK);
+    }
+    return TUNEFFT_OK;
 }
 
 /* Compiled alone, a callback has its own line numbers even where a compiler ignores #line. */
 void tf_blame_callbacks(tunefft_context *context, const tf_request *request)
 {
     const tf_runtime *runtime = &context->runtime;
-    const char *names[] = {NULL, NULL};
-    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+    char names[256] = "";
+    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
         tf_program program;
         void *kernel = NULL;
-        if (!request->callbacks[end].source ||
-            tf_generate_callback_check(&request->callbacks[end], &program) != TUNEFFT_OK) {
+        if (!request->callbacks[array].source ||
+            tf_generate_callback_check(request, array, &program) != TUNEFFT_OK) {
             continue;
         }
         const tunefft_status status = runtime->launcher->load(runtime, &program, &kernel);
         runtime->launcher->unload(runtime, &kernel);
         free(program.source);
         if (status != TUNEFFT_OK) {
-            tf_prefix_message("%s", roles[end]);
+            tf_prefix_message("%s", roles[array]);
             return;
         }
-        names[end] = request->callbacks[end].name;
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", used ? " or " : "",
+                 request->callbacks[array].name);
     }
-    if (names[TF_INPUT] || names[TF_OUTPUT]) {
+    if (*names) {
         tf_set_message(
-            "%s%s%s: the source compiles alone, so check that it has a function of this name "
+            "%s: the source compiles alone, so check that it has a function of this name "
             "and the right type: %s",
-            names[TF_INPUT] ? names[TF_INPUT] : "",
-            names[TF_INPUT] && names[TF_OUTPUT] ? " or " : "",
-            names[TF_OUTPUT] ? names[TF_OUTPUT] : "", tunefft_last_error());
+            names, tunefft_last_error());
     }
 }

@@ -27,8 +27,11 @@ static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
                                   const tunefft_plan_options *given)
 {
     const tf_executable *executable = plan->forward.executable;
-    const tf_problem *problem = &executable->problem;
-    const tf_filter_order order = tf_schedule_filter_order(problem, &executable->schedule);
+    const tf_filter_order order =
+        tf_schedule_filter_order(&executable->problem, &executable->schedule);
+    tf_problem circular = executable->problem;
+    const tf_problem *problem = &circular;
+    circular.axes[0].length = order.length;
     const uint32_t bin_bytes = 2 * (uint32_t)tf_scalar_bytes(problem->precision);
     tunefft_problem transform = {.struct_size = sizeof transform,
                                  .kind = order.is_halved ? TUNEFFT_REAL : TUNEFFT_COMPLEX,
@@ -69,17 +72,30 @@ static tunefft_status plan_filter(tunefft_plan *plan, const tf_taps *taps,
     }
     const tf_runtime *runtime = &plan->context->runtime;
     return runtime->launcher ? runtime->launcher->allocate(runtime, sizeof description,
-                                                           &description, &plan->filter_description)
+                                                           &description, &plan->table)
                              : TUNEFFT_OK;
 }
 
 tunefft_status tf_build_convolution(tunefft_plan *plan, tf_request *request, const tf_taps *taps,
                                     const tunefft_plan_options *options)
 {
-    plan->forward.scale = 1;
+    plan->forward.scales.output = 1;
     TF_TRY(tf_complete_request(plan->context, options, request));
     TF_TRY(tf_plan_build(plan->context, request, options, &plan->forward));
     return plan_filter(plan, taps, options);
+}
+
+/* The description has been checked. */
+static tf_grid grid_of(const tunefft_convolution *user, tf_end end, const uint64_t *output_shape)
+{
+    tunefft_problem array = {.rank = user->rank,
+                             .batch = user->batch,
+                             .signal_distance = end ? user->output_distance : user->input_distance};
+    for (uint32_t axis = 0; axis < user->rank; axis++) {
+        array.shape[axis] = (end ? output_shape : user->shape)[axis];
+        array.signal_strides[axis] = (end ? user->output_strides : user->input_strides)[axis];
+    }
+    return tf_grid_of(&array, true);
 }
 
 tunefft_status tunefft_plan_create_convolution(tunefft_context *context,
@@ -96,6 +112,9 @@ tunefft_status tunefft_plan_create_convolution(tunefft_context *context,
     tunefft_plan_options settings;
     TF_TRY(tf_read_convolution(convolution, &request.problem, &taps, output_shape));
     TF_TRY(tf_refuse_adaptive_callbacks(options));
+    const tf_grid grids[] = {grid_of(convolution, TF_INPUT, output_shape),
+                             grid_of(convolution, TF_OUTPUT, output_shape)};
+    request.grids = grids;
     TF_TRY(tf_plan_begin(context, options, tf_problem_batch(&request.problem), &settings, plan));
     return tf_plan_end(tf_build_convolution(*plan, &request, &taps, &settings), plan);
 }

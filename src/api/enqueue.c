@@ -4,6 +4,7 @@
 #include "runtime/opencl/opencl.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction, tf_call *call,
                           tf_queue *queue)
@@ -13,8 +14,12 @@ tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
     if (call->batch == TUNEFFT_EMPTY_BATCH) {
         return queue->runtime->launcher->check_queue(queue);
     }
-    if (plan->filter && !call->filter.base) {
-        return TF_REFUSE("filter_spectrum is NULL");
+    const tunefft_factor factor = found->executable->problem.factor;
+    if (!call->filter.base && (plan->filter || (factor && factor != TUNEFFT_FACTOR_FUNCTION))) {
+        return TF_REFUSE("%s is NULL", factor ? "factor" : "filter_spectrum");
+    }
+    if (call->filter.base && !plan->filter && !factor) {
+        return TF_REFUSE("factor is given, but the plan is no spectral operator");
     }
     if (call->batch > plan->batch) {
         return TF_REFUSE("batch is %" PRIu64 ", but the plan's batch is %" PRIu64, call->batch,
@@ -31,9 +36,14 @@ tunefft_status tf_enqueue(const tunefft_plan *plan, tunefft_direction direction,
     call->batch = tf_problem_batch(problem);
     call->scratch.base = found->executable->schedule.scratch_bytes ? call->scratch.base : NULL;
     call->inverse = direction == TUNEFFT_INVERSE;
-    call->scale = found->scale;
+    call->scales = found->scales;
     TF_TRY(queue->runtime->launcher->check_queue(queue));
     TF_TRY(tf_check_call(plan, found->executable, problem, call, queue));
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        if (problem->storage[end] == TF_STORAGE_LISTED) {
+            call->callback_data[end] = plan->table;
+        }
+    }
     return tf_run(found->executable, call, queue);
 }
 
@@ -46,17 +56,18 @@ tunefft_status tf_enqueue_filter(const tunefft_plan *plan, tf_memory filter, tf_
     }
     TF_TRY(tf_check_filter(plan, filter, spectrum, queue));
     /* See load() in kernels/callbacks/filter.cl. */
-    filter.offset = tf_multiply(offset, plan->filter->batch *
-                                            tf_problem_points(&plan->forward.executable->problem));
+    filter.offset =
+        tf_multiply(offset, plan->filter->batch *
+                                tf_problem_points(&plan->filter->forward.executable->problem));
     if (filter.offset > INT64_MAX / 4) {
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                        "filter_offset is %" PRIu64
                        ", too large for filters of this size; use a sub-buffer",
                        offset);
     }
-    tf_call call = {.sides = {{filter}, {spectrum}}, .callback_data = {plan->filter_description}};
+    tf_call call = {.sides = {{filter}, {spectrum}}, .callback_data = {plan->table}};
     if (plan->filter->forward.executable->problem.storage[TF_OUTPUT] == TF_STORAGE_CALLBACK) {
-        call.callback_data[TF_OUTPUT] = plan->filter_description;
+        call.callback_data[TF_OUTPUT] = plan->table;
     }
     return tf_enqueue(plan->filter, TUNEFFT_FORWARD, &call, queue);
 }
@@ -85,14 +96,16 @@ static tunefft_status enqueue_buffers(const tunefft_plan *plan, tunefft_directio
 {
     tunefft_enqueue_options given;
     TF_TRY(tf_begin_enqueue(plan, NULL, filter_spectrum, queue));
-    TF_TRY(tf_read_struct(options, "options", &given, sizeof given));
+    TF_TRY(tf_read_grown_struct(options, "options", &given, sizeof given,
+                                offsetof(tunefft_enqueue_options, factor)));
     tf_call call = {
         .sides = {{{input, given.input_offset}, {given.input_imag, given.input_imag_offset}},
                   {{output, given.output_offset}, {given.output_imag, given.output_imag_offset}}},
         .scratch = {given.scratch},
-        .filter = {filter_spectrum ? *filter_spectrum : NULL},
+        .filter = {filter_spectrum ? *filter_spectrum : given.factor},
         .callback_data = {{given.load_data}, {given.store_data}},
         .batch = given.batch};
+    memcpy(call.scalars, given.scalars, sizeof call.scalars);
     return tf_enqueue(plan, direction, &call, queue);
 }
 

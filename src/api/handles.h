@@ -19,7 +19,7 @@ typedef struct tf_plan_direction {
     tf_adaptation *adaptation; /* NULL unless it may still get other kernels. */
     tunefft_origin origin;
     char *key;
-    double scale;
+    tf_scales scales;
 } tf_plan_direction;
 
 struct tunefft_plan {
@@ -29,7 +29,7 @@ struct tunefft_plan {
     tf_plan_direction inverse;
     /* In a convolution, the plan that computes the filter's spectrum. */
     tunefft_plan *filter;
-    tf_memory filter_description;   /* Its callbacks' data. */
+    tf_memory table;                /* Its callbacks' data, or else where listed columns lie. */
     uint64_t filter_taps;           /* Of all filters together, */
     uint64_t filter_spectrum_bytes; /* and so is this. */
 };
@@ -45,6 +45,11 @@ tunefft_status tf_context_complete(tunefft_status status, tunefft_context **cont
 
 /* Gives up one reference. */
 void tf_context_release(tunefft_context *context);
+
+/* Each of these structs has grown since release 1.0. */
+tunefft_status tf_read_problem(const tunefft_problem *user, tunefft_problem *problem);
+tunefft_status tf_read_plan_options(const tunefft_plan_options *user,
+                                    tunefft_plan_options *options);
 
 tunefft_status tf_check_plan_options(const tunefft_plan_options *options);
 

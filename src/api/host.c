@@ -22,11 +22,20 @@ static tunefft_status read_call(const tunefft_context *context, const tunefft_pr
         return TF_REFUSE("direction must be TUNEFFT_FORWARD or TUNEFFT_INVERSE");
     }
     tunefft_problem user;
-    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
+    TF_TRY(tf_read_problem(problem, &user));
     TF_TRY(read_options(options, settings));
     *call = (tf_host_call){.inverse = direction == TUNEFFT_INVERSE};
     TF_TRY(tf_problem_from_user(&user, direction, &call->problem));
-    call->scale = tf_scale_of(&user, &call->problem, direction);
+    if (user.columns || user.factor == TUNEFFT_FACTOR_FUNCTION) {
+        return TF_REFUSE("%s, which needs a plan",
+                         user.columns ? "columns are given" : "factor is a function");
+    }
+    if (settings->factor && !user.factor) {
+        return TF_REFUSE("factor is given, but the problem is no spectral operator");
+    }
+    call->problem.may_overwrite = false;
+    call->scales = tf_scales_of(&user, &call->problem, direction);
+    call->filter = settings->factor;
     return TUNEFFT_OK;
 }
 
@@ -95,6 +104,7 @@ tunefft_status tunefft_transform(tunefft_context *context, const tunefft_problem
     tf_host_call call;
     TF_TRY(read_call(context, problem, direction, options, &settings, &call));
     TF_TRY(check_pair(&call.problem, names, input, &output));
+    TF_TRY(call.problem.factor && !call.filter ? TF_REFUSE("factor is NULL") : TUNEFFT_OK);
     void *const source = (void *)input;
     call.array_count = 1;
     call.arrays[TF_INPUT] = &source;
@@ -115,6 +125,9 @@ tunefft_status tunefft_transform_list(tunefft_context *context, const tunefft_pr
     if (call.problem.planar[TF_INPUT] || call.problem.planar[TF_OUTPUT] || settings.input_imag ||
         settings.output_imag) {
         return TF_REFUSE("signal_format and spectrum_format cannot be planar in a list");
+    }
+    if (call.problem.factor) {
+        return TF_REFUSE("factor is given, but a list takes only plain transforms");
     }
     if (count == 0) {
         return TUNEFFT_OK;
@@ -184,7 +197,7 @@ tunefft_status tunefft_convolve(tunefft_context *context, const tunefft_convolut
     uint64_t output_shape[TUNEFFT_MAX_CONVOLUTION_RANK];
     void *const source = (void *)input;
     tf_host_call call = {
-        .scale = 1, .array_count = 1, .arrays = {&source, &output}, .filter = filter};
+        .scales.output = 1, .array_count = 1, .arrays = {&source, &output}, .filter = filter};
     TF_TRY(tf_read_convolution(convolution, &call.problem, &call.taps, output_shape));
     TF_TRY(read_options(options, &settings));
     TF_TRY(check_pair(&call.problem, names, input, &output));

@@ -53,7 +53,7 @@ static tunefft_status build_plan(tunefft_context *context, const tunefft_plan_op
     tunefft_plan_options options;
     tf_request request = {.problem = made->problem, .is_eager = is_eager};
     TF_TRY(tf_plan_begin(context, given, tf_problem_batch(&made->problem), &options, &made->plan));
-    if (made->problem.filtering != TF_NO_FILTER) {
+    if (tf_problem_convolves(&made->problem)) {
         TF_TRY(tf_build_convolution(made->plan, &request, &made->taps, &options));
     } else {
         TF_TRY(tf_complete_request(context, &options, &request));
@@ -106,6 +106,10 @@ static tunefft_status transform_filter(const tunefft_plan *plan, tf_queue *queue
                                        tf_host_call *call)
 {
     const tf_runtime *runtime = queue->runtime;
+    if (call->problem.factor) {
+        return runtime->launcher->allocate(runtime, tf_problem_factor_bytes(&call->problem),
+                                           call->filter, &call->filter_spectrum);
+    }
     tf_memory taps;
     TF_TRY(runtime->launcher->allocate(runtime, plan->filter_spectrum_bytes, NULL,
                                        &call->filter_spectrum));

@@ -52,6 +52,12 @@ tunefft_status tf_complete_tune_options(tunefft_tune_options *options)
     return TUNEFFT_OK;
 }
 
+tunefft_status tf_read_plan_options(const tunefft_plan_options *user, tunefft_plan_options *options)
+{
+    return tf_read_grown_struct(user, "options", options, sizeof *options,
+                                offsetof(tunefft_plan_options, factor));
+}
+
 tunefft_status tf_check_plan_options(const tunefft_plan_options *options)
 {
     if ((unsigned)options->effort > TUNEFFT_ADAPTIVE) {
@@ -74,10 +80,12 @@ tunefft_status tf_check_plan_options(const tunefft_plan_options *options)
 tunefft_status tf_refuse_adaptive_callbacks(const tunefft_plan_options *options)
 {
     tunefft_plan_options given;
-    TF_TRY(tf_read_struct(options, "options", &given, sizeof given));
-    return given.effort == TUNEFFT_ADAPTIVE && (given.load || given.store)
+    TF_TRY(tf_read_plan_options(options, &given));
+    return given.effort == TUNEFFT_ADAPTIVE && (given.load || given.store || given.factor)
                ? TF_REFUSE("%s is given, but the effort TUNEFFT_ADAPTIVE takes no callbacks",
-                           given.load ? "load" : "store")
+                           given.load    ? "load"
+                           : given.store ? "store"
+                                         : "factor")
                : TUNEFFT_OK;
 }
 

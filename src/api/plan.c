@@ -23,7 +23,7 @@ static tunefft_status build_searched(tunefft_context *context, tf_request *reque
                                    .family = options->family,
                                    .budget_seconds = options->budget_seconds};
     tunefft_tune_result result;
-    const tf_request plain = tf_without_callbacks(request);
+    const tf_request plain = tf_plain_request(request);
     const uint32_t known_bytes = tf_tuner_facts(&context->tuner).local_bytes;
     TF_TRY(tf_enter_driver(&context->runtime));
     TF_TRY(tf_complete_tune_options(&search));
@@ -78,6 +78,20 @@ tunefft_status tf_plan_build(tunefft_context *context, const tf_request *request
     return status;
 }
 
+static tunefft_status list_columns(tunefft_plan *plan, const tunefft_problem *user,
+                                   const tf_problem *problem)
+{
+    const tf_runtime *runtime = &plan->context->runtime;
+    int32_t *table = NULL;
+    size_t bytes = 0;
+    tunefft_status status = tf_list_columns(user, problem, &table, &bytes);
+    if (status == TUNEFFT_OK && runtime->launcher) {
+        status = runtime->launcher->allocate(runtime, bytes, table, &plan->table);
+    }
+    free(table);
+    return status;
+}
+
 static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *problem,
                                  const tunefft_plan_options *options)
 {
@@ -87,18 +101,28 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
                            problem->directions != TUNEFFT_FORWARD};
     TF_TRY(tf_check_callback_directions(problem, options));
     tf_request requests[2] = {0};
+    tf_grid grids[2][TF_ARRAY_COUNT];
     /* Both directions are checked before either is compiled. */
     for (int i = 0; i < 2; i++) {
         if (wanted[i]) {
             TF_TRY(tf_problem_from_user(problem, directions[i], &requests[i].problem));
+            grids[i][TF_INPUT] = tf_grid_of(problem, i == 0);
+            grids[i][TF_MIDDLE] = tf_grid_of(problem, i != 0);
+            grids[i][TF_OUTPUT] = grids[i][problem->factor ? TF_INPUT : TF_MIDDLE];
+            requests[i].grids = grids[i];
             TF_TRY(tf_complete_request(plan->context, options, &requests[i]));
-            targets[i]->scale = tf_scale_of(problem, &requests[i].problem, directions[i]);
+            targets[i]->scales = tf_scales_of(problem, &requests[i].problem, directions[i]);
         }
     }
+    TF_TRY(problem->columns ? list_columns(plan, problem, &requests[!wanted[0]].problem)
+                            : TUNEFFT_OK);
     if (wanted[0]) {
         TF_TRY(tf_plan_build(plan->context, &requests[0], options, &plan->forward));
     }
-    if (wanted[0] && wanted[1] && tf_problem_equals(&requests[0].problem, &requests[1].problem)) {
+    /* An element has other wavenumbers in a spectrum than in a signal. */
+    const bool has_grid = requests->callbacks[TF_INPUT].grid || requests->callbacks[TF_OUTPUT].grid;
+    if (wanted[0] && wanted[1] && !has_grid &&
+        tf_problem_equals(&requests[0].problem, &requests[1].problem)) {
         plan->inverse.executable = plan->forward.executable;
         plan->inverse.origin = plan->forward.origin;
         return tf_tuner_key(&requests[1].problem, &plan->inverse.key);
@@ -110,7 +134,7 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
 tunefft_status tf_plan_begin(tunefft_context *context, const tunefft_plan_options *user,
                              uint64_t batch, tunefft_plan_options *options, tunefft_plan **plan)
 {
-    TF_TRY(tf_read_struct(user, "options", options, sizeof *options));
+    TF_TRY(tf_read_plan_options(user, options));
     TF_TRY(tf_check_plan_options(options));
     TF_TRY(tf_apply_compile_setting(&options->effort));
     TF_TRY(tf_enter_driver(NULL));
@@ -138,7 +162,7 @@ tunefft_status tf_plan_create(tunefft_context *context, const tunefft_problem *p
 {
     tunefft_problem user;
     tunefft_plan_options settings;
-    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
+    TF_TRY(tf_read_problem(problem, &user));
     TF_TRY(tf_plan_begin(context, options, user.batch, &settings, plan));
     return tf_plan_end(build_plan(*plan, &user, &settings), plan);
 }
@@ -165,11 +189,11 @@ static tunefft_status adapt_all(const tunefft_plan *plan, bool is_due)
 {
     TF_REQUIRE(plan);
     TF_TRY(tf_enter_driver(NULL));
-    adapt(&plan->forward, is_due, (tf_sample){.filter_bytes = plan->filter_spectrum_bytes});
-    adapt(&plan->inverse, is_due, (tf_sample){0});
+    adapt(&plan->forward, is_due, (tf_sample){0, plan->filter_spectrum_bytes, plan->table});
+    adapt(&plan->inverse, is_due, (tf_sample){0, 0, plan->table});
     if (plan->filter) {
         const uint64_t bytes = plan->filter_taps * tf_tap_bytes(&plan->forward.executable->problem);
-        adapt(&plan->filter->forward, is_due, (tf_sample){bytes, 0, plan->filter_description});
+        adapt(&plan->filter->forward, is_due, (tf_sample){bytes, 0, plan->table});
     }
     return TUNEFFT_OK;
 }
@@ -194,9 +218,9 @@ tunefft_status tunefft_plan_destroy(tunefft_plan *plan)
         tf_adaptation_destroy(plan->forward.adaptation);
         tf_adaptation_destroy(plan->inverse.adaptation);
         tunefft_plan_destroy(plan->filter);
-        if (plan->filter_description.base) {
+        if (plan->table.base) {
             const tf_runtime *runtime = &plan->context->runtime;
-            runtime->launcher->release(runtime, &plan->filter_description);
+            runtime->launcher->release(runtime, &plan->table);
         }
         free(plan->forward.key);
         free(plan->inverse.key);

@@ -7,6 +7,8 @@
 #include "runtime/native/native.h"
 #include "runtime/opencl/opencl.h"
 
+#include <string.h>
+
 static tf_memory at(const void *pointer, uint64_t offset)
 {
     return (tf_memory){(void *)pointer, offset, pointer ? TF_POINTER : TF_HANDLE};
@@ -26,9 +28,10 @@ static tunefft_status enqueue(const tunefft_plan *plan, const char *interface,
                   {at(output, given.output_offset),
                    at(given.output_imag, given.output_imag_offset)}},
         .scratch = at(given.scratch, 0),
-        .filter = at(filter_spectrum ? *filter_spectrum : NULL, 0),
+        .filter = at(filter_spectrum ? *filter_spectrum : given.factor, 0),
         .callback_data = {at(given.load_data, 0), at(given.store_data, 0)},
         .batch = given.batch};
+    memcpy(call.scalars, given.scalars, sizeof call.scalars);
     return tf_enqueue(plan, direction, &call, queue);
 }
 

@@ -5,6 +5,15 @@
 
 #include <inttypes.h>
 
+tunefft_status tf_read_problem(const tunefft_problem *user, tunefft_problem *problem)
+{
+    TF_TRY(tf_read_grown_struct(user, "problem", problem, sizeof *problem, TF_FIRST_PROBLEM_BYTES));
+    if (problem->factor && problem->directions == TUNEFFT_BOTH_DIRECTIONS) {
+        problem->directions = TUNEFFT_FORWARD;
+    }
+    return TUNEFFT_OK;
+}
+
 tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem)
 {
     TF_REQUIRE(text);
@@ -15,7 +24,8 @@ tunefft_status tunefft_problem_parse(const char *text, tunefft_problem *problem)
     if (tf_problem_from_user(&parsed, parsed.directions, &canonical) != TUNEFFT_OK) {
         return TF_REFUSE("problem \"%.200s\": %s", text, tunefft_last_error());
     }
-    return tf_write_struct(problem, "problem", &parsed, sizeof parsed);
+    return tf_write_grown_struct(problem, "problem", &parsed, sizeof parsed,
+                                 TF_FIRST_PROBLEM_BYTES);
 }
 
 tunefft_status tunefft_problem_get_bytes(const tunefft_problem *problem, uint64_t *signal_bytes,
@@ -24,17 +34,19 @@ tunefft_status tunefft_problem_get_bytes(const tunefft_problem *problem, uint64_
     TF_REQUIRE(problem);
     tunefft_problem user;
     tf_problem canonical;
-    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
+    TF_TRY(tf_read_problem(problem, &user));
     if (user.directions == TUNEFFT_BOTH_DIRECTIONS) {
         TF_TRY(tf_problem_from_user(&user, TUNEFFT_INVERSE, &canonical));
     }
     TF_TRY(tf_problem_from_user(&user, user.directions, &canonical));
-    const tf_end signal = user.directions == TUNEFFT_INVERSE ? TF_OUTPUT : TF_INPUT;
+    const uint64_t bytes[] = {tf_problem_span_bytes(&canonical, TF_INPUT),
+                              user.factor ? tf_problem_factor_bytes(&canonical)
+                                          : tf_problem_span_bytes(&canonical, TF_OUTPUT)};
     if (signal_bytes) {
-        *signal_bytes = tf_problem_span_bytes(&canonical, signal);
+        *signal_bytes = bytes[user.directions == TUNEFFT_INVERSE];
     }
     if (spectrum_bytes) {
-        *spectrum_bytes = tf_problem_span_bytes(&canonical, tf_other_end(signal));
+        *spectrum_bytes = bytes[user.directions != TUNEFFT_INVERSE];
     }
     return TUNEFFT_OK;
 }

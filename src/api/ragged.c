@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static tunefft_status build_direction(tunefft_context *context, const tf_ragged *ragged,
                                       const tunefft_plan_options *options,
@@ -20,7 +21,7 @@ static tunefft_status build_direction(tunefft_context *context, const tf_ragged 
     tf_text key = {0};
     tf_text_add(&key, "ragged-%" PRIu64, ragged->count);
     TF_TRY(tf_text_finish(&key, &direction->key));
-    direction->scale = 1; /* Each row has its own. */
+    direction->scales.output = 1; /* Each row has its own. */
     const tunefft_status status =
         tf_executable_create_ragged(&context->runtime, &request, ragged, &direction->executable);
     if (status == TUNEFFT_ERROR_BUILD) {
@@ -36,6 +37,13 @@ static tunefft_status build_plan(tunefft_plan *plan, const tunefft_problem *prob
         options.effort == TUNEFFT_MEASURE || options.effort == TUNEFFT_EXHAUSTIVE) {
         return TF_REFUSE("a ragged batch always takes the general kernels, so options can have no "
                          "recipe, no other family, and no effort that searches");
+    }
+    const tunefft_problem plain = {0};
+    if (memcmp((const char *)problem + TF_FIRST_PROBLEM_BYTES, &plain,
+               sizeof plain - TF_FIRST_PROBLEM_BYTES) != 0 ||
+        problem->placement == TUNEFFT_OVERWRITE_INPUT) {
+        return TF_REFUSE("problem: a ragged batch has no pruning, columns or factor, and does not "
+                         "overwrite its input");
     }
     TF_TRY(tf_check_callback_directions(problem, &options));
     options.effort = TUNEFFT_INSTANT;
@@ -69,7 +77,7 @@ tunefft_status tunefft_plan_create_ragged(tunefft_context *context, const tuneff
     tunefft_problem user;
     tunefft_rows list;
     tunefft_plan_options settings;
-    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
+    TF_TRY(tf_read_problem(problem, &user));
     TF_TRY(tf_read_struct(rows, "rows", &list, sizeof list));
     if (list.count == 0 || list.count > TUNEFFT_MAX_ROWS) {
         return TF_REFUSE("count is %" PRIu64 "; it must be 1 to %d", list.count, TUNEFFT_MAX_ROWS);

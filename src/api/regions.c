@@ -135,13 +135,14 @@ static tunefft_status check_overlaps(const tf_problem *problem, const region *re
     return TUNEFFT_OK;
 }
 
-static bool reads_output(const tf_schedule *schedule)
+/* Whether some pass reads (TF_INPUT) or writes (TF_OUTPUT) the buffer. */
+static bool touches(const tf_schedule *schedule, tf_end end, tf_buffer buffer)
 {
-    bool reads = false;
+    bool found = false;
     for (int i = 0; i < schedule->pass_count; i++) {
-        reads = reads || schedule->passes[i].shape.sides[TF_INPUT].buffer == TF_BUFFER_OUTPUT;
+        found = found || schedule->passes[i].shape.sides[end].buffer == buffer;
     }
-    return reads;
+    return found;
 }
 
 static tunefft_status check_planes(const tf_executable *executable, const tf_queue *queue,
@@ -167,11 +168,33 @@ static tunefft_status check_planes(const tf_executable *executable, const tf_que
             return TF_REFUSE("%s_offset must equal %s_offset, since a callback gets one index",
                              plane->name, regions[i - 1].name);
         }
-        plane->is_read = end == TF_INPUT || reads_output(&executable->schedule);
-        plane->is_written = end == TF_OUTPUT;
+        plane->is_read =
+            end == TF_INPUT || touches(&executable->schedule, TF_INPUT, TF_BUFFER_OUTPUT);
+        plane->is_written =
+            end == TF_OUTPUT || touches(&executable->schedule, TF_OUTPUT, TF_BUFFER_INPUT);
         TF_TRY(check_plane(queue, problem, end, plane));
     }
     return TUNEFFT_OK;
+}
+
+static region filter_region(const tunefft_plan *plan, const tf_problem *problem, tf_memory *memory)
+{
+    const uint64_t scalar_bytes = tf_scalar_bytes(problem->precision);
+    switch (problem->factor) {
+    case TUNEFFT_FACTOR_NONE:
+        return (region){"filter_spectrum",           memory,          true, false, 0,
+                        plan->filter_spectrum_bytes, 2 * scalar_bytes};
+    case TUNEFFT_FACTOR_FUNCTION:
+        return (region){"factor", memory};
+    default:
+        return (region){"factor",
+                        memory,
+                        true,
+                        false,
+                        0,
+                        tf_problem_factor_bytes(problem),
+                        (problem->factor == TUNEFFT_FACTOR_REAL ? 1 : 2) * scalar_bytes};
+    }
 }
 
 tunefft_status tf_check_call(const tunefft_plan *plan, const tf_executable *executable,
@@ -184,7 +207,7 @@ tunefft_status tf_check_call(const tunefft_plan *plan, const tf_executable *exec
         {"output", &call->sides[TF_OUTPUT][0]},
         {"output_imag", &call->sides[TF_OUTPUT][1]},
         {"scratch", &call->scratch, true, true, 0, executable->schedule.scratch_bytes, pair_bytes},
-        {"filter_spectrum", &call->filter, true, false, 0, plan->filter_spectrum_bytes, pair_bytes},
+        filter_region(plan, problem, &call->filter),
         {"load_data", &call->callback_data[TF_INPUT]},
         {"store_data", &call->callback_data[TF_OUTPUT]}};
     TF_TRY(check_planes(executable, queue, problem, regions));

@@ -6,7 +6,7 @@ static tunefft_status read_problem(const tunefft_problem *problem, tf_request *r
 {
     TF_REQUIRE(problem);
     tunefft_problem user;
-    TF_TRY(tf_read_struct(problem, "problem", &user, sizeof user));
+    TF_TRY(tf_read_problem(problem, &user));
     return tf_problem_from_user(&user, user.directions, &request->problem);
 }
 
@@ -21,6 +21,7 @@ static tunefft_status complete(tunefft_context *context, tf_request *request)
 {
     TF_REQUIRE(context);
     TF_TRY(tf_enter_driver(&context->runtime));
+    *request = tf_plain_request(request);
     return tf_complete_request(context, &(tunefft_plan_options){0}, request);
 }
 

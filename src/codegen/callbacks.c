@@ -8,7 +8,7 @@
 
 #define RESERVED_PREFIX "tunefft_"
 
-static const char *const roles[] = {"LOAD", "STORE"};
+static const char *const roles[] = {"LOAD", "STORE", "FACTOR"};
 
 /* Adds a callback's source. Which work-items call it together is unspecified, so sharing local
  * memory across a barrier would give wrong numbers. Renaming lets the compiler find each call that
@@ -28,11 +28,57 @@ static void emit_source(tf_text *source, const char *code, bool has_local_memory
     }
 }
 
-const tf_side *tf_side_with_callback(const tf_launch *launch, tf_end end)
+const tf_side *tf_side_with_callback(const tf_launch *launch, int array)
 {
-    const tf_pass *pass = launch->passes + (end == TF_INPUT ? 0 : launch->pass_count - 1);
-    const tf_side *side = &pass->shape.sides[end];
-    return side->storage == TF_STORAGE_CALLBACK ? side : NULL;
+    for (const tf_pass *pass = launch->passes; pass < launch->passes + launch->pass_count; pass++) {
+        const tf_side *side = &pass->shape.sides[array == TF_OUTPUT];
+        if (array == TF_MIDDLE ? pass->shape.filter.factor == TF_FACTOR_FUNCTION
+                               : side->storage == TF_STORAGE_CALLBACK) {
+            return side;
+        }
+    }
+    return NULL;
+}
+
+bool tf_takes_arguments(const tf_scope *scope)
+{
+    bool takes = false;
+    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+        takes |= tf_side_with_callback(scope->launch, array) && scope->callbacks[array].grid;
+    }
+    return takes;
+}
+
+/* If one callback takes an element, a source that it shares needs the type in every launch. */
+static void emit_elements(tf_source *all, const tf_callback *callbacks, tunefft_precision precision)
+{
+    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+        const tf_grid *grid = callbacks[array].grid;
+        if (!grid) {
+            continue;
+        }
+        if (all->text.length == 0) {
+            tf_text_add(
+                &all->text,
+                precision == TUNEFFT_F64
+                    ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#define TUNEFFT_REAL double"
+                    : "#define TUNEFFT_REAL float");
+            tf_emit_file(all, "callbacks/element.cl");
+        }
+        const bool is_wide = grid->span > UINT32_MAX;
+        tf_text_add(&all->text, "TUNEFFT_FIND_ELEMENT(" RESERVED_PREFIX "%s_ELEMENT, %s,",
+                    roles[array], is_wide ? "ulong" : "uint");
+        for (const tf_grid_axis *axis = grid->axes; axis < grid->axes + grid->count; axis++) {
+            /* Only a descending axis needs its length, so the source seldom depends on the batch.
+             */
+            tf_text_add(&all->text,
+                        " TUNEFFT_AXIS(%d, %" PRIu64 "U, %d, %" PRIu64 ", %" PRIu64 ", %" PRIu64
+                        ")",
+                        axis->number, tf_magnitude(axis->stride), axis->stride < 0,
+                        axis->stride < 0 ? axis->length : 0, axis->first_negative, axis->period);
+        }
+        tf_text_add(&all->text, ")\n");
+    }
 }
 
 static bool is_real(const tf_side *side)
@@ -51,9 +97,30 @@ static void write_call(tf_text *text, const tf_scope *scope, tf_end end)
     const char *value = end == TF_INPUT ? "" : is_real(side) ? ", (z).x" : ", z";
     /* A load of the wrong type must fail to compile, and a cast alone would spread a scalar. */
     const char *ending = end == TF_OUTPUT ? "" : is_real(side) ? ", 0" : ".xy";
-    tf_text_add(text, "%s(%s_FUNCTION((side).re, %sindex, (side).data%s%s)%s)", cast, roles[end],
+    tf_text_add(text, "%s(%s_FUNCTION((side).re, %sindex, (side).data%s%s", cast, roles[end],
                 side->planar ? "(side).im, " : "", value,
-                scope->callbacks[end].local_bytes ? ", (side).memory" : "", ending);
+                scope->callbacks[end].local_bytes ? ", (side).memory" : "");
+    if (scope->callbacks[end].grid) {
+        tf_text_add(text,
+                    ", %s_ELEMENT(index - here.arguments.origins[%d], here.arguments.scalars)",
+                    roles[end], end);
+    }
+    tf_text_add(text, ")%s)", ending);
+}
+
+void tf_write_factor(tf_text *text, const tf_scope *scope)
+{
+    const tf_side *side = tf_side_with_callback(scope->launch, TF_MIDDLE);
+    /* Reals that are read in pairs have a complex spectrum. */
+    const bool takes_reals = side && side->format == TF_FORMAT_REAL;
+    if (!side) {
+        tf_text_add(text, "(z)");
+        return;
+    }
+    tf_text_add(text,
+                "(pair_t)(FACTOR_FUNCTION((global void *)here.filter, index, (z)%s, "
+                "FACTOR_ELEMENT(index, here.arguments.scalars))%s)",
+                takes_reals ? ".x" : "", takes_reals ? ", 0" : ".xy");
 }
 
 void tf_write_load(tf_text *text, const tf_scope *scope)
@@ -76,42 +143,49 @@ static void emit_edition(tf_text *source, const tf_callback *callback)
 tunefft_status tf_join_callbacks(tf_source *ours, const tf_scope *scope, char **text)
 {
     const tf_callback *store = &scope->callbacks[TF_OUTPUT];
-    const char *included = "";
+    const char *included[] = {"", "", ""};
     tf_source all = {0};
-    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        const tf_callback *callback = &scope->callbacks[end];
-        if (!tf_side_with_callback(scope->launch, end)) {
+    emit_elements(&all, scope->callbacks, scope->launch->passes->shape.precision);
+    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+        const tf_callback *callback = &scope->callbacks[array];
+        if (!tf_side_with_callback(scope->launch, array)) {
             continue;
         }
-        if (strcmp(callback->source, included) != 0) {
-            included = callback->source;
-            emit_source(&all.text, included,
+        if (strcmp(callback->source, included[TF_INPUT]) != 0 &&
+            strcmp(callback->source, included[TF_OUTPUT]) != 0) {
+            included[array] = callback->source;
+            emit_source(&all.text, callback->source,
                         callback->local_bytes ||
-                            (store->local_bytes && strcmp(store->source, included) == 0));
+                            (store->local_bytes && strcmp(store->source, callback->source) == 0));
         }
-        tf_text_add(tf_define(&all, RESERVED_PREFIX "%s_FUNCTION", roles[end]), "%s\n",
+        tf_text_add(tf_define(&all, RESERVED_PREFIX "%s_FUNCTION", roles[array]), "%s\n",
                     callback->name);
         emit_edition(&all.text, callback);
     }
     tf_emit_with_prefix(&all.text, ours, RESERVED_PREFIX);
     const tf_side *side = tf_side_with_callback(scope->launch, TF_OUTPUT);
     if (side && is_real(side)) {
-        tf_text_add(&all.text, "#ifndef %s\n#define TUNEFFT_STORE %s\n#define TUNEFFT_MEMORY(x) %s",
-                    store->name, store->name, store->local_bytes ? ", x" : "");
+        tf_text_add(
+            &all.text,
+            "#ifndef %s\n#define TUNEFFT_STORE %s\n#define TUNEFFT_MORE(memory, element) %s%s",
+            store->name, store->name, store->local_bytes ? ", memory" : "",
+            store->grid ? ", element" : "");
         tf_emit_file(&all, "callbacks/store_check.cl");
         tf_text_add(&all.text, "#endif");
     }
     return tf_source_finish(&all, text);
 }
 
-tunefft_status tf_generate_callback_check(const tf_callback *callback, tf_program *program)
+tunefft_status tf_generate_callback_check(const tf_request *request, int array, tf_program *program)
 {
+    const tf_callback *callback = &request->callbacks[array];
     *program = (tf_program){.name = "tunefft_pass", .work_items = 1};
-    tf_text text = {0};
-    emit_source(&text, callback->source, callback->local_bytes > 0);
-    tf_text_add(&text, "kernel void %s(void) {}\n", program->name);
-    emit_edition(&text, callback);
-    return tf_text_finish(&text, &program->source);
+    tf_source all = {0};
+    emit_elements(&all, request->callbacks, request->problem.precision);
+    emit_source(&all.text, callback->source, callback->local_bytes > 0);
+    tf_text_add(&all.text, "kernel void %s(void) {}\n", program->name);
+    emit_edition(&all.text, callback);
+    return tf_source_finish(&all, &program->source);
 }
 
 tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_taps *taps,
@@ -139,7 +213,7 @@ tunefft_status tf_generate_filter_callbacks(const tf_problem *problem, const tf_
         const tf_constant lengths[] = {
             {"PADDED", axis < 0 ? 1 : (int64_t)problem->axes[axis].length,
              "the transform's length"},
-            {"LENGTH", axis < 0 ? 1 : (int64_t)problem->data_lengths[axis][TF_INPUT],
+            {"LENGTH", axis < 0 ? 1 : (int64_t)tf_problem_length(problem, axis, TF_INPUT),
              "the input's"},
             {"TAPS", axis < 0 ? 1 : (int64_t)taps->lengths[axis], "the filter's"},
             {"SHIFT", axis < 0 ? 0 : (int64_t)taps->shifts[axis], "where the output starts"}};

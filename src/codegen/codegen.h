@@ -10,13 +10,14 @@ typedef enum tf_parameter {
     TF_INPUT_IM,
     TF_OUTPUT_RE,
     TF_OUTPUT_IM,
-    TF_INPUT_DATA, /* Of a callback. */
+    TF_INPUT_DATA, /* Of a callback, or the table of listed columns. */
     TF_OUTPUT_DATA,
     TF_FILTER,
     TF_SCRATCH, /* For a chain's counters. */
     TF_TABLES,
     TF_NUMBERS,
     TF_SCALING,
+    TF_CALLBACK_ARGUMENTS,
     TF_PARAMETER_COUNT
 } tf_parameter;
 
@@ -36,7 +37,8 @@ tunefft_status tf_generate_program(const tf_launch *launch, const tf_request *re
                                    tf_program *program);
 
 /* A program of nothing but one callback, from its first line on, and an empty kernel. */
-tunefft_status tf_generate_callback_check(const tf_callback *callback, tf_program *program);
+tunefft_status tf_generate_callback_check(const tf_request *request, int array,
+                                          tf_program *program);
 
 /* The source of a snippet, for a pass between registers. The caller frees it, here and below. */
 tunefft_status tf_generate_snippet(const tf_pass *pass, const tf_facts *facts, const char *name,

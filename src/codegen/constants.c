@@ -66,6 +66,12 @@ void tf_emit_launch_constants(tf_source *source, const tf_scope *scope)
 {
     const tf_launch *launch = scope->launch;
     const tf_pass *pass = launch->passes;
+    bool has_factor = false;
+    bool is_listed = false;
+    for (const tf_pass *each = pass; each < pass + launch->pass_count; each++) {
+        has_factor |= each->shape.filter.factor != TF_FACTOR_OWN;
+        is_listed |= each->shape.sides[TF_INPUT].box > 0 || each->shape.sides[TF_OUTPUT].box > 0;
+    }
     const bool has_ptx = scope->facts->has_ptx;
     const tf_constant constants[] = {
         {"WORK_ITEMS", pass->kernel.work_items, "in a work-group"},
@@ -90,6 +96,12 @@ void tf_emit_launch_constants(tf_source *source, const tf_scope *scope)
          "at either end"},
         {"LOAD_CALLBACK(side, index)", 0, "calls it, and gives a pair_t", tf_write_load},
         {"STORE_CALLBACK(side, index, z)", 0, "calls it with a pair_t", tf_write_store},
+        {"FACTOR_CALLBACK(index, z)", 0, "both at once", tf_write_factor},
+        {"TAKES_ARGUMENTS", tf_takes_arguments(scope), "a callback has a tunefft_element"},
+        /* These three keep what is rare out of the general kernels that lack it. */
+        {"HAS_FACTOR", has_factor, "a pass is the middle of an operator"},
+        {"HAS_FACTOR_FUNCTION", tf_side_with_callback(launch, TF_MIDDLE) != NULL, "and calls one"},
+        {"HAS_LISTED_SIDE", is_listed, "see io/storage.cl"},
         {"INPUT_CALLBACK_MEMORY", callback_memory(scope, TF_INPUT), "local, in ulong16"},
         {"OUTPUT_CALLBACK_MEMORY", callback_memory(scope, TF_OUTPUT), "likewise"},
         {"PASS_COUNT", launch->pass_count, "more than 1 in a chain: see gpu/chain.cl"},
@@ -124,12 +136,18 @@ static void write_exchange(tf_text *text, const tf_scope *scope)
                 layout->columns, layout->pitch);
 }
 
+static int64_t gap_of(tf_held held, uint64_t whole)
+{
+    return held.start < held.length ? (int64_t)(whole - held.length) : 0;
+}
+
 /* Each name starts with INPUT_ or OUTPUT_. Strides count scalars, or elements behind a view. */
 static void emit_side_constants(tf_source *source, const tf_scope *scope)
 {
     const tf_pass *pass = scope->pass;
     const tf_end end = scope->end;
     const tf_side *side = &pass->shape.sides[end];
+    const tf_view *view = &side->view;
     const tf_side_steps steps = tf_side_steps_of(pass, end);
     const uint64_t spread = pass->kernel.flags & TF_SPREAD ? pass->kernel.lanes : 1;
     const bool is_compiled = !pass->is_general;
@@ -148,9 +166,17 @@ static void emit_side_constants(tf_source *source, const tf_scope *scope)
         {"JOINS", steps.joins, "a point is two reals that move one by one"},
         {"JOIN_STEP", steps.join, "from the first of them to the second"},
         {"VIEW", side->view.kind, "a tf_view_kind: see io/views.cl"},
-        {"VIEW_LENGTH", (int64_t)side->view.length, "the elements in memory",
-         is_compiled && side->view.kind == TF_VIEW_PADDED ? tf_write_view_length : NULL},
-        {"VIEW_STRIDE", side->view.length > 1 ? side->view.stride : 0, "between them, in scalars"},
+        {"VIEW_LENGTH", view->kind > TF_VIEW_PADDED ? (int64_t)view->length : 0,
+         "the L of its row"},
+        {"VIEW_STRIDE", tf_view_stored(view) > 1 ? view->stride : 0, "along that, in scalars"},
+        {"IS_PRUNED", view->held.length > 0, "memory has only part of it"},
+        {"HELD_START", (int64_t)view->held.start, "the elements that it starts with",
+         is_compiled && view->is_loose ? tf_write_view_length : NULL},
+        {"HELD_GAP", gap_of(view->held, view->length), "from those to the rest"},
+        {"BLOCK", (int64_t)view->block, "0, or the length of overlapping blocks"},
+        {"HOP", (int64_t)view->hop, "from one to the next"},
+        {"LEAD", (int64_t)view->lead, "from the first to the row's start"},
+        {"BOX", (int64_t)tf_max(side->box, 1), "the elements around listed columns"},
         {"ROOTS_TABLE", TABLE(TF_TABLE_INPUT_ROOTS + end), "where the view's powers of w start"},
         {"CHIRP_TABLE", TABLE(TF_TABLE_INPUT_CHIRP + end), "see math/filters.cl"},
         {"CHIRP_LENGTH", (int64_t)tf_max(tf_shape_chirp_points(&pass->shape, end), 1),
@@ -208,7 +234,11 @@ void tf_emit_pass_constants(tf_source *source, tf_scope scope)
         {"HOLDS_BACK_ZERO", shape->method->keeps_zero, "as Rader's algorithm does"},
         {"SPARE_CELLS", pass->spare_cells, "where those elements wait in the tile"},
         {"HAS_USER_FILTER", shape->filter.points > 0, "a convolution's filter is no table"},
-        {"FILTER_STEP", (int64_t)tf_max(shape->filter.step, 1), "between its bins"},
+        {"FILTER_STEP", shape->filter.points > 0 ? (int64_t)shape->filter.step : 1,
+         "between its bins"},
+        {"FACTOR", shape->filter.factor, "a tf_factor"},
+        {"FACTOR_HELD_START", (int64_t)shape->filter.held.start, "0, or as in io/views.cl"},
+        {"FACTOR_HELD_GAP", gap_of(shape->filter.held, shape->filter.bins), "likewise"},
         {"FILTER_TABLE", TABLE(TF_TABLE_FILTER),
          "where a table starts: the spectrum to convolve with"},
         {"FINE_ROOTS_TABLE", TABLE(TF_TABLE_FINE_ROOTS), "see math/roots.cl"},

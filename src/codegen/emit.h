@@ -17,7 +17,7 @@ typedef struct tf_source {
 typedef struct tf_scope {
     const tf_launch *launch;
     const tf_facts *facts;
-    const tf_callback *callbacks; /* By tf_end. */
+    const tf_callback *callbacks; /* By array. */
     const tf_pass *pass;
     int first_stage; /* The stages of a launch are numbered through. */
     tf_end end;
@@ -74,14 +74,19 @@ void tf_write_mirror_axes(tf_text *text, const tf_scope *scope);
 void tf_write_axes(tf_text *text, const tf_scope *scope);
 void tf_write_load(tf_text *text, const tf_scope *scope);
 void tf_write_store(tf_text *text, const tf_scope *scope);
+void tf_write_factor(tf_text *text, const tf_scope *scope);
 
 /* ---- The parts of a program ---- */
 
-/* The side of the launch that has this callback, or NULL. */
-const tf_side *tf_side_with_callback(const tf_launch *launch, tf_end end);
+/* The side of the launch that has the callback of this array, or NULL. That of the factor is the
+ * input of the pass that multiplies. */
+const tf_side *tf_side_with_callback(const tf_launch *launch, int array);
+
+/* Whether one of the launch's callbacks takes a tunefft_element. */
+bool tf_takes_arguments(const tf_scope *scope);
 
 /* Lists the program's parameters, and defines PARAMETERS and a stand-in for each that it lacks. */
-void tf_emit_parameters(tf_source *source, const tf_launch *launch, tf_program *program);
+void tf_emit_parameters(tf_source *source, const tf_scope *scope, tf_program *program);
 
 /* What a general pass's kernel reads in place of constants. */
 void tf_describe_pass(const tf_pass *pass, tf_description *description);

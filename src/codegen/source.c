@@ -158,14 +158,15 @@ tunefft_status tf_generate_program(const tf_launch *launch, const tf_request *re
                             .max_registers = request->facts.has_ptx ? kernel->max_registers : 0};
     tf_source source = {0};
     tf_emit_launch(&source, scope);
-    tf_emit_parameters(&source, launch, program);
+    tf_emit_parameters(&source, &scope, program);
     if (launch->pass_count > 1) {
         tf_emit_file(&source, "launch/chain.cl");
     }
     tf_emit_file(&source, launch->cluster          ? "gpu/join.cl"
                           : launch->pass_count > 1 ? kernel->family->chain_file
                                                    : "launch/single.cl");
-    return tf_side_with_callback(launch, TF_INPUT) || tf_side_with_callback(launch, TF_OUTPUT)
+    return tf_side_with_callback(launch, TF_INPUT) || tf_side_with_callback(launch, TF_OUTPUT) ||
+                   tf_side_with_callback(launch, TF_MIDDLE)
                ? tf_join_callbacks(&source, &scope, &program->source)
                : tf_source_finish(&source, &program->source);
 }

@@ -8,13 +8,13 @@
 typedef struct tf_host_call {
     tf_problem problem; /* Of one array, in the user's layout. */
     bool inverse;
-    double scale;
+    tf_scales scales;
     uint64_t array_count; /* 0 if the call is only to be planned. */
     /* By tf_end: where each array's element 0 is, and the imaginary plane of the only array. The
      * input is not written through these. */
     void *const *arrays[2];
     void *imag[2];
-    /* In a convolution: the user's filters, and then their spectra on the device. */
+    /* The user's filters or factor, and then what the kernels read of them on the device. */
     tf_taps taps;
     const void *filter;
     tf_memory filter_spectrum;
@@ -41,7 +41,7 @@ static inline tf_call tf_host_run(const tf_host_call *call, uint64_t batch)
     return (tf_call){.filter = call->filter_spectrum,
                      .batch = batch,
                      .inverse = call->inverse,
-                     .scale = call->scale};
+                     .scales = call->scales};
 }
 
 /* ---- direct.c: a CPU works on the user's memory ---- */

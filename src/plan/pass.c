@@ -142,10 +142,8 @@ static bool needs_wide_indices(const tf_pass *pass)
     const uint64_t tile_tasks = tf_max(pass->kernel.work_items, pass->kernel.transforms_per_group);
     uint64_t largest = tf_shape_slot_count(shape, 1, shape->batch) * tf_max(pass->tasks, 1);
     largest = tf_max(largest + tile_tasks, tf_max(shape->root_order, shape->padded_length));
-    if (shape->loops[shape->loop_count - 1].weight > 0) {
-        largest = tf_max(largest, tf_multiply(shape->filter.points, shape->batch + tile_tasks));
-    }
-    largest = tf_max(largest, shape->filter.points);
+    largest = tf_max(largest, tf_add(tf_multiply(shape->filter.distance, shape->batch + tile_tasks),
+                                     shape->filter.points));
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const tf_view *view = &shape->sides[end].view;
         uint64_t reach = tf_add(1, tf_multiply(2 * view->length, (uint64_t)view->step));

@@ -1,21 +1,31 @@
-/* A convolution of rank r has 2 r - 1 phases, each a job on one axis:
+/* A problem is a row of phases. A transform of rank r has one for each axis. An operator has
+ * 2 r + 1: those of its first transform, the product, and the same axes on the way back.
  *
- *     forward along axes r - 1 ... 1,   convolve along axis 0,   back along axes 1 ... r - 1.
- *
- * An outline has a step for each phase. They are numbered like axes, so the highest runs first. */
+ * Boundary b is the data after b phases, so 0 is the input and the last is the output. An axis is
+ * as long as the input until it has been transformed, so rows that pruning leaves out are never
+ * visited. A job takes the data from one boundary to a later one. */
 #ifndef TF_PLAN_PHASES_H
 #define TF_PLAN_PHASES_H
 
 #include "plan/shape.h"
 
-static inline int tf_phase_count(const tf_problem *problem)
-{
-    return 2 * problem->rank - 1;
-}
+typedef struct tf_phases {
+    tf_problem problem;
+    int count;
+    /* In place, but with the two sides laid out differently, so that a transform's output would
+     * overwrite the input of another. The data then goes through scratch. */
+    bool goes_through_scratch;
+    /* Scratch has room for the middle of an operator, as it must unless one job goes past that. */
+    bool holds_middle;
+} tf_phases;
 
-/* `whole` goes from the input to the output, and its loop i is axis i. `*work_scalars` is raised to
- * what one entry of the batch needs of WORK. */
-tf_shape tf_phase_job(const tf_problem *problem, const tf_shape *whole, int phase,
-                      uint64_t *work_scalars);
+/* Whether a pass may copy this side to where the data rests between jobs, or from there. */
+bool tf_phases_can_copy(const tf_phases *phases, tf_end end);
+
+/* Makes the job between two boundaries, by tf_end, or a copy if they are the same. A side that is
+ * not `at_rest` is the problem's own. `*work_scalars` is raised to what one entry of the batch
+ * needs of WORK. False if those phases make no job. */
+bool tf_phases_make_job(const tf_phases *phases, const int *boundaries, const bool *at_rest,
+                        tf_shape *job, uint64_t *work_scalars);
 
 #endif

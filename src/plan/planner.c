@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Slices this large lose nothing to their launches, so more scratch would buy nothing. */
 #define AMPLE_SCRATCH_BYTES ((uint64_t)512 << 20U)
@@ -33,7 +34,7 @@ tunefft_status tf_check_request(const tf_request *request)
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                        "precision is f64, but the device has no fp64 (cl_khr_fp64)");
     }
-    if (problem->filtering != TF_NO_FILTER && problem->in_place &&
+    if (tf_problem_convolves(problem) && problem->in_place &&
         !tf_problem_has_equal_scalars(problem)) {
         return TF_REFUSE("placement is in place, so a convolution's input and output need the same "
                          "storage, or the same element_bytes in their callbacks");
@@ -55,15 +56,20 @@ tunefft_status tf_check_request(const tf_request *request)
     return TUNEFFT_OK;
 }
 
-tf_request tf_without_callbacks(const tf_request *request)
+tf_request tf_plain_request(const tf_request *request)
 {
     tf_request plain = *request;
+    tf_problem *problem = &plain.problem;
+    memset(plain.callbacks, 0, sizeof plain.callbacks);
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
-        if (plain.callbacks[end].source) {
-            plain.callbacks[end] = (tf_callback){0};
-            plain.problem.storage[end] = TF_STORAGE_FULL;
-            plain.problem.callback_element_bytes[end] = 0;
+        if (problem->storage[end] > TF_STORAGE_F16) {
+            problem->storage[end] = TF_STORAGE_FULL;
+            problem->callback_element_bytes[end] = 0;
         }
+    }
+    problem->may_overwrite = false;
+    if (problem->factor) {
+        tf_problem_pack_factor(problem);
     }
     return plain;
 }
@@ -242,6 +248,13 @@ tunefft_status tf_plan(const tf_request *request, const tf_recipe *recipe, tf_sc
 
 tf_filter_order tf_schedule_filter_order(const tf_problem *problem, const tf_schedule *schedule)
 {
+    if (problem->factor) {
+        tf_filter_order natural = {.points = 1};
+        for (int axis = 0; axis < problem->rank; axis++) {
+            natural.points *= tf_problem_length(problem, axis, TF_MIDDLE);
+        }
+        return natural;
+    }
     const tf_pass *pass = schedule->passes;
     while (pass->shape.filter.points == 0) {
         pass++;
@@ -254,7 +267,9 @@ tf_filter_order tf_schedule_filter_order(const tf_problem *problem, const tf_sch
                              .rows = shape->filter.points / shape->filter.step / row_length,
                              .row_length = row_length,
                              .step = shape->filter.step,
-                             .points = shape->filter.points};
+                             .points = shape->filter.points,
+                             .length = shape->filter.transform_points /
+                                       (tf_problem_points(problem) / problem->axes[0].length)};
 }
 
 void tf_schedule_free(tf_schedule *schedule)
@@ -281,7 +296,7 @@ static bool grow_batch_to_clash(tf_problem *problem)
         if (!tf_problem_is_within_limits(problem)) {
             return false;
         }
-        if (tf_route_for(problem).goes_through_scratch) {
+        if (tf_route_for(problem).phases.goes_through_scratch) {
             return true;
         }
     }

@@ -12,6 +12,7 @@ typedef struct tf_callback {
     /* Not 0 if the source includes files, which may have changed since any cache saw it, the
      * driver's too. It is then a number that no earlier plan had, and goes into the program. */
     uint64_t edition;
+    const tf_grid *grid; /* Not NULL if it takes a tunefft_element. */
 } tf_callback;
 
 /* What a plan is made for. */
@@ -19,12 +20,13 @@ typedef struct tf_request {
     tf_problem problem;
     tf_facts facts;
     tunefft_family family;
-    uint64_t max_scratch_bytes; /* TF_TOO_LARGE if the caller has set no limit. */
-    tf_callback callbacks[2];   /* By tf_end. The facts leave out their local memory. */
-    uint32_t work_items;        /* If not 0, the only work-group size that will do. */
-    bool needs_twin; /* The model keeps to kernels whose arithmetic a general one can do. */
-    bool is_draft;   /* Its programs are only generated, as for a profile. */
-    bool is_eager;   /* An adaptive plan compiles at once, unless that would change its bits. */
+    uint64_t max_scratch_bytes;            /* TF_TOO_LARGE if the caller has set no limit. */
+    tf_callback callbacks[TF_ARRAY_COUNT]; /* The facts leave out their local memory. */
+    const tf_grid *grids; /* Likewise by array, or NULL if its callbacks cannot have one. */
+    uint32_t work_items;  /* If not 0, the only work-group size that will do. */
+    bool needs_twin;      /* The model keeps to kernels whose arithmetic a general one can do. */
+    bool is_draft;        /* Its programs are only generated, as for a profile. */
+    bool is_eager; /* An adaptive plan compiles at once, unless that would change its bits. */
 } tf_request;
 
 enum { TF_ALL_PASSES = -1 }; /* In place of the number of one. */
@@ -47,8 +49,9 @@ typedef struct tf_schedule {
 /* Refuses a problem that no recipe could run on the device. */
 tunefft_status tf_check_request(const tf_request *request);
 
-/* The same request without callbacks, which is what a search can run. */
-tf_request tf_without_callbacks(const tf_request *request);
+/* The request that a search runs in its place, under the same key. It has plain arrays for
+ * callbacks, columns and factors, and keeps its input. */
+tf_request tf_plain_request(const tf_request *request);
 
 /* The most scratch that a plan may take: the caller's limit, and what the device has left. */
 uint64_t tf_scratch_limit(const tf_request *request);
@@ -57,13 +60,15 @@ uint64_t tf_scratch_limit(const tf_request *request);
 tunefft_status tf_plan(const tf_request *request, const tf_recipe *recipe, tf_schedule *schedule);
 
 /* How a convolution wants its filter's spectrum: packed in row-major order, but with bin k of the
- * slowest axis at (k mod rows) * row_length + k / rows. */
+ * slowest axis at (k mod rows) * row_length + k / rows. Of an operator's packed factor, it
+ * has only the points. */
 typedef struct tf_filter_order {
     bool is_halved; /* As the spectrum of a real transform. */
     uint64_t rows;
     uint64_t row_length;
     uint64_t step;   /* From one bin of that axis to the next. */
     uint64_t points; /* Of one filter. */
+    uint64_t length; /* Of the transform along that axis, which is less if it goes in blocks. */
 } tf_filter_order;
 
 tf_filter_order tf_schedule_filter_order(const tf_problem *problem, const tf_schedule *schedule);

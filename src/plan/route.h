@@ -1,27 +1,23 @@
-/* Decides which buffer each step of an outline reads and writes, and collects the steps' passes. */
+/* Gives each step of an outline its job, and collects the steps' passes. The steps cover the
+ * problem's phases, which are numbered like axes: the highest runs first, except in an inverse real
+ * transform. */
 #ifndef TF_PLAN_ROUTE_H
 #define TF_PLAN_ROUTE_H
 
-#include "plan/shape.h"
+#include "plan/phases.h"
 
 typedef struct tf_route {
-    tf_problem problem;
-    /* What the steps of an outline cover: the transformed axes, or the phases of a convolution. */
-    int rank;
-    int max_fused_axes;
-    /* In place, but with the two sides laid out differently, so that a transform's output would
-     * overwrite the input of another. The data then goes through scratch. */
-    bool goes_through_scratch;
+    tf_phases phases;
     /* Whether parts of the batch can be worked one after the other. */
     bool can_slice;
 } tf_route;
 
 tf_route tf_route_for(const tf_problem *problem);
 
-/* The job of transforming axes `first` to `first + count - 1`. */
-tf_shape tf_route_job(const tf_route *route, int first, int count);
+/* The job of phases `first` to `first + count - 1`. False if they make none. */
+bool tf_route_job(const tf_route *route, int first, int count, tf_shape *job);
 
-/* Appends the passes of a step whose highest axis is `last`, and raises `*work_scalars` to what
+/* Appends the passes of a step whose highest phase is `last`, and raises `*work_scalars` to what
  * they need of WORK for each entry of the batch. False if the step does not compute that job. */
 bool tf_route_step(const tf_route *route, int last, const tf_step *step, tf_shapes *passes,
                    uint64_t *work_scalars);

@@ -29,7 +29,7 @@ static uint64_t section_step(const tf_shape *shape, tf_end end, int outer, uint6
     const bool by_number = view->kind || side->fold || side->bound;
     if (view->kind) {
         reach = (side->format == TF_FORMAT_INTERLEAVED ? 2 : 1) +
-                (int64_t)(view->length - 1) * view->stride;
+                (int64_t)(tf_view_stored(view) - 1) * view->stride;
     } else if (side->fold) {
         reach += (int64_t)(side->fold / 2) * side->fold_stride;
     } else if (side->bound) {

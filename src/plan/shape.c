@@ -121,6 +121,12 @@ void tf_shape_choose_axes(tf_shape *shape, int first, int count)
     }
 }
 
+void tf_shape_pack_filter(tf_shape *shape, uint64_t bins)
+{
+    shape->filter.points = bins;
+    shape->filter.distance = shape->loops[0].weight = shape->filter.distance ? bins : 0;
+}
+
 void tf_shape_promote_reals(tf_shape *shape)
 {
     const tf_axis *axis = &shape->axes[0];

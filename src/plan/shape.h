@@ -24,10 +24,21 @@ typedef struct tf_view {
     tf_view_kind kind;
     bool is_sine;
     bool is_orthogonal;
-    uint64_t length; /* In memory. */
-    int64_t stride;  /* Likewise. */
+    uint64_t length; /* Of the row, before pruning. */
+    int64_t stride;  /* In memory. */
     int64_t step;
+    tf_held held;
+    bool is_loose; /* The kernel gets what is held as an argument, and so serves many lengths. */
+    /* If `block` is not 0, the made-up row is blocks of that length. They start `hop` apart, and
+     * the first one `lead` before the row in memory. */
+    uint64_t block, hop, lead;
 } tf_view;
+
+/* The elements of its row that are in memory. */
+static inline uint64_t tf_view_stored(const tf_view *view)
+{
+    return view->held.length ? view->held.length : view->length;
+}
 
 /* kernels/io/element.cl explains the fields. */
 typedef struct tf_side {
@@ -44,14 +55,24 @@ typedef struct tf_side {
     uint64_t fold_period;
     int64_t fold_stride;
     tf_storage storage;
+    uint64_t box; /* In TF_STORAGE_LISTED, the elements of one entry of the batch. */
     tf_view view;
 } tf_side;
 
-/* Where a convolution finds the spectrum of the user's filter, in complex numbers: the `weight` of
- * each loop and the `step` of the axis are its strides. */
+/* Where an operator finds the user's filter or factor, in its elements: the `weight` of each loop
+ * and the `step` of the axis are its strides. */
 typedef struct tf_filter {
-    uint64_t points; /* Of one filter. 0 if the pass has none. */
+    uint64_t points; /* That one entry of the batch spans. 0 if the pass has no filter. */
     uint64_t step;
+    uint64_t distance; /* From one entry's to the next. */
+    tf_factor factor;
+    tf_held held;  /* Along the axis, */
+    uint64_t bins; /* of this many. */
+    /* In a convolution: the points of the transform that gives its spectrum, and what the problem
+     * says of blocks. */
+    uint64_t transform_points;
+    bool may_use_blocks;
+    uint64_t taps_before, taps_after;
 } tf_filter;
 
 /* An axis that the pass repeats over: see kernels/io/location.cl. */
@@ -192,6 +213,9 @@ void tf_shape_pair_reals(tf_shape *shape);
 
 /* Makes loops `first` to `first + count - 1` the transformed axes. */
 void tf_shape_choose_axes(tf_shape *shape, int first, int count);
+
+/* Gives the filter of a convolution along one axis this many bins. */
+void tf_shape_pack_filter(tf_shape *shape, uint64_t bins);
 
 /* Turns a real job into a complex one that reads or writes only half of the spectrum. */
 void tf_shape_promote_reals(tf_shape *shape);

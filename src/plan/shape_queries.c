@@ -72,8 +72,8 @@ static uint64_t entry_extent(const tf_shape *shape, tf_end end)
     for (const tf_loop *loop = shape->loops; loop < shape->loops + shape->loop_count - 1; loop++) {
         extent = tf_max(extent, loop->axis.length * tf_magnitude(loop->axis.strides[end]));
     }
-    if (side->view.kind > TF_VIEW_PADDED) {
-        extent = side->view.length * tf_magnitude(side->view.stride);
+    if (side->view.kind && !side->view.is_loose) {
+        extent = tf_view_stored(&side->view) * tf_magnitude(side->view.stride);
     }
     return extent;
 }
@@ -86,7 +86,7 @@ bool tf_shape_has_loose_batch(const tf_shape *shape)
         if (shape->loop_count == 1 && tf_shape_has_columns(shape, end)) {
             return false;
         }
-        is_loose = is_loose || shape->sides[end].view.kind == TF_VIEW_PADDED ||
+        is_loose = is_loose || shape->sides[end].view.is_loose ||
                    batch->axis.strides[end] != (int64_t)entry_extent(shape, end);
     }
     return is_loose && batch->per_batch && !batch->is_digit;
@@ -114,14 +114,20 @@ static void describe_side(const tf_shape *shape, tf_end end, tf_text *text)
 {
     static const char *const formats[] = {"complex", "paired", "split", "real"};
     const tf_side *side = &shape->sides[end];
-    static const char *const storages[] = {"", " in f16", " by a callback", " in registers"};
+    static const char *const storages[] = {"", " in f16", " in columns", " by a callback",
+                                           " in registers"};
     static const char *const views[] = {"",        "padded",         "type 1",
                                         "type 2",  "type 3",         "type 4",
                                         "Hartley", "to halfcomplex", "from halfcomplex"};
     tf_text_add(text, "%s%s", formats[side->format], storages[side->storage]);
     if (side->view.kind != TF_VIEW_NONE) {
-        tf_text_add(text, " (%s%s of %" PRIu64 ")", side->view.is_sine ? "sine " : "",
-                    views[side->view.kind], side->view.length);
+        const tf_view *view = &side->view;
+        tf_text_add(text, " (%s%s of %" PRIu64, view->is_sine ? "sine " : "", views[view->kind],
+                    tf_view_stored(view));
+        if (view->hop > 0) {
+            tf_text_add(text, " in hops of %" PRIu64 " from -%" PRIu64, view->hop, view->lead);
+        }
+        tf_text_add(text, "%s)", view->held.start < view->held.length ? " at both ends" : "");
     }
     if (side->bound || side->fold) {
         tf_text_add(text, " %s %" PRIu64, side->fold ? "folded at" : "up to",
@@ -148,8 +154,13 @@ void tf_shape_describe(const tf_shape *shape, tf_text *text)
         tf_text_add(text, " in %" PRIu64, shape->padded_length);
     }
     if (shape->filter.points > 0) {
-        const bool has_own = shape->loops[shape->loop_count - 1].weight > 0;
-        tf_text_add(text, " with %s", has_own ? "its own filter" : "one filter");
+        static const char *const factors[] = {"filter", "real factor", "complex factor",
+                                              "function"};
+        tf_text_add(text, " with %s %s", shape->filter.distance > 0 ? "its own" : "one",
+                    factors[shape->filter.factor]);
+    }
+    if (shape->filter.held.length > 0) {
+        tf_text_add(text, " on %" PRIu64 " bins", shape->filter.held.length);
     }
     tf_text_add(text, "%s over", twists[shape->twist]);
     for (int i = 0; i < shape->loop_count; i++) {

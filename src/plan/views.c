@@ -52,11 +52,12 @@ void tf_view_real_to_real(tf_shape *job, tunefft_kind kind, bool is_orthogonal)
     }
 }
 
-void tf_view_padded(tf_shape *job, tf_end end, uint64_t length)
+void tf_view_prune(tf_shape *job, tf_end end, uint64_t length, tf_held held)
 {
-    if (length < job->axes[0].length) {
+    if (job->sides[end].view.kind == TF_VIEW_NONE) {
         add_view(job, end, (tf_view){.kind = TF_VIEW_PADDED, .length = length});
     }
+    job->sides[end].view.held = held;
 }
 
 tf_view_roots tf_view_get_roots(const tf_view *view, tf_end end)

@@ -7,8 +7,8 @@
 /* Turns a real-to-real job into the real or complex one that computes it. */
 void tf_view_real_to_real(tf_shape *job, tunefft_kind kind, bool is_orthogonal);
 
-/* Only the first `length` elements of this side are in memory. */
-void tf_view_padded(tf_shape *job, tf_end end, uint64_t length);
+/* Of the row of `length` elements on this side, only some are in memory. */
+void tf_view_prune(tf_shape *job, tf_end end, uint64_t length, tf_held held);
 
 /* Whether reading each made-up element once reads some in memory twice. */
 static inline bool tf_view_repeats(const tf_view *view)

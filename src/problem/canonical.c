@@ -1,12 +1,13 @@
 /* From the user's description to a canonical problem: checks, default strides, and one order for
  * the axes. */
 #include "base/numbers.h"
+#include "problem/arrays.h"
 #include "problem/checks.h"
+#include "problem/operator.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 static bool is_real_to_real(tunefft_kind kind)
 {
@@ -18,11 +19,12 @@ static tunefft_status check_choices(const tunefft_problem *user)
     const tf_choice choices[] = {
         {"kind", user->kind, TUNEFFT_FROM_HALFCOMPLEX},
         {"precision", user->precision, TUNEFFT_F64},
-        {"placement", user->placement, TUNEFFT_IN_PLACE},
+        {"placement", user->placement, TUNEFFT_OVERWRITE_INPUT},
         {"directions", user->directions, TUNEFFT_INVERSE},
         {"signal_format", user->signal_format, TUNEFFT_PLANAR},
         {"spectrum_format", user->spectrum_format, TUNEFFT_PLANAR},
         {"norm", user->norm, TUNEFFT_NORM_NONE},
+        {"factor", user->factor, TUNEFFT_FACTOR_FUNCTION},
     };
     TF_TRY(tf_check_choices(choices, TF_COUNT(choices)));
     TF_TRY(tf_check_storage("signal", user->signal_storage, user->precision));
@@ -37,7 +39,8 @@ static tunefft_status check_choices(const tunefft_problem *user)
     if (is_real_to_real(user->kind) && user->spectrum_format == TUNEFFT_PLANAR) {
         return TF_REFUSE("spectrum_format is planar, but a real spectrum has no imaginary plane");
     }
-    if (user->placement == TUNEFFT_IN_PLACE && user->signal_format != user->spectrum_format) {
+    if (user->placement == TUNEFFT_IN_PLACE && !user->factor &&
+        user->signal_format != user->spectrum_format) {
         return TF_REFUSE("spectrum_format must equal signal_format in place, where both sides use "
                          "the same buffers");
     }
@@ -56,27 +59,9 @@ static tunefft_status check_scale(const tunefft_problem *user, bool inverse)
     return TUNEFFT_OK;
 }
 
-static uint32_t transformed_axes(const tunefft_problem *user)
-{
-    return user->axes ? user->axes : (1U << user->rank) - 1;
-}
-
 static tunefft_kind kind_of_axis(const tunefft_problem *user, uint32_t axis)
 {
     return user->axis_kinds[axis] ? user->axis_kinds[axis] : user->kind;
-}
-
-static tunefft_kind inverse_of(tunefft_kind kind)
-{
-    static const tunefft_kind pairs[][2] = {{TUNEFFT_DCT2, TUNEFFT_DCT3},
-                                            {TUNEFFT_DST2, TUNEFFT_DST3},
-                                            {TUNEFFT_TO_HALFCOMPLEX, TUNEFFT_FROM_HALFCOMPLEX}};
-    for (int i = 0; i < TF_COUNT(pairs); i++) {
-        if (kind == pairs[i][0] || kind == pairs[i][1]) {
-            return pairs[i][kind == pairs[i][0]];
-        }
-    }
-    return kind;
 }
 
 static tunefft_status check_shape(const tunefft_problem *user)
@@ -96,27 +81,11 @@ static tunefft_status check_shape(const tunefft_problem *user)
                              axis, own);
         }
         if (kind_of_axis(user, axis) == TUNEFFT_DCT1 && user->shape[axis] == 1 &&
-            (transformed_axes(user) >> axis & 1U)) {
+            (tf_transformed_axes(user) >> axis & 1U)) {
             return TF_REFUSE("shape[%" PRIu32 "] is 1, but a DCT1 needs at least 2 points", axis);
         }
     }
     return tf_check_lengths(user->shape, user->rank, user->batch);
-}
-
-static tunefft_status resolve_strides(const tunefft_problem *user, bool is_signal, tf_end end,
-                                      tf_axis *axes)
-{
-    uint64_t lengths[TUNEFFT_MAX_RANK];
-    memcpy(lengths, user->shape, sizeof lengths);
-    if (user->kind == TUNEFFT_REAL && (!is_signal || user->placement == TUNEFFT_IN_PLACE)) {
-        uint64_t *halved = &lengths[tf_log2(transformed_axes(user))];
-        *halved = (*halved / 2 + 1) * (is_signal ? 2 : 1);
-    }
-    const tf_user_layout signal = {"signal", user->rank, lengths, user->signal_strides,
-                                   user->signal_distance};
-    const tf_user_layout spectrum = {"spectrum", user->rank, lengths, user->spectrum_strides,
-                                     user->spectrum_distance};
-    return tf_resolve_strides(is_signal ? &signal : &spectrum, end, axes);
 }
 
 static uint64_t sort_key(const tf_axis *axis, tf_end end)
@@ -124,17 +93,20 @@ static uint64_t sort_key(const tf_axis *axis, tf_end end)
     return tf_magnitude(axis->strides[end]);
 }
 
-static void sort_axes(tf_axis *axes, int count, tf_end end, bool fastest_first)
+/* Sorts the numbers of some of the axes. */
+static void sort_axes(const tf_axis *axes, uint32_t *numbers, int count, tf_end end,
+                      bool fastest_first)
 {
     for (int i = 1; i < count; i++) {
-        const tf_axis axis = axes[i];
+        const uint32_t number = numbers[i];
+        const uint64_t key = sort_key(&axes[number], end);
         int j = i;
-        for (; j > 0 && sort_key(&axis, end) != sort_key(&axes[j - 1], end) &&
-               (sort_key(&axis, end) < sort_key(&axes[j - 1], end)) == fastest_first;
+        for (; j > 0 && key != sort_key(&axes[numbers[j - 1]], end) &&
+               (key < sort_key(&axes[numbers[j - 1]], end)) == fastest_first;
              j--) {
-            axes[j] = axes[j - 1];
+            numbers[j] = numbers[j - 1];
         }
-        axes[j] = axis;
+        numbers[j] = number;
     }
 }
 
@@ -165,15 +137,17 @@ static tf_axis unit_batch(const tf_problem *problem)
 
 /* Appends the batch axes, merged wherever one continues another. The user's batch can shrink at
  * launch, so it may take in an axis but never become part of one. */
-static void add_batch_axes(tf_problem *problem, tf_axis *loose, int count, tf_axis batch)
+static void add_batch_axes(tf_problem *problem, const tf_axis *axes, const uint32_t *numbers,
+                           int count, tf_axis batch)
 {
-    sort_axes(loose, count, TF_OUTPUT, true);
+    tf_axis loose[TF_MAX_AXES];
     int kept = 0;
     for (int i = 0; i < count; i++) {
-        if (kept > 0 && continues(&loose[kept - 1], &loose[i])) {
-            loose[kept - 1].length *= loose[i].length;
+        const tf_axis *axis = &axes[numbers[i]];
+        if (kept > 0 && continues(&loose[kept - 1], axis)) {
+            loose[kept - 1].length *= axis->length;
         } else {
-            loose[kept++] = loose[i];
+            loose[kept++] = *axis;
         }
     }
     if (batch.length == 1) {
@@ -193,57 +167,66 @@ static void add_batch_axes(tf_problem *problem, tf_axis *loose, int count, tf_ax
 static void arrange_axes(const tunefft_problem *user, bool inverse, const tf_axis *axes,
                          tf_problem *problem)
 {
-    const uint32_t transformed = transformed_axes(user);
+    const uint32_t transformed = tf_transformed_axes(user);
     const bool real = tf_kind_is_halved(problem->kind);
-    tf_axis loose[TF_MAX_AXES];
+    uint32_t numbers[TF_MAX_AXES] = {0};
+    uint32_t loose[TF_MAX_AXES];
     int loose_count = 0;
     for (uint32_t axis = 0; axis < user->rank; axis++) {
         const bool is_halved = real && (int)axis == tf_log2(transformed);
         const bool is_transformed = transformed >> axis & 1U;
         if (is_transformed && problem->kind == TF_R2R) {
             const tunefft_kind kind = kind_of_axis(user, axis);
-            problem->axis_kinds[problem->rank] = inverse ? inverse_of(kind) : kind;
+            problem->axis_kinds[problem->rank] = inverse ? tf_inverse_kind(kind) : kind;
         } else if (axes[axis].length == 1 && !is_halved) {
             continue;
         }
         if (is_transformed) {
-            problem->axes[problem->rank++] = axes[axis];
+            numbers[problem->rank++] = axis;
         } else {
-            loose[loose_count++] = axes[axis];
+            loose[loose_count++] = axis;
         }
+    }
+    /* What will become an operator's output is so far its factor. */
+    const tf_end output = user->factor ? TF_INPUT : TF_OUTPUT;
+    if (problem->kind != TF_R2R) {
+        sort_axes(axes, numbers, problem->rank - real, problem->kind == TF_C2R ? TF_INPUT : output,
+                  false);
+    }
+    for (int i = 0; i < problem->rank; i++) {
+        problem->axes[i] = axes[numbers[i]];
+        problem->held[i][TF_INPUT] = tf_user_held(user, !inverse, numbers[i]);
+        problem->held[i][TF_OUTPUT] = tf_user_held(user, inverse, numbers[i]);
     }
     if (problem->rank == 0) {
         problem->axes[problem->rank++] = (tf_axis){1, {1, 1}};
     }
-    if (problem->kind != TF_R2R) {
-        sort_axes(problem->axes, problem->rank - real,
-                  problem->kind == TF_C2R ? TF_INPUT : TF_OUTPUT, false);
-    }
     problem->axis_count = problem->rank;
-    add_batch_axes(problem, loose, loose_count, axes[user->rank]);
+    sort_axes(axes, loose, loose_count, output, true);
+    add_batch_axes(problem, axes, loose, loose_count, axes[user->rank]);
 }
 
-tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_direction direction,
-                                    tf_problem *problem)
+static tunefft_status make_transform(const tunefft_problem *user, bool inverse, tf_problem *problem)
 {
-    TF_TRY(check_choices(user));
-    TF_TRY(check_scale(user, direction == TUNEFFT_INVERSE));
-    TF_TRY(check_shape(user));
-    const tf_end signal = direction == TUNEFFT_INVERSE ? TF_OUTPUT : TF_INPUT;
-    const tf_end spectrum = direction == TUNEFFT_INVERSE ? TF_INPUT : TF_OUTPUT;
-
+    const tf_end signal = inverse ? TF_OUTPUT : TF_INPUT;
+    const tf_end spectrum = inverse ? TF_INPUT : TF_OUTPUT;
     tf_axis axes[TF_MAX_AXES] = {0};
     for (uint32_t axis = 0; axis < user->rank; axis++) {
         axes[axis].length = user->shape[axis];
     }
     axes[user->rank].length = tf_max(user->batch, 1);
-    TF_TRY(resolve_strides(user, true, signal, axes));
-    TF_TRY(resolve_strides(user, false, spectrum, axes));
+    TF_TRY(tf_user_strides(user, true, signal, axes));
+    TF_TRY(tf_user_strides(user, false, spectrum, axes));
+    if (user->factor && user->factor != TUNEFFT_FACTOR_FUNCTION) {
+        axes[user->rank].strides[TF_OUTPUT] =
+            inverse ? user->signal_distance : user->spectrum_distance;
+    }
 
-    *problem =
-        (tf_problem){.precision = user->precision, .in_place = user->placement == TUNEFFT_IN_PLACE};
+    *problem = (tf_problem){.precision = user->precision,
+                            .in_place = user->placement == TUNEFFT_IN_PLACE && !user->factor,
+                            .may_overwrite = user->placement == TUNEFFT_OVERWRITE_INPUT};
     if (user->kind == TUNEFFT_REAL) {
-        problem->kind = signal == TF_INPUT ? TF_R2C : TF_C2R;
+        problem->kind = inverse ? TF_C2R : TF_R2C;
     } else if (is_real_to_real(user->kind)) {
         problem->kind = TF_R2R;
         problem->is_orthogonal = user->norm == TUNEFFT_NORM_ORTHO;
@@ -251,19 +234,46 @@ tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_directi
     problem->planar[signal] = user->signal_format == TUNEFFT_PLANAR;
     problem->planar[spectrum] = user->spectrum_format == TUNEFFT_PLANAR;
     problem->storage[signal] = (tf_storage)user->signal_storage;
-    problem->storage[spectrum] = (tf_storage)user->spectrum_storage;
-    arrange_axes(user, direction == TUNEFFT_INVERSE, axes, problem);
+    problem->storage[spectrum] =
+        user->columns ? TF_STORAGE_LISTED : (tf_storage)user->spectrum_storage;
+    arrange_axes(user, inverse, axes, problem);
+    return TUNEFFT_OK;
+}
 
-    const char *names[2];
-    names[signal] = "signal";
-    names[spectrum] = "spectrum";
+tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_direction direction,
+                                    tf_problem *problem)
+{
+    const bool inverse = direction == TUNEFFT_INVERSE;
+    TF_TRY(check_choices(user));
+    TF_TRY(check_scale(user, inverse));
+    TF_TRY(check_shape(user));
+    TF_TRY(tf_check_pruning(user));
+    TF_TRY(user->factor ? check_scale(user, !inverse) : TUNEFFT_OK);
+    TF_TRY(user->factor ? tf_check_operator(user, inverse) : TUNEFFT_OK);
+    tunefft_problem boxed = *user;
+    uint64_t listed = 0;
+    TF_TRY(user->columns || user->column_count ? tf_box_columns(&boxed, &listed) : TUNEFFT_OK);
+    TF_TRY(make_transform(&boxed, inverse, problem));
+    if (listed > 0) {
+        problem->listed_count = listed;
+        problem->listed_distance =
+            user->spectrum_distance && user->batch > 1 ? user->spectrum_distance : (int64_t)listed;
+    }
+
+    const char *names[] = {inverse ? "spectrum" : "signal", inverse ? "signal" : "spectrum"};
+    if (user->factor) {
+        tf_problem_turn_back(problem, user->factor);
+        problem->in_place = user->placement == TUNEFFT_IN_PLACE;
+        if (tf_problem_factor_span(problem) > TF_MAX_ELEMENTS) {
+            return TF_REFUSE("%s_strides overflow the limit of 2^48 elements", names[TF_OUTPUT]);
+        }
+        names[TF_OUTPUT] = names[TF_INPUT];
+    }
     return tf_check_layouts(problem, names);
 }
 
-double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
-                   tunefft_direction direction)
+static double scale_of(const tunefft_problem *user, const tf_problem *problem, bool inverse)
 {
-    const bool inverse = direction == TUNEFFT_INVERSE;
     const double given = inverse ? user->inverse_scale : user->forward_scale;
     const long double points = (long double)tf_problem_logical_points(problem);
     if (given != 0) {
@@ -275,4 +285,12 @@ double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
     return user->norm == (inverse ? TUNEFFT_NORM_BACKWARD : TUNEFFT_NORM_FORWARD)
                ? (double)(1 / points)
                : 1;
+}
+
+tf_scales tf_scales_of(const tunefft_problem *user, const tf_problem *problem,
+                       tunefft_direction direction)
+{
+    const bool inverse = direction == TUNEFFT_INVERSE;
+    return (tf_scales){scale_of(user, problem, inverse),
+                       scale_of(user, problem, user->factor ? !inverse : inverse)};
 }

@@ -15,7 +15,7 @@ static tunefft_status check_choices(const tunefft_convolution *user)
                                  {"precision", user->precision, TUNEFFT_F64},
                                  {"operation", user->operation, TUNEFFT_CORRELATE},
                                  {"mode", user->mode, TUNEFFT_MODE_VALID},
-                                 {"placement", user->placement, TUNEFFT_IN_PLACE}};
+                                 {"placement", user->placement, TUNEFFT_OVERWRITE_INPUT}};
     TF_TRY(tf_check_choices(choices, TF_COUNT(choices)));
     TF_TRY(tf_check_storage("input", user->input_storage, user->precision));
     TF_TRY(tf_check_storage("output", user->output_storage, user->precision));
@@ -75,8 +75,22 @@ static void add_axis(const tunefft_convolution *user, uint32_t axis, tf_axis str
                           : user->mode == TUNEFFT_MODE_VALID ? m - 1
                                                              : 0;
     problem->axes[index] = strides;
-    problem->data_lengths[index][TF_INPUT] = user->shape[axis];
-    problem->data_lengths[index][TF_OUTPUT] = output_length;
+    problem->held[index][TF_INPUT].length = user->shape[axis];
+    problem->held[index][TF_OUTPUT].length = output_length;
+}
+
+/* Until now the axis's data is all that it has. */
+static void pad_axis(tunefft_convolution_mode mode, const tf_taps *taps, int axis,
+                     tf_problem *problem)
+{
+    tf_held *held = problem->held[axis];
+    const uint64_t length =
+        padded_length(mode, held[TF_INPUT].length, taps->lengths[axis], taps->shifts[axis],
+                      problem->kind == TF_R2R && axis == problem->rank - 1);
+    problem->axes[axis].length = length;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        held[end] = tf_hold(held[end].length, length, false);
+    }
 }
 
 static tunefft_status check_in_place(const tf_problem *problem)
@@ -115,7 +129,8 @@ tunefft_status tf_problem_from_convolution(const tunefft_convolution *user, tf_p
                      .precision = user->precision,
                      .in_place = user->placement == TUNEFFT_IN_PLACE,
                      .storage = {(tf_storage)user->input_storage, (tf_storage)user->output_storage},
-                     .filtering = user->filter_per_entry ? TF_FILTER_PER_ENTRY : TF_ONE_FILTER};
+                     .filtering = user->filter_per_entry ? TF_FILTER_PER_ENTRY : TF_ONE_FILTER,
+                     .first_kind = user->kind == TUNEFFT_REAL ? TF_R2C : TF_C2C};
     for (uint32_t axis = 0; axis < user->rank; axis++) {
         const bool is_last_chance = problem->rank == 0 && axis == user->rank - 1;
         if (user->shape[axis] > 1 || tap_count(user, axis) > 1 || is_last_chance) {
@@ -123,9 +138,12 @@ tunefft_status tf_problem_from_convolution(const tunefft_convolution *user, tf_p
         }
     }
     for (int i = 0; i < problem->rank; i++) {
-        problem->axes[i].length =
-            padded_length(user->mode, problem->data_lengths[i][TF_INPUT], taps->lengths[i],
-                          taps->shifts[i], problem->kind == TF_R2R && i == problem->rank - 1);
+        pad_axis(user->mode, taps, i, problem);
+    }
+    if (problem->rank == 1 && !taps->is_circular && !problem->in_place) {
+        problem->may_use_blocks = true;
+        problem->taps_before = taps->lengths[0] - 1 - taps->shifts[0];
+        problem->taps_after = taps->shifts[0];
     }
     problem->axes[problem->rank] = axes[user->rank];
     problem->axis_count = problem->rank + 1;

@@ -12,6 +12,9 @@ _Static_assert(TF_MAX_AXES == TUNEFFT_MAX_RANK + 1, "the batch is one more axis"
 /* The most elements that a problem, or the span of one of its sides, can have. */
 #define TF_MAX_ELEMENTS ((uint64_t)1 << 48U)
 
+/* The size of a tunefft_problem in release 1.0. */
+#define TF_FIRST_PROBLEM_BYTES offsetof(tunefft_problem, signal_lengths)
+
 typedef enum tf_kind { TF_C2C, TF_R2C, TF_C2R, TF_R2R } tf_kind;
 
 typedef enum tf_end { TF_INPUT, TF_OUTPUT } tf_end;
@@ -21,13 +24,26 @@ typedef struct tf_axis {
     int64_t strides[2]; /* By tf_end. */
 } tf_axis;
 
+/* The elements of an axis that a pruned array holds: `start` of them from the start of the axis,
+ * and the rest from its far end. Both are 0 if it holds all. */
+typedef struct tf_held {
+    uint64_t length;
+    uint64_t start;
+} tf_held;
+
+/* Beside the input and the output, there may be the data that an operator multiplies. */
+enum { TF_MIDDLE = 2, TF_ARRAY_COUNT };
+
+enum { TF_MAX_OPERATOR_RANK = TUNEFFT_MAX_CONVOLUTION_RANK };
+
 typedef enum tf_filtering { TF_NO_FILTER, TF_ONE_FILTER, TF_FILTER_PER_ENTRY } tf_filtering;
 
 typedef struct tf_problem {
     tf_kind kind;
     tunefft_precision precision;
     bool in_place;
-    bool planar[2]; /* By tf_end. */
+    bool may_overwrite; /* Its input, out of place. */
+    bool planar[2];     /* By tf_end. */
     /* First `rank` transformed axes, slowest first, but a halved axis last. Then the batch axes,
      * fastest first, but last the one whose length may shrink at launch: "the batch". Other axes of
      * length 1 are dropped, except the only transformed one or a halved one. Strides count
@@ -43,10 +59,22 @@ typedef struct tf_problem {
     tunefft_kind axis_kinds[TUNEFFT_MAX_RANK];
     bool is_orthogonal;
 
-    /* With a filter, the problem is a circular convolution over its axes, of kind TF_C2C or TF_R2R.
-     * The input is zero, and the output is dropped, beyond these lengths, by axis and tf_end. */
+    tf_held held[TUNEFFT_MAX_RANK][TF_ARRAY_COUNT];
+    /* A side of TF_STORAGE_LISTED has the strides of a packed box around the user's columns. In
+     * memory it is this many coefficients for each entry of the batch, at this distance. */
+    uint64_t listed_count;
+    int64_t listed_distance;
+
+    /* With a filter, the problem is an operator: a transform of `first_kind`, a product, and the
+     * way back. Its `kind` then only says whether its sides are real. */
     tf_filtering filtering;
-    uint64_t data_lengths[TUNEFFT_MAX_CONVOLUTION_RANK][2];
+    tf_kind first_kind;
+    tunefft_factor factor; /* Without one it is a convolution, whose filter we lay out ourselves. */
+    int64_t factor_strides[TF_MAX_AXES];
+    /* A linear convolution of one axis may be done in overlapping blocks. An output then depends on
+     * only so many inputs before and after its own place. */
+    bool may_use_blocks;
+    uint64_t taps_before, taps_after;
 
     /* Not 0 if the one axis stands for all rows of a ragged batch: its length on each side. */
     uint64_t ragged_spans[2];
@@ -65,11 +93,46 @@ typedef struct tf_taps {
 tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_direction direction,
                                     tf_problem *problem);
 
-/* The factor on that direction's output. */
-double tf_scale_of(const tunefft_problem *user, const tf_problem *problem,
-                   tunefft_direction direction);
+/* The factors on the data in the middle of an operator, and on the output. */
+typedef struct tf_scales {
+    double middle;
+    double output;
+} tf_scales;
 
-/* Like the first, for a convolution. `output_shape` gets the lengths of all the user's axes. */
+tf_scales tf_scales_of(const tunefft_problem *user, const tf_problem *problem,
+                       tunefft_direction direction);
+
+/* Makes a transform the first half of an operator. Its output becomes the middle. */
+void tf_problem_turn_back(tf_problem *problem, tunefft_factor factor);
+
+/* Gives an operator a packed array as its factor: one for all transforms, or one for each. */
+void tf_problem_pack_factor(tf_problem *problem);
+
+/* For each element of the box around the user's columns, its place among their coefficients, or -1.
+ * The first two entries hold the batch's distance, as one int64_t. The caller frees the table. */
+tunefft_status tf_list_columns(const tunefft_problem *user, const tf_problem *problem,
+                               int32_t **table, size_t *bytes);
+
+/* One of the user's arrays, as far as a callback needs it to find an element's coordinates. */
+typedef struct tf_grid_axis {
+    int number; /* The user's, or -1 for the batch. */
+    int64_t stride;
+    uint64_t length;
+    uint64_t first_negative, period; /* A wavenumber is the coordinate, from here on less this. */
+} tf_grid_axis;
+
+typedef struct tf_grid {
+    int count;
+    tf_grid_axis axes[TF_MAX_AXES]; /* The longest stride first, and none of length 1. */
+    bool is_nested;                 /* Each stride steps over all that the later ones reach. */
+    uint64_t span;
+} tf_grid;
+
+/* The description must have passed tf_problem_from_user(). */
+tf_grid tf_grid_of(const tunefft_problem *user, bool is_signal);
+
+/* Like tf_problem_from_user(), for a convolution. `output_shape` gets the lengths of all the user's
+ * axes. */
 tunefft_status tf_problem_from_convolution(const tunefft_convolution *user, tf_problem *problem,
                                            tf_taps *taps, uint64_t *output_shape);
 
@@ -101,6 +164,19 @@ static inline bool tf_kind_is_halved(tf_kind kind)
     return kind == TF_R2C || kind == TF_C2R;
 }
 
+static inline bool tf_problem_convolves(const tf_problem *problem)
+{
+    return problem->filtering != TF_NO_FILTER && problem->factor == TUNEFFT_FACTOR_NONE;
+}
+
+static inline tf_kind tf_problem_first_kind(const tf_problem *problem)
+{
+    return problem->filtering != TF_NO_FILTER ? problem->first_kind : problem->kind;
+}
+
+/* The real-to-real kind that undoes this one. */
+tunefft_kind tf_inverse_kind(tunefft_kind kind);
+
 static inline uint64_t tf_problem_batch(const tf_problem *problem)
 {
     return problem->axes[problem->axis_count - 1].length;
@@ -115,8 +191,19 @@ uint64_t tf_problem_element_bytes(const tf_problem *problem, tf_end end);
 /* Whether a number has the same size on both sides, so that they can take each other's places. */
 bool tf_problem_has_equal_scalars(const tf_problem *problem);
 
-/* An axis's length on one side. */
-uint64_t tf_problem_length(const tf_problem *problem, int axis, tf_end end);
+/* An axis's length in an array, which is a tf_end or TF_MIDDLE: before pruning, and as it is. */
+uint64_t tf_problem_whole_length(const tf_problem *problem, int axis, int array);
+uint64_t tf_problem_length(const tf_problem *problem, int axis, int array);
+
+bool tf_problem_is_pruned(const tf_problem *problem, int array);
+
+/* The first `length` of `whole` elements, or as many from both ends. */
+tf_held tf_hold(uint64_t length, uint64_t whole, bool at_ends);
+
+/* The elements that an operator's factor spans, and the bytes, which are 0 unless it is an array.
+ */
+uint64_t tf_problem_factor_span(const tf_problem *problem);
+uint64_t tf_problem_factor_bytes(const tf_problem *problem);
 
 /* The points of one transform. */
 uint64_t tf_problem_points(const tf_problem *problem);

@@ -8,18 +8,27 @@
 
 static const char *const planar_words[] = {"-planarin", "-planarout"};
 static const char *const half_words[] = {"-halfin", "-halfout"};
-static const char *const length_words[] = {"-from", "-to"};
+static const char *const length_words[] = {"-from", "-to", "-via"};
 
-/* A convolution's sides hold its data alone, without the padding. */
-static void pack_convolution(tf_problem *problem)
+static void pack_operator(tf_problem *problem)
 {
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         uint64_t stride = 1;
         for (int axis = problem->rank - 1; axis >= 0; axis--) {
             problem->axes[axis].strides[end] = (int64_t)stride;
-            stride *= problem->data_lengths[axis][end];
+            stride *= tf_problem_length(problem, axis, end);
         }
         problem->axes[problem->rank].strides[end] = (int64_t)stride;
+    }
+}
+
+static void prune_side(const tf_problem *problem, tf_end end, uint64_t *lengths,
+                       tunefft_part *parts)
+{
+    for (int axis = 0; axis < problem->rank; axis++) {
+        const tf_held *held = &problem->held[axis][end];
+        lengths[axis] = held->length;
+        parts[axis] = held->start < held->length ? TUNEFFT_PART_ENDS : TUNEFFT_PART_START;
     }
 }
 
@@ -34,29 +43,40 @@ static bool pack_transform(const tf_problem *problem, tf_problem *packed)
     for (int axis = 0; axis < problem->rank; axis++) {
         user.shape[axis] = problem->axes[axis].length;
     }
-    const tunefft_direction direction = problem->kind == TF_C2R ? TUNEFFT_INVERSE : TUNEFFT_FORWARD;
-    return tf_problem_from_user(&user, direction, packed) == TUNEFFT_OK;
+    const bool inverse = problem->kind == TF_C2R;
+    prune_side(problem, inverse ? TF_OUTPUT : TF_INPUT, user.signal_lengths, user.signal_parts);
+    prune_side(problem, inverse ? TF_INPUT : TF_OUTPUT, user.spectrum_lengths, user.spectrum_parts);
+    return tf_problem_from_user(&user, inverse ? TUNEFFT_INVERSE : TUNEFFT_FORWARD, packed) ==
+           TUNEFFT_OK;
+}
+
+/* Only the axes of `packed` count. */
+static bool pack(const tf_problem *problem, tf_problem *packed)
+{
+    if (problem->filtering == TF_NO_FILTER) {
+        return pack_transform(problem, packed);
+    }
+    *packed = *problem;
+    packed->axis_count = problem->rank + 1;
+    pack_operator(packed);
+    return true;
 }
 
 static bool has_default_strides(const tf_problem *problem)
 {
-    tf_problem packed = *problem;
-    if (problem->filtering != TF_NO_FILTER) {
-        pack_convolution(&packed);
-    } else if (!pack_transform(problem, &packed)) {
-        return false;
-    }
-    return packed.axis_count == problem->axis_count &&
+    tf_problem packed;
+    return pack(problem, &packed) && packed.axis_count == problem->axis_count &&
            memcmp(packed.axes, problem->axes, (size_t)packed.axis_count * sizeof(tf_axis)) == 0;
 }
 
 static void write_kind(const tf_problem *problem, tf_text *text)
 {
     static const char *const names[] = {"c2c", "r2c", "c2r"};
-    if (problem->filtering != TF_NO_FILTER) {
-        tf_text_add(text, "%s", problem->kind == TF_R2R ? "rconv" : "conv");
-    } else if (problem->kind != TF_R2R) {
-        tf_text_add(text, "%s", names[problem->kind]);
+    const tf_kind kind = tf_problem_first_kind(problem);
+    if (tf_problem_convolves(problem)) {
+        tf_text_add(text, "%s", kind == TF_R2C ? "rconv" : "conv");
+    } else if (kind != TF_R2R) {
+        tf_text_add(text, "%s", names[kind]);
     } else {
         bool is_mixed = false;
         for (int axis = 1; axis < problem->rank; axis++) {
@@ -74,15 +94,24 @@ static bool is_all_half(const tf_problem *problem)
            problem->storage[TF_OUTPUT] == TF_STORAGE_F16;
 }
 
+/* A convolution always names the lengths of its sides. An "e" marks one that is of both ends. */
+static void write_lengths(const tf_problem *problem, int array, tf_text *text)
+{
+    const bool is_named = tf_problem_is_pruned(problem, array) ||
+                          (tf_problem_convolves(problem) && array != TF_MIDDLE);
+    for (int axis = 0; is_named && axis < problem->rank; axis++) {
+        const tf_held *held = &problem->held[axis][array];
+        tf_text_add(text, "%s%" PRIu64 "%s", axis ? "x" : length_words[array],
+                    tf_problem_length(problem, axis, array), held->start < held->length ? "e" : "");
+    }
+}
+
 static void write_side(const tf_problem *problem, tf_end end, tf_text *text)
 {
     const bool is_half_alone = problem->storage[end] == TF_STORAGE_F16 && !is_all_half(problem);
     tf_text_add(text, "%s%s", problem->planar[end] ? planar_words[end] : "",
                 is_half_alone ? half_words[end] : "");
-    for (int axis = 0; problem->filtering != TF_NO_FILTER && axis < problem->rank; axis++) {
-        tf_text_add(text, "%s%" PRIu64, axis ? "x" : length_words[end],
-                    problem->data_lengths[axis][end]);
-    }
+    write_lengths(problem, end, text);
 }
 
 static void write_layout(const tf_problem *problem, tf_text *text)
@@ -116,6 +145,7 @@ bool tf_problem_write_key_out_of_place(const tf_problem *problem, tf_text *text)
     write_transform(problem, text);
     return problem->in_place && problem->filtering == TF_NO_FILTER && !problem->planar[TF_INPUT] &&
            !problem->planar[TF_OUTPUT] && has_half == is_all_half(problem) &&
+           !tf_problem_is_pruned(problem, TF_INPUT) && !tf_problem_is_pruned(problem, TF_OUTPUT) &&
            has_default_strides(problem);
 }
 
@@ -123,9 +153,15 @@ void tf_problem_write_key(const tf_problem *problem, tf_text *text)
 {
     write_transform(problem, text);
     tf_text_add(text, "%s", problem->in_place ? "-inplace" : "");
+    if (problem->factor) {
+        tf_text_add(text, problem->factor == TUNEFFT_FACTOR_COMPLEX ? "-complexfactor" : "-factor");
+        write_lengths(problem, TF_MIDDLE, text);
+    }
     write_side(problem, TF_INPUT, text);
     write_side(problem, TF_OUTPUT, text);
-    tf_text_add(text, "%s", problem->filtering == TF_FILTER_PER_ENTRY ? "-each" : "");
+    if (problem->filtering == TF_FILTER_PER_ENTRY && problem->factor != TUNEFFT_FACTOR_FUNCTION) {
+        tf_text_add(text, "-each");
+    }
     if (!has_default_strides(problem)) {
         write_layout(problem, text);
     }
@@ -166,23 +202,57 @@ static bool read_layout(const char **cursor, tf_problem *problem)
     return false;
 }
 
+static bool read_lengths(const char **cursor, int array, tf_problem *problem)
+{
+    const bool is_named = tf_skip(cursor, length_words[array]);
+    for (int axis = 0; is_named && axis < problem->rank; axis++) {
+        const uint64_t whole = tf_problem_whole_length(problem, axis, array);
+        uint64_t length = 0;
+        if ((axis > 0 && !tf_skip(cursor, "x")) || !tf_read_number(cursor, &length) ||
+            length == 0 || length > whole) {
+            return false;
+        }
+        const bool at_ends = whole == problem->axes[axis].length &&
+                             !tf_problem_convolves(problem) && tf_skip(cursor, "e");
+        problem->held[axis][array] = tf_hold(length, whole, at_ends);
+    }
+    return true;
+}
+
 static bool read_side(const char **cursor, tf_end end, tf_problem *problem)
 {
-    problem->planar[end] = problem->filtering == TF_NO_FILTER &&
-                           !tf_end_is_real(problem->kind, end) &&
+    problem->planar[end] = !tf_problem_convolves(problem) && !tf_end_is_real(problem->kind, end) &&
                            tf_skip(cursor, planar_words[end]);
     if (problem->precision == TUNEFFT_F32 && tf_skip(cursor, half_words[end])) {
         problem->storage[end] = TF_STORAGE_F16;
     }
-    for (int axis = 0; problem->filtering != TF_NO_FILTER && axis < problem->rank; axis++) {
-        uint64_t length = 0;
-        if (axis == TUNEFFT_MAX_CONVOLUTION_RANK ||
-            !tf_skip(cursor, axis ? "x" : length_words[end]) || !tf_read_number(cursor, &length) ||
-            length == 0 || length > problem->axes[axis].length) {
+    return read_lengths(cursor, end, problem);
+}
+
+/* Reads from after "-inplace" to the layout, and leaves the problem packed. */
+static bool read_arrays(const char **cursor, bool convolves, tf_problem *problem)
+{
+    const tunefft_factor factor = convolves                           ? TUNEFFT_FACTOR_NONE
+                                  : tf_skip(cursor, "-factor")        ? TUNEFFT_FACTOR_REAL
+                                  : tf_skip(cursor, "-complexfactor") ? TUNEFFT_FACTOR_COMPLEX
+                                                                      : TUNEFFT_FACTOR_NONE;
+    if (convolves || factor) {
+        tf_problem_turn_back(problem, factor);
+        if (problem->rank > TF_MAX_OPERATOR_RANK ||
+            (factor && !read_lengths(cursor, TF_MIDDLE, problem))) {
             return false;
         }
-        problem->data_lengths[axis][end] = length;
     }
+    tf_problem packed;
+    if (!read_side(cursor, TF_INPUT, problem) || !read_side(cursor, TF_OUTPUT, problem) ||
+        !pack(problem, &packed)) {
+        return false;
+    }
+    memcpy(problem->axes, packed.axes, sizeof packed.axes);
+    if (problem->filtering != TF_NO_FILTER && tf_skip(cursor, "-each")) {
+        problem->filtering = TF_FILTER_PER_ENTRY;
+    }
+    problem->may_use_blocks = convolves && problem->rank == 1 && !problem->in_place;
     return true;
 }
 
@@ -213,19 +283,12 @@ tunefft_status tf_problem_read_key(const char *key, tf_problem *problem)
         return tf_refuse_problem_text(key, cursor, cause);
     }
     TF_TRY(tf_problem_from_user(&user, user.directions, problem));
-    if (convolves) {
-        problem->kind = is_real_convolution ? TF_R2R : TF_C2C;
-        problem->filtering = TF_ONE_FILTER;
-    }
-    const bool has_sides =
-        read_side(&cursor, TF_INPUT, problem) && read_side(&cursor, TF_OUTPUT, problem);
-    if (convolves && has_sides) {
-        pack_convolution(problem);
-    }
-    if (convolves && tf_skip(&cursor, "-each")) {
-        problem->filtering = TF_FILTER_PER_ENTRY;
-    }
+    problem->kind = is_real_convolution ? TF_R2C : problem->kind;
+    const bool has_sides = read_arrays(&cursor, convolves, problem);
     const bool has_layout = !tf_skip(&cursor, "@") || read_layout(&cursor, problem);
+    if (problem->factor) {
+        tf_problem_pack_factor(problem);
+    }
     const size_t length = (size_t)(cursor - key);
     if (!tf_skip(&cursor, "~gpu") && !tf_skip(&cursor, "~cpu") && !tf_skip(&cursor, "~general")) {
         tf_skip(&cursor, "~staged");

@@ -125,7 +125,7 @@ tunefft_status tf_ragged_get_row(const tf_ragged *ragged, const tf_row *row, tf_
     if (status != TUNEFFT_OK) {
         return TF_FAIL_IN(status, "row %" PRIu64, row->number);
     }
-    *scale = tf_scale_of(&user, problem, ragged->direction);
+    *scale = tf_scales_of(&user, problem, ragged->direction).output;
     return TUNEFFT_OK;
 }
 

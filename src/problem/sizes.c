@@ -27,18 +27,70 @@ bool tf_problem_has_equal_scalars(const tf_problem *problem)
                             output * (uint64_t)tf_problem_width(problem, TF_INPUT);
 }
 
-uint64_t tf_problem_length(const tf_problem *problem, int axis, tf_end end)
+uint64_t tf_problem_whole_length(const tf_problem *problem, int axis, int array)
 {
-    if (problem->filtering != TF_NO_FILTER && axis < problem->rank) {
-        return problem->data_lengths[axis][end];
-    }
-    if (problem->ragged_spans[end] > 0 && axis == 0) {
-        return problem->ragged_spans[end];
-    }
-    const bool halved = tf_kind_is_halved(problem->kind) && axis == problem->rank - 1 &&
-                        !tf_end_is_real(problem->kind, end);
+    const bool is_transformed = array == (problem->filtering ? TF_MIDDLE : TF_OUTPUT);
+    const bool is_halved = axis == problem->rank - 1 &&
+                           tf_problem_first_kind(problem) == (is_transformed ? TF_R2C : TF_C2R);
     const uint64_t length = problem->axes[axis].length;
-    return halved ? length / 2 + 1 : length;
+    return is_halved ? length / 2 + 1 : length;
+}
+
+uint64_t tf_problem_length(const tf_problem *problem, int axis, int array)
+{
+    if (axis < problem->rank && problem->held[axis][array].length > 0) {
+        return problem->held[axis][array].length;
+    }
+    if (axis == 0 && array != TF_MIDDLE && problem->ragged_spans[array] > 0) {
+        return problem->ragged_spans[array];
+    }
+    return tf_problem_whole_length(problem, axis, array);
+}
+
+bool tf_problem_is_pruned(const tf_problem *problem, int array)
+{
+    bool is_pruned = false;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        is_pruned = is_pruned || problem->held[axis][array].length > 0;
+    }
+    return is_pruned;
+}
+
+tf_held tf_hold(uint64_t length, uint64_t whole, bool at_ends)
+{
+    return length < whole ? (tf_held){length, at_ends ? (length + 1) / 2 : length} : (tf_held){0};
+}
+
+uint64_t tf_problem_factor_span(const tf_problem *problem)
+{
+    uint64_t span = 1;
+    for (int axis = 0; axis < problem->axis_count; axis++) {
+        span = tf_add(span, tf_multiply(tf_problem_length(problem, axis, TF_MIDDLE) - 1,
+                                        (uint64_t)problem->factor_strides[axis]));
+    }
+    return span;
+}
+
+uint64_t tf_problem_factor_bytes(const tf_problem *problem)
+{
+    const uint64_t width = problem->factor == TUNEFFT_FACTOR_COMPLEX ? 2
+                           : problem->factor == TUNEFFT_FACTOR_REAL  ? 1
+                                                                     : 0;
+    return tf_multiply(tf_problem_factor_span(problem),
+                       width * tf_scalar_bytes(problem->precision));
+}
+
+tunefft_kind tf_inverse_kind(tunefft_kind kind)
+{
+    static const tunefft_kind pairs[][2] = {{TUNEFFT_DCT2, TUNEFFT_DCT3},
+                                            {TUNEFFT_DST2, TUNEFFT_DST3},
+                                            {TUNEFFT_TO_HALFCOMPLEX, TUNEFFT_FROM_HALFCOMPLEX}};
+    for (int i = 0; i < TF_COUNT(pairs); i++) {
+        if (kind == pairs[i][0] || kind == pairs[i][1]) {
+            return pairs[i][kind == pairs[i][0]];
+        }
+    }
+    return kind;
 }
 
 uint64_t tf_problem_points(const tf_problem *problem)
@@ -79,9 +131,11 @@ uint64_t tf_problem_data_bytes(const tf_problem *problem, tf_end end)
 
 tf_reach tf_problem_reach(const tf_problem *problem, tf_end end)
 {
-    tf_reach reach = {0, 0};
-    for (int axis = 0; axis < problem->axis_count; axis++) {
-        const int64_t stride = problem->axes[axis].strides[end];
+    const bool is_listed = problem->storage[end] == TF_STORAGE_LISTED;
+    tf_reach reach = {0, is_listed ? problem->listed_count - 1 : 0};
+    for (int axis = is_listed ? problem->rank : 0; axis < problem->axis_count; axis++) {
+        const int64_t stride =
+            is_listed ? problem->listed_distance : problem->axes[axis].strides[end];
         uint64_t *sum = stride < 0 ? &reach.below : &reach.above;
         const uint64_t steps = tf_problem_length(problem, axis, end) - 1;
         *sum = tf_add(*sum, tf_multiply(steps, tf_magnitude(stride)));
@@ -114,11 +168,12 @@ int tf_problem_batch_class(const tf_problem *problem)
 
 bool tf_problem_equals(const tf_problem *a, const tf_problem *b)
 {
-#define SAME(field) (memcmp(a->field, b->field, sizeof a->field) == 0)
-    return a->kind == b->kind && a->precision == b->precision && a->in_place == b->in_place &&
-           a->rank == b->rank && a->axis_count == b->axis_count &&
-           a->is_orthogonal == b->is_orthogonal && a->filtering == b->filtering && SAME(planar) &&
-           SAME(storage) && SAME(callback_element_bytes) && SAME(axis_kinds) &&
-           SAME(data_lengths) && SAME(ragged_spans) &&
+#define SAME(field) (memcmp(&a->field, &b->field, sizeof a->field) == 0)
+    return SAME(kind) && SAME(precision) && SAME(in_place) && SAME(may_overwrite) && SAME(rank) &&
+           SAME(axis_count) && SAME(is_orthogonal) && SAME(planar) && SAME(storage) &&
+           SAME(callback_element_bytes) && SAME(axis_kinds) && SAME(held) && SAME(listed_count) &&
+           SAME(listed_distance) && SAME(filtering) && SAME(first_kind) && SAME(factor) &&
+           SAME(factor_strides) && SAME(may_use_blocks) && SAME(taps_before) && SAME(taps_after) &&
+           SAME(ragged_spans) &&
            memcmp(a->axes, b->axes, (size_t)a->axis_count * sizeof a->axes[0]) == 0;
 }

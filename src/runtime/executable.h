@@ -46,11 +46,12 @@ tunefft_status tf_executable_end(tunefft_status status, tf_executable **executab
 typedef struct tf_call {
     tf_memory sides[2][2];      /* By tf_end and plane. In place, both ends name the same bytes. */
     tf_memory scratch;          /* Without a base, it is borrowed. */
-    tf_memory filter;           /* The spectrum, in a convolution. */
+    tf_memory filter;           /* The spectrum in a convolution, or an operator's factor. */
     tf_memory callback_data[2]; /* By tf_end. */
     uint64_t batch;
     bool inverse;
-    double scale;
+    tf_scales scales;
+    double scalars[TUNEFFT_SCALAR_COUNT];
     uint32_t skipped_launches; /* A bit for each, for the tuner. */
 } tf_call;
 

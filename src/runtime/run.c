@@ -30,15 +30,18 @@ typedef struct pass_values {
     tf_numbers numbers;
     wide_factors wide;
     narrow_factors narrow;
+    TF_ARGUMENTS(double) wide_arguments;
+    TF_ARGUMENTS(float) narrow_arguments;
 } pass_values;
 
-/* An inverse conjugates on the way in and on the way out; a real output is its own conjugate. A
- * convolution turns into an inverse halfway. A real-to-real problem is never one. */
+/* An inverse conjugates on the way in and on the way out; a real output is its own conjugate. An
+ * operator changes its direction halfway. A real-to-real problem is never one. */
 static double imag_scale(const cursor *at)
 {
     const tf_problem *problem = &at->executable->problem;
-    const bool ends_as_inverse = at->call->inverse || problem->filtering != TF_NO_FILTER;
-    return problem->kind == TF_C2C && ends_as_inverse ? -at->call->scale : at->call->scale;
+    const bool ends_as_inverse = at->call->inverse != (problem->filtering != TF_NO_FILTER);
+    return problem->kind == TF_C2C && ends_as_inverse ? -at->call->scales.output
+                                                      : at->call->scales.output;
 }
 
 static void locate_side(const cursor *at, const tf_side *side, const void **memory,
@@ -54,7 +57,10 @@ static void locate_side(const cursor *at, const tf_side *side, const void **memo
         if (side->buffer != TF_BUFFER_TEMP && side->buffer != TF_BUFFER_WORK) {
             /* In place, a batch is only sliced if its distance is the same on both sides. */
             const tf_memory *plane = &at->call->sides[side->origin][part && side->planar];
-            const int64_t distance = problem->axes[problem->axis_count - 1].strides[side->origin];
+            const int64_t distance =
+                side->storage == TF_STORAGE_LISTED
+                    ? problem->listed_distance
+                    : problem->axes[problem->axis_count - 1].strides[side->origin];
             memory[part] = plane;
             offsets[part] = ((int64_t)plane->offset + (int64_t)at->first * distance) *
                             tf_problem_width(problem, side->origin);
@@ -63,25 +69,42 @@ static void locate_side(const cursor *at, const tf_side *side, const void **memo
     offsets[1] += side->imag_shift;
 }
 
+static void find_arguments(const cursor *at, pass_values *found)
+{
+    const tf_problem *problem = &at->executable->problem;
+    for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
+        found->wide_arguments.origins[end] = found->narrow_arguments.origins[end] =
+            (tf_long)(at->call->sides[end]->offset - tf_problem_reach(problem, end).below);
+    }
+    for (int i = 0; i < TUNEFFT_SCALAR_COUNT; i++) {
+        found->wide_arguments.scalars[i] = at->call->scalars[i];
+        found->narrow_arguments.scalars[i] = (float)at->call->scalars[i];
+    }
+    found->values[TF_CALLBACK_ARGUMENTS] = problem->precision == TUNEFFT_F64
+                                               ? (void *)&found->wide_arguments
+                                               : &found->narrow_arguments;
+}
+
 static void find_values(const cursor *at, const tf_launch *launch, const tf_pass *pass,
                         pass_values *found)
 {
     const tf_executable *executable = at->executable;
     const tf_problem *problem = &executable->problem;
     const tf_call *call = at->call;
-    const bool has_own_filter = problem->filtering == TF_FILTER_PER_ENTRY;
+    const tf_filter *filter = &pass->shape.filter;
     const double sign = call->inverse && problem->kind != TF_R2R ? -1 : 1;
-    const double per_point = 1 / (double)tf_problem_points(problem);
+    const double middle =
+        filter->transform_points ? 1 / (double)filter->transform_points : call->scales.middle;
     const bool is_f64 = problem->precision == TUNEFFT_F64;
     tf_numbers *numbers = &found->numbers;
     numbers->batch = (tf_long)tf_max(at->count, 1);
     numbers->slot_count = (tf_long)tf_shape_slot_count(&pass->shape, pass->slot_width, at->count);
-    numbers->filter_offset = has_own_filter ? (tf_long)(at->first * pass->shape.filter.points) : 0;
+    numbers->filter_offset = (tf_long)(at->first * filter->distance);
     numbers->first_tile = (tf_long)at->first_tile;
     numbers->repeat = at->repeat;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         numbers->distances[end] = tf_loop_stride(&pass->shape, pass->shape.loop_count - 1, end);
-        numbers->view_lengths[end] = (tf_long)pass->shape.sides[end].view.length;
+        numbers->view_lengths[end] = (tf_long)pass->shape.sides[end].view.held.start;
     }
     numbers->is_ragged = executable->part_counts[0] > 0;
     numbers->chunk_count = (tf_long)tf_launch_chunk_count(launch, at->count);
@@ -93,9 +116,9 @@ static void find_values(const cursor *at, const tf_launch *launch, const tf_pass
         tf_counters_place(executable->runtime->counters, at->counted, numbers);
         found->values[TF_SCRATCH] = &executable->runtime->counters->memory;
     }
-    found->wide = (wide_factors){sign, per_point, call->scale, imag_scale(at)};
-    found->narrow =
-        (narrow_factors){(float)sign, (float)per_point, (float)call->scale, (float)imag_scale(at)};
+    found->wide = (wide_factors){sign, middle, call->scales.output, imag_scale(at)};
+    found->narrow = (narrow_factors){(float)sign, (float)middle, (float)call->scales.output,
+                                     (float)imag_scale(at)};
     found->values[TF_INPUT_DATA] = &call->callback_data[TF_INPUT];
     found->values[TF_OUTPUT_DATA] = &call->callback_data[TF_OUTPUT];
     found->values[TF_FILTER] = &call->filter;
@@ -113,17 +136,22 @@ static tunefft_status enqueue_groups(const cursor *at, int index, uint64_t group
     const tf_executable *executable = at->executable;
     const tf_launch *launch = &executable->schedule.launches[index];
     const tf_program *program = &executable->programs[index];
-    const size_t factor_bytes = 4 * tf_scalar_bytes(executable->problem.precision);
+    const size_t scalar_bytes = tf_scalar_bytes(executable->problem.precision);
+    const size_t bytes[TF_PARAMETER_COUNT] = {
+        [TF_NUMBERS] = sizeof(tf_numbers),
+        [TF_SCALING] = 4 * scalar_bytes,
+        [TF_CALLBACK_ARGUMENTS] = 2 * sizeof(tf_long) + TUNEFFT_SCALAR_COUNT * scalar_bytes};
     pass_values passes[TF_MAX_CHAIN];
     tf_argument arguments[TF_MAX_CHAIN * TF_PARAMETER_COUNT];
     int count = 0;
     for (int pass = 0; pass < launch->pass_count; pass++) {
         find_values(at, launch, &launch->passes[pass], &passes[pass]);
+        if (program->takes[pass][TF_CALLBACK_ARGUMENTS]) {
+            find_arguments(at, &passes[pass]);
+        }
         for (int i = 0; i < TF_PARAMETER_COUNT; i++) {
             if (program->takes[pass][i]) {
-                const size_t bytes = i == TF_NUMBERS ? sizeof(tf_numbers) : factor_bytes;
-                arguments[count++] =
-                    (tf_argument){passes[pass].values[i], i < TF_NUMBERS ? 0 : bytes};
+                arguments[count++] = (tf_argument){passes[pass].values[i], bytes[i]};
             }
         }
     }
@@ -151,7 +179,7 @@ static tunefft_status enqueue_launch(cursor *at, int index, tf_queue *queue)
     const tf_schedule *schedule = &at->executable->schedule;
     const tf_launch *launch = &schedule->launches[index];
     const tf_shape *shape = &launch->passes->shape;
-    const bool changes_nothing = shape->method->only_scales && at->call->scale == 1 &&
+    const bool changes_nothing = shape->method->only_scales && at->call->scales.output == 1 &&
                                  imag_scale(at) == 1 &&
                                  shape->sides[TF_INPUT].buffer == shape->sides[TF_OUTPUT].buffer;
     if (changes_nothing || at->call->skipped_launches >> (unsigned)index & 1U) {

@@ -91,7 +91,7 @@ START_TEST(right_kernels_pass_and_a_small_error_does_not)
     open_testbed(&request, &testbed);
     ck_assert_msg(passes(&testbed, executable), "%s fails", problems[_i].key);
     /* This is less than half a unit in the last place of a half. */
-    testbed.call.scale *= 1.0002;
+    testbed.call.scales.output *= 1.0002;
     ck_assert_msg(!passes(&testbed, executable), "%s passes when scaled", problems[_i].key);
     tf_testbed_close(&testbed);
     tf_executable_destroy(executable);

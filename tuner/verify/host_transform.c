@@ -105,7 +105,7 @@ static tunefft_status transform_reals(const rows *axis, tf_complex *data)
 
 tunefft_status tf_host_transform(const tf_problem *problem, tf_complex *data, uint64_t count)
 {
-    const bool keeps_reals = problem->kind == TF_R2R && problem->filtering == TF_NO_FILTER;
+    const bool keeps_reals = tf_problem_first_kind(problem) == TF_R2R;
     rows axis = {.is_orthogonal = problem->is_orthogonal,
                  .outer = count * tf_problem_points(problem),
                  .inner = 1};

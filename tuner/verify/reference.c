@@ -1,5 +1,5 @@
 /* The reference starts from a random input that its storage holds exactly, in an array of the full
- * transformed lengths. Each side then keeps the corner of that array that the problem stores. The
+ * transformed lengths. Each side then keeps the part of that array that the problem stores. The
  * host only transforms forward, so an inverse is a forward transform between two conjugations. */
 #include "tuner/verify/reference.h"
 
@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* With fewer, one unlucky rounding could pass the bound. */
 enum { MIN_PATTERN_POINTS = 4096 };
@@ -34,29 +35,31 @@ static double next_random(uint64_t *state, int bits)
     return ldexp((double)(*state >> (unsigned)(63 - bits)), -bits) - 1;
 }
 
-static tf_complex random_element(const tf_problem *problem, uint64_t *state, int bits)
+static tf_complex random_element(bool is_real, uint64_t *state, int bits)
 {
     const double re = next_random(state, bits);
-    return (tf_complex){re, tf_end_is_real(problem->kind, TF_INPUT) ? 0 : next_random(state, bits)};
+    return (tf_complex){re, is_real ? 0 : next_random(state, bits)};
 }
 
-static uint64_t side_points(const tf_problem *problem, tf_end end)
+static uint64_t side_points(const tf_problem *problem, int array)
 {
     uint64_t points = 1;
     for (int axis = 0; axis < problem->rank; axis++) {
-        points *= tf_problem_length(problem, axis, end);
+        points *= tf_problem_length(problem, axis, array);
     }
     return points;
 }
 
-/* Where an element of one side lies in the full arrays. */
-static uint64_t place_of(const tf_problem *problem, tf_end end, uint64_t element)
+/* Where an element of one of the problem's arrays lies in the full ones. */
+static uint64_t place_of(const tf_problem *problem, int array, uint64_t element)
 {
     uint64_t place = 0;
     uint64_t step = 1;
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
-        const uint64_t length = tf_problem_length(problem, axis, end);
-        place += element % length * step;
+        const uint64_t length = tf_problem_length(problem, axis, array);
+        const tf_held *held = &problem->held[axis][array];
+        const bool is_far = held->length > 0 && element % length >= held->start;
+        place += (element % length + (is_far ? problem->axes[axis].length - length : 0)) * step;
         element /= length;
         step *= problem->axes[axis].length;
     }
@@ -86,21 +89,28 @@ static void draw_input(const tf_problem *problem, uint64_t period, uint64_t *sta
     const uint64_t count = period * side_points(problem, TF_INPUT);
     for (uint64_t i = 0; i < count; i++) {
         const uint64_t place = place_of(problem, TF_INPUT, i);
-        const tf_complex z = data[place] = random_element(problem, state, bits);
-        if (problem->kind == TF_C2R) {
+        const tf_complex z = data[place] =
+            random_element(tf_end_is_real(problem->kind, TF_INPUT), state, bits);
+        if (tf_problem_first_kind(problem) == TF_C2R) {
             const uint64_t mirror = mirror_of(problem, place);
             data[mirror] = (tf_complex){z.re, mirror == place ? 0 : -z.im};
         }
     }
 }
 
-static tunefft_status draw_filter(const tf_problem *problem, uint64_t *state, tf_complex *filter)
+/* A filter for blocks has only the taps that they allow. */
+static void draw_filter(const tf_problem *problem, uint64_t *state, tf_complex *filter)
 {
+    const bool is_real =
+        problem->factor ? problem->factor == TUNEFFT_FACTOR_REAL : problem->kind == TF_R2R;
     const uint64_t points = tf_problem_points(problem);
-    for (uint64_t i = 0; i < points; i++) {
-        filter[i] = random_element(problem, state, FLOAT_FRACTION_BITS);
+    for (uint64_t i = 0; i < (problem->factor ? side_points(problem, TF_MIDDLE) : points); i++) {
+        if (!problem->may_use_blocks || i <= problem->taps_before ||
+            points - i <= problem->taps_after) {
+            filter[problem->factor ? place_of(problem, TF_MIDDLE, i) : i] =
+                random_element(is_real, state, FLOAT_FRACTION_BITS);
+        }
     }
-    return tf_host_transform(problem, filter, 1);
 }
 
 static void conjugate(tf_complex *data, uint64_t count)
@@ -110,26 +120,61 @@ static void conjugate(tf_complex *data, uint64_t count)
     }
 }
 
+/* One transform of the problem. With `is_halved`, only the first half of the last axis counts: the
+ * signal is then the real part of what comes out if bins that have a mirror image count twice. */
+static tunefft_status transform(tf_problem problem, bool inverse, bool is_halved, tf_complex *data,
+                                uint64_t period)
+{
+    const uint64_t count = period * tf_problem_points(&problem);
+    const uint64_t length = problem.axes[problem.rank - 1].length;
+    for (int axis = 0; inverse && axis < problem.rank; axis++) {
+        problem.axis_kinds[axis] = tf_inverse_kind(problem.axis_kinds[axis]);
+    }
+    for (uint64_t i = 0; inverse && is_halved && i < count; i++) {
+        const uint64_t twice = 2 * (i % length);
+        const double weight = twice > length ? 0 : twice == 0 || twice == length ? 1 : 2;
+        data[i] = (tf_complex){weight * data[i].re, weight * data[i].im};
+    }
+    conjugate(data, inverse ? count : 0);
+    TF_TRY(tf_host_transform(&problem, data, period));
+    conjugate(data, inverse ? count : 0);
+    for (uint64_t i = 0; inverse && is_halved && i < count; i++) {
+        data[i].im = 0;
+    }
+    return TUNEFFT_OK;
+}
+
+static tunefft_status multiply(const tf_problem *problem, const tf_reference *reference,
+                               tf_complex *data)
+{
+    const uint64_t points = tf_problem_points(problem);
+    const double scale = 1 / (double)tf_problem_logical_points(problem);
+    tf_complex *spectrum = malloc(points * sizeof *spectrum);
+    if (!spectrum) {
+        return TF_OUT_OF_MEMORY();
+    }
+    memcpy(spectrum, reference->filter, points * sizeof *spectrum);
+    const tunefft_status status =
+        problem->factor ? TUNEFFT_OK : tf_host_transform(problem, spectrum, 1);
+    for (uint64_t i = 0; i < reference->period * points; i++) {
+        const tf_complex z = tf_complex_multiply(data[i], spectrum[i % points]);
+        data[i] = (tf_complex){z.re * scale, z.im * scale};
+    }
+    free(spectrum);
+    return status;
+}
+
 static tunefft_status compute_output(const tf_problem *problem, const tf_reference *reference,
                                      tf_complex *data)
 {
-    const uint64_t points = tf_problem_points(problem);
-    const uint64_t count = reference->period * points;
-    if (problem->kind != TF_C2R) {
-        TF_TRY(tf_host_transform(problem, data, reference->period));
+    const tf_kind kind = tf_problem_first_kind(problem);
+    const bool inverse = kind == TF_C2R;
+    TF_TRY(transform(*problem, inverse, tf_kind_is_halved(kind), data, reference->period));
+    if (!reference->filter) {
+        return TUNEFFT_OK;
     }
-    for (uint64_t i = 0; reference->filter && i < count; i++) {
-        const tf_complex x = data[i];
-        const tf_complex h = reference->filter[i % points];
-        data[i] = (tf_complex){(x.re * h.re - x.im * h.im) / (double)points,
-                               (x.re * h.im + x.im * h.re) / (double)points};
-    }
-    if (problem->kind == TF_C2R || reference->filter) {
-        conjugate(data, count);
-        TF_TRY(tf_host_transform(problem, data, reference->period));
-        conjugate(data, count);
-    }
-    return TUNEFFT_OK;
+    TF_TRY(multiply(problem, reference, data));
+    return transform(*problem, !inverse, tf_kind_is_halved(kind), data, reference->period);
 }
 
 static double square(tf_complex z)
@@ -137,7 +182,7 @@ static double square(tf_complex z)
     return z.re * z.re + z.im * z.im;
 }
 
-/* A convolution's error goes with the size of all its outputs. If it keeps only a few, those can be
+/* The error goes with the size of all outputs. If a problem keeps only a few, those can be
  * small by chance, and then no candidate would meet a bound that is relative to them. */
 static bool keeps_typical_outputs(const tf_problem *problem, uint64_t period,
                                   const tf_complex *data)
@@ -200,6 +245,20 @@ static tunefft_status keep_side(const tf_problem *problem, tf_end end, const tf_
     return TUNEFFT_OK;
 }
 
+/* A pruned spectrum may lack the mirror images of some of its bins. */
+static void drop_what_is_not_held(const tf_problem *problem, const tf_reference *reference,
+                                  tf_complex *data)
+{
+    uint64_t next = 0;
+    for (uint64_t place = 0; place < reference->period * tf_problem_points(problem); place++) {
+        if (place == place_of(problem, TF_INPUT, next)) {
+            next++;
+        } else {
+            data[place] = (tf_complex){0, 0};
+        }
+    }
+}
+
 static tunefft_status work_out(const tf_problem *problem, tf_complex *data, tf_reference *reference)
 {
     uint64_t state = tf_problem_points(problem);
@@ -211,11 +270,15 @@ static tunefft_status work_out(const tf_problem *problem, tf_complex *data, tf_r
         }
         draw_input(problem, reference->period, &state, data);
         TF_TRY(keep_side(problem, TF_INPUT, data, reference));
+        if (tf_problem_first_kind(problem) == TF_C2R && tf_problem_is_pruned(problem, TF_INPUT)) {
+            drop_what_is_not_held(problem, reference, data);
+        }
         if (reference->filter) {
-            TF_TRY(draw_filter(problem, &state, reference->filter));
+            draw_filter(problem, &state, reference->filter);
         }
         TF_TRY(compute_output(problem, reference, data));
-        if (!reference->filter || keeps_typical_outputs(problem, reference->period, data)) {
+        if (!tf_problem_is_pruned(problem, TF_OUTPUT) ||
+            keeps_typical_outputs(problem, reference->period, data)) {
             break;
         }
     }
@@ -241,19 +304,44 @@ tunefft_status tf_reference_create(const tf_problem *problem, tf_reference *refe
     return status;
 }
 
-tunefft_status tf_reference_arrange_filter(const tf_problem *problem, const tf_reference *reference,
-                                           const tf_filter_order *order, tf_pattern *pattern)
+static tunefft_status arrange_spectrum(const tf_problem *circular, const tf_filter_order *order,
+                                       tf_complex *taps, const tf_pattern *pattern)
 {
-    const uint64_t length = problem->axes[problem->rank - 1].length;
+    const uint64_t length = circular->axes[circular->rank - 1].length;
     const uint64_t kept = order->is_halved ? length / 2 + 1 : length;
-    TF_TRY(allocate(problem, order->points, pattern));
+    TF_TRY(tf_host_transform(circular, taps, 1));
     for (uint64_t i = 0; i < order->points; i++) {
         const uint64_t bin = i / order->step;
         const uint64_t moved = bin % order->rows * order->row_length + bin / order->rows;
-        put(problem, pattern, moved * order->step + i % order->step,
-            reference->filter[i / kept * length + i % kept]);
+        put(circular, pattern, moved * order->step + i % order->step,
+            taps[i / kept * length + i % kept]);
     }
     return TUNEFFT_OK;
+}
+
+tunefft_status tf_reference_arrange_filter(const tf_problem *problem, const tf_reference *reference,
+                                           const tf_filter_order *order, tf_pattern *pattern)
+{
+    TF_TRY(allocate(problem, order->points, pattern));
+    if (problem->factor) {
+        for (uint64_t i = 0; i < order->points; i++) {
+            put(problem, pattern, i, reference->filter[place_of(problem, TF_MIDDLE, i)]);
+        }
+        return TUNEFFT_OK;
+    }
+    /* A block leaves out zeros between the taps at the two ends. */
+    tf_problem circular = *problem;
+    circular.axes[0].length = order->length;
+    const uint64_t points = tf_problem_points(&circular);
+    const uint64_t gap = tf_problem_points(problem) - points;
+    tf_complex *taps = malloc(points * sizeof *taps);
+    for (uint64_t i = 0; taps && i < points; i++) {
+        taps[i] = reference->filter[i <= problem->taps_before ? i : i + gap];
+    }
+    const tunefft_status status =
+        taps ? arrange_spectrum(&circular, order, taps, pattern) : TF_OUT_OF_MEMORY();
+    free(taps);
+    return status;
 }
 
 void tf_reference_free_patterns(tf_reference *reference)

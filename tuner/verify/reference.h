@@ -1,4 +1,4 @@
-/* A few random transforms or convolutions and their right results, worked out on the host. */
+/* A few random transforms or operators and their right results, worked out on the host. */
 #ifndef TF_TUNER_REFERENCE_H
 #define TF_TUNER_REFERENCE_H
 
@@ -15,7 +15,7 @@ typedef struct tf_reference {
     uint64_t period;        /* How many transforms. */
     tf_pattern patterns[2]; /* By tf_end, in row-major order. */
     double scale;           /* The output's: 1, or what keeps it within the range of half. */
-    tf_complex *filter;     /* A convolution's whole spectrum, in natural order and divided by N. */
+    tf_complex *filter; /* A convolution's taps, or an operator's factor, at the full lengths. */
 } tf_reference;
 
 /* Call tf_reference_free() whether or not this succeeds. */
@@ -25,7 +25,8 @@ void tf_reference_free(tf_reference *reference);
 /* Frees the patterns alone, once they are on the device. */
 void tf_reference_free_patterns(tf_reference *reference);
 
-/* The filter's spectrum as one candidate wants it. The caller frees `pattern->pairs`. */
+/* The factor, or the filter's spectrum as one candidate wants it. The caller frees
+ * `pattern->pairs`. */
 tunefft_status tf_reference_arrange_filter(const tf_problem *problem, const tf_reference *reference,
                                            const tf_filter_order *order, tf_pattern *pattern);
 

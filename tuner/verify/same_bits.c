@@ -23,7 +23,8 @@ static uint64_t aligned(uint64_t bytes)
 static arena measure(const tf_problem *problem, const tf_sample *sample)
 {
     uint64_t below = 0;
-    uint64_t above = tf_max(sample->input_bytes, sample->filter_bytes);
+    uint64_t above =
+        tf_max(tf_max(sample->input_bytes, sample->filter_bytes), tf_problem_factor_bytes(problem));
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         const tf_reach reach = tf_problem_reach(problem, end);
         below = tf_max(below, reach.below * tf_problem_element_bytes(problem, end));
@@ -50,10 +51,11 @@ static tunefft_status run(tf_executable *executable, tf_call call, arena room, v
     const tf_runtime *runtime = executable->runtime;
     const tf_launcher *launcher = runtime->launcher;
     const tf_problem *problem = &executable->problem;
-    tf_memory buffers[2] = {0};
+    tf_memory buffers[TF_ARRAY_COUNT] = {0};
+    const int count = problem->filtering != TF_NO_FILTER ? TF_ARRAY_COUNT : 2;
     tf_queue queue;
     tunefft_status status = launcher->open_queue(runtime, &queue);
-    for (int i = 0; status == TUNEFFT_OK && i < 2; i++) {
+    for (int i = 0; status == TUNEFFT_OK && i < count; i++) {
         status = launcher->allocate(runtime, room.bytes, data, &buffers[i]);
     }
     for (int i = 0; i < 4; i++) {
@@ -63,14 +65,15 @@ static tunefft_status run(tf_executable *executable, tf_call call, arena room, v
         call.sides[end][i % 2] = buffers[problem->in_place ? TF_OUTPUT : end];
         call.sides[end][i % 2].offset = element_bytes ? start / element_bytes : 0;
     }
-    call.filter = buffers[TF_INPUT];
+    call.filter = buffers[TF_MIDDLE];
     status = status == TUNEFFT_OK ? tf_run(executable, &call, &queue) : status;
     if (status == TUNEFFT_OK) {
         status = launcher->copy(&queue, &buffers[TF_OUTPUT], 0, room.bytes, data, true);
     }
     status = tf_settle(&queue, status);
-    launcher->release(runtime, &buffers[TF_INPUT]);
-    launcher->release(runtime, &buffers[TF_OUTPUT]);
+    for (int i = 0; i < count; i++) {
+        launcher->release(runtime, &buffers[i]);
+    }
     launcher->close_queue(&queue);
     return status;
 }
@@ -85,8 +88,8 @@ tunefft_status tf_have_same_bits(tf_executable *a, tf_executable *b, const tf_sa
     const arena room = measure(&problem, sample);
     const tf_call call = {.callback_data = {sample->callback_data, sample->callback_data},
                           .batch = *batch,
-                          .inverse = problem.kind == TF_C2R,
-                          .scale = 0.3};
+                          .inverse = tf_problem_first_kind(&problem) == TF_C2R,
+                          .scales = {0.7, 0.3}};
     char *outputs = room.bytes <= MAX_BYTES ? malloc(2 * room.bytes) : NULL;
     if (!outputs) {
         return TF_FAIL(TUNEFFT_ERROR_MEMORY, "there is no room to compare the results");

@@ -51,15 +51,21 @@ static tf_test_side describe_side(const tf_testbed *testbed, tf_end end)
 static tf_test_side describe_filters(const tf_testbed *testbed, const tf_filter_order *order)
 {
     const bool per_entry = testbed->problem.filtering == TF_FILTER_PER_ENTRY;
-    return (tf_test_side){.elements =
-                              (tf_long)(order->points * (per_entry ? testbed->call.batch : 1)),
+    const bool is_real = testbed->problem.factor == TUNEFFT_FACTOR_REAL;
+    uint64_t count = 1;
+    for (int axis = testbed->problem.rank; per_entry && axis < testbed->problem.axis_count;
+         axis++) {
+        count *= testbed->problem.axes[axis].length;
+    }
+    return (tf_test_side){.elements = (tf_long)(order->points * count),
+                          .is_real = is_real,
                           .transform_elements = (tf_long)order->points,
                           .period = 1,
                           .run = run_length(testbed),
                           .imag_shift = 1,
                           .has_filter_factor = per_entry,
                           .axis_count = 1,
-                          .strides = {2}};
+                          .strides = {is_real ? 1 : 2}};
 }
 
 static tunefft_status allocate(const tf_testbed *testbed, size_t bytes, const void *contents,
@@ -111,7 +117,8 @@ static tunefft_status upload_reference(tf_testbed *testbed)
 {
     tf_reference *reference = &testbed->reference;
     TF_TRY(tf_reference_create(&testbed->problem, reference));
-    testbed->call.scale = reference->scale;
+    testbed->call.scales =
+        (tf_scales){1 / (double)tf_problem_logical_points(&testbed->problem), reference->scale};
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         tf_test_side side = describe_side(testbed, end);
         TF_TRY(allocate(testbed, sizeof side, &side, &testbed->layouts[end]));
@@ -130,7 +137,8 @@ tunefft_status tf_testbed_open(const tf_runtime *runtime, const tf_problem *prob
     *testbed = (tf_testbed){
         .runtime = runtime,
         .problem = *problem,
-        .call = {.batch = tf_problem_batch(problem), .inverse = problem->kind == TF_C2R},
+        .call = {.batch = tf_problem_batch(problem),
+                 .inverse = tf_problem_first_kind(problem) == TF_C2R},
         .groups = is_cpu ? CPU_GROUPS : GPU_GROUPS,
         .work_items = is_cpu ? 1 : tf_min(GPU_WORK_ITEMS, runtime->quirks.reported_work_items)};
     const size_t sums = 2 * testbed->groups * testbed->work_items;

@@ -3,12 +3,12 @@
 
 #include "base/numbers.h"
 
-extern const tf_algorithm tf_direct, tf_split, tf_bluestein, tf_rader, tf_staged, tf_convolve,
-    tf_shared, tf_shared_apart;
+extern const tf_algorithm tf_direct, tf_split, tf_bluestein, tf_rader, tf_staged, tf_shared,
+    tf_shared_apart, tf_overlap;
 
-const tf_algorithm *const tf_algorithms[] = {&tf_direct, &tf_split,        &tf_bluestein,
-                                             &tf_rader,  &tf_staged,       &tf_convolve,
-                                             &tf_shared, &tf_shared_apart, NULL};
+const tf_algorithm *const tf_algorithms[] = {
+    &tf_direct,   &tf_split,  &tf_bluestein,    &tf_rader,   &tf_staged,
+    &tf_convolve, &tf_shared, &tf_shared_apart, &tf_overlap, NULL};
 
 uint64_t tf_step_product(const tf_step *step, int first, int end)
 {
@@ -19,8 +19,11 @@ uint64_t tf_step_product(const tf_step *step, int first, int end)
     return product;
 }
 
-int tf_step_axis_count(const tf_step *step)
+int tf_step_phase_count(const tf_step *step)
 {
+    if (step->algorithm->convolves) {
+        return step->lengths[0] == 1 ? 1 : 3;
+    }
     return step->algorithm->fuses_axes ? step->count - step->algorithm->splits_an_axis : 1;
 }
 

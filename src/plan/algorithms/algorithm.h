@@ -36,13 +36,14 @@ static inline bool tf_algorithm_is_of(const tf_algorithm *algorithm, tunefft_fam
            algorithm->is_staged == (family == TUNEFFT_FAMILY_STAGED);
 }
 
+extern const tf_algorithm tf_convolve;
 extern const tf_method tf_convolution, tf_tangle, tf_untangle;
 
 /* The product of a step's lengths from `first` up to, but without, `end`. */
 uint64_t tf_step_product(const tf_step *step, int first, int end);
 
-/* How many axes the step transforms. */
-int tf_step_axis_count(const tf_step *step);
+/* How many axes the step transforms, or phases it does: see plan/phases.h. */
+int tf_step_phase_count(const tf_step *step);
 
 /* Does a real job of even length as a complex one of half the length, and a pass that tangles
  * before it or untangles after it. This is for algorithms of several passes, where no tile holds

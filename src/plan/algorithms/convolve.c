@@ -7,7 +7,10 @@
  * holds bins r, r + rows, ... The filter's spectrum is stored in the same order.
  *
  * The factors of an even real length may multiply to half of it. The outermost passes are then real
- * transforms of twice the first factor, so only half of the rows are made. */
+ * transforms of twice the first factor, so only half of the rows are made.
+ *
+ * An operator's factor is in natural order instead. Where that rules out the above, its axis has a
+ * step each way, and "convolve:1" is the product alone. */
 #include "base/numbers.h"
 #include "plan/algorithms/algorithm.h"
 #include "plan/factors.h"
@@ -20,12 +23,23 @@ static bool can_pair(const tf_shape *job)
     return job->sides[TF_INPUT].format == TF_FORMAT_REAL && job->axes[0].length % 2 == 0;
 }
 
+/* A factor has only half of a real signal's bins, and a pass must know each bin that it drops. */
+static bool can_split(const tf_shape *job)
+{
+    return job->filter.factor == TF_FACTOR_OWN ||
+           (job->sides[TF_INPUT].format != TF_FORMAT_REAL && job->filter.held.length == 0);
+}
+
 static int list_steps(const tf_shape *job, uint64_t max_points, int choices, tf_step *steps)
 {
     const uint64_t length = job->axes[0].length;
+    if (!tf_is_smooth(length, TF_MAX_PRIME_RADIX)) {
+        return 0;
+    }
     steps[0] = (tf_step){.count = 1, .lengths = {length}};
     int count = length / (can_pair(job) ? 2 : 1) <= max_points;
-    for (int halves = 0; halves <= can_pair(job) && length > max_points / 8; halves++) {
+    for (int halves = 0; can_split(job) && halves <= can_pair(job) && length > max_points / 8;
+         halves++) {
         count +=
             tf_balanced_splits(length >> (unsigned)halves, max_points, 2 * choices, steps + count);
     }
@@ -38,8 +52,9 @@ static bool add_single_pass(const tf_shape *job, tf_shapes *passes)
     if (can_pair(job)) {
         tf_shape_pair_reals(&pass);
         pass.method = &in_pairs;
-        pass.filter.points = pass.axes[0].length + 1;
-        pass.loops[0].weight = pass.loops[0].weight ? pass.filter.points : 0;
+    }
+    if (can_pair(job) && job->filter.factor == TF_FACTOR_OWN) {
+        tf_shape_pack_filter(&pass, pass.axes[0].length + 1);
     }
     return tf_shapes_add(passes, &pass);
 }
@@ -86,12 +101,15 @@ static tf_shape middle_pass(const layers *all)
 {
     const tf_step *step = &all->step;
     const uint64_t row_length = step->lengths[step->count - 1];
+    const bool is_natural = all->temp.filter.factor != TF_FACTOR_OWN;
     tf_shape pass = all->temp;
     for (int digit = 0; digit < step->count - 1; digit++) {
         const uint64_t inside = tf_step_product(step, digit + 1, step->count);
         tf_shape_add_digit(&pass, digit ? step->lengths[digit] : all->kept, inside, inside,
-                           tf_step_product(step, 0, digit) * row_length * pass.filter.step);
+                           tf_step_product(step, 0, digit) * (is_natural ? 1 : row_length) *
+                               pass.filter.step);
     }
+    pass.filter.step *= is_natural ? tf_step_product(step, 0, step->count - 1) : 1;
     tf_shape_narrow_axis(&pass, row_length, 1, 1);
     return pass;
 }
@@ -128,7 +146,8 @@ static bool add_passes(const tf_shape *job, const tf_step *step, tf_shapes *pass
     static const tf_method *const ends[] = {&tf_dft, &tf_dft};
     const uint64_t product = tf_step_product(step, 0, step->count);
     const bool is_real = step->count > 1 && can_pair(job) && product == job->axes[0].length / 2;
-    if (!tf_step_has_factors(step, 1) || (!is_real && product != job->axes[0].length)) {
+    if ((step->count > 1 && !(tf_step_has_factors(step, 2) && can_split(job))) ||
+        (!is_real && product != job->axes[0].length)) {
         return false;
     }
     layers all = {job, ends, *step, .is_real = is_real};

@@ -52,8 +52,8 @@ static bool can_distribute(const tf_pass *reader, uint64_t row)
     bool is_whole = !side->fold && !side->bound && !(side->view.kind && shape->loops[0].is_digit) &&
                     reader->link.chunk_slots <= across->length;
     for (int i = 0; i < shape->rank; i++) {
-        const uint64_t length =
-            side->view.kind ? side->view.length : tf_shape_side_length(shape, i, TF_INPUT);
+        const uint64_t length = side->view.kind ? tf_view_stored(&side->view)
+                                                : tf_shape_side_length(shape, i, TF_INPUT);
         is_whole = is_whole && (!has_columns || point_stride(shape, i, TF_INPUT) % row == 0);
         reach += (length - 1) * point_stride(shape, i, TF_INPUT);
     }
@@ -86,7 +86,7 @@ static uint64_t lay_out(tf_pass *writer, tf_pass *reader, uint32_t cluster)
     const tf_side *side = &reader->shape.sides[TF_INPUT];
     const bool is_complex = side->format == TF_FORMAT_INTERLEAVED && !side->is_paired;
     reader->link.slot_bytes =
-        (uint32_t)(side->view.kind ? side->view.length * (is_complex ? 2 : 1) *
+        (uint32_t)(side->view.kind ? tf_view_stored(&side->view) * (is_complex ? 2 : 1) *
                                          tf_scalar_bytes(reader->shape.precision)
                                    : (uint64_t)tf_transform_bytes(&reader->shape, TF_INPUT));
     const bool by_columns = cluster > 1 && tf_shape_has_columns(&reader->shape, TF_INPUT);

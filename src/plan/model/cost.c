@@ -53,7 +53,10 @@ double tf_element_bytes(const tf_shape *shape, tf_end end)
 
 double tf_transform_bytes(const tf_shape *shape, tf_end end)
 {
-    return tf_element_bytes(shape, end) * (double)tf_shape_side_points(shape, end);
+    const tf_view *view = &shape->sides[end].view;
+    const double share =
+        view->kind && !view->is_loose ? (double)tf_view_stored(view) / (double)view->length : 1;
+    return share * tf_element_bytes(shape, end) * (double)tf_shape_side_points(shape, end);
 }
 
 double tf_tile_run_bytes(const tf_pass *pass, tf_end end)

@@ -106,8 +106,12 @@ static bool price(survey *state, option *candidate)
 static void add_options(survey *state, int from, int to, tf_breadth breadth)
 {
     const tf_request *request = state->request;
-    const tf_shape job = tf_route_job(&state->route, to, from - to);
-    const int limit = MAX_OPTIONS * (state->route.rank - from + 1) / state->route.rank;
+    tf_shape job;
+    if (!tf_route_job(&state->route, to, from - to, &job)) {
+        return;
+    }
+    const int limit =
+        MAX_OPTIONS * (state->route.phases.count - from + 1) / state->route.phases.count;
     const tf_family *family =
         request->needs_twin ? tf_families[TUNEFFT_FAMILY_GENERAL] : tf_family_for(request);
     const uint64_t max_points =
@@ -138,7 +142,7 @@ static void add_options(survey *state, int from, int to, tf_breadth breadth)
 /* The options are in falling order of `from`. */
 static void find_cheapest_ways(survey *state)
 {
-    const int rank = state->route.rank;
+    const int rank = state->route.phases.count;
     for (int axes = 0; axes <= rank; axes++) {
         state->cost_before[axes] = axes == rank ? 0 : INFINITY;
         state->cost_after[axes] = axes == 0 ? 0 : INFINITY;
@@ -160,7 +164,7 @@ static void find_cheapest_ways(survey *state)
 /* The cheapest recipe with this option in it. False if it has too many passes. */
 static bool assemble(const survey *state, const option *chosen, tf_recipe *recipe)
 {
-    const tf_problem *problem = &state->route.problem;
+    const tf_problem *problem = &state->route.phases.problem;
     const option *by_start[TF_MAX_AXES] = {0};
     for (const option *o = chosen; o; o = state->before[o->from]) {
         by_start[o->from] = o;
@@ -169,7 +173,7 @@ static bool assemble(const survey *state, const option *chosen, tf_recipe *recip
         by_start[o->from] = o;
     }
     *recipe = (tf_recipe){0};
-    const int rank = state->route.rank;
+    const int rank = state->route.phases.count;
     for (int i = 0; i < rank; i++) {
         if (by_start[rank - i]) {
             recipe->outline.steps[recipe->outline.count++] = by_start[rank - i]->step;
@@ -195,7 +199,7 @@ static int collect(const survey *state, tf_ranked_recipe *ranked, int room)
         /* An option that the cheapest way on from its start would take anyway yields nothing new,
          * except at the very start. */
         const bool repeats =
-            chosen->from < state->route.rank && state->after[chosen->from] == chosen;
+            chosen->from < state->route.phases.count && state->after[chosen->from] == chosen;
         tf_ranked_recipe entry = {.cost_us = cost_us};
         if (repeats || isinf(cost_us) || !assemble(state, chosen, &entry.recipe)) {
             continue;
@@ -217,9 +221,10 @@ static tunefft_status explain_failure(const survey *state)
                        tf_scratch_limit(request));
     }
     if (request->family == TUNEFFT_FAMILY_STAGED) {
-        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
-                       "family is staged, which has no convolution and needs each transformed "
-                       "length to be a power of two");
+        return TF_FAIL(
+            TUNEFFT_ERROR_UNSUPPORTED,
+            "family is staged, which has no convolution or operator, and needs each transformed "
+            "length to be a power of two");
     }
     return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                    "shape: no kernel of the family fits the device's %" PRIu32
@@ -237,9 +242,8 @@ tunefft_status tf_rank_recipes(const tf_request *request, tf_breadth breadth,
     state->request = request;
     state->route = tf_route_for(&request->problem);
     state->least_scratch_bytes = TF_TOO_LARGE;
-    const int most = state->route.max_fused_axes;
-    for (int from = state->route.rank; from > 0; from--) {
-        for (int to = from > most ? from - most : 0; to < from; to++) {
+    for (int from = state->route.phases.count; from > 0; from--) {
+        for (int to = from > TF_MAX_FUSED_AXES ? from - TF_MAX_FUSED_AXES : 0; to < from; to++) {
             add_options(state, from, to, breadth);
         }
     }
