@@ -66,7 +66,7 @@ typedef struct adapter_state {
     job work;
     void *input;
     void *output;      /* The same as `input` in place. */
-    void *table;       /* A pipeline's filter or window: see data.h. */
+    void *table;       /* A filter, window or factor: see data.h. */
     bool cold;         /* Whether the plan is to make no use of earlier ones. */
     bool wants_search; /* Set by `plan` to have `search` called, and then to start afresh. */
     char version[VERSION_BYTES]; /* Set by `open`. */
@@ -88,6 +88,7 @@ typedef struct adapter {
     bool serves_real_to_real;
     bool serves_convolution;
     bool serves_power;
+    bool serves_steps; /* See job/steps.h. */
 
     row_status (*open)(adapter_state *state);    /* Once in each process. */
     row_status (*prepare)(adapter_state *state); /* Optional: fresh state before each plan. */

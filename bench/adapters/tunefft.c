@@ -1,11 +1,14 @@
 /* tunefft: tuned, by the cost model alone, with the staged or the general kernels, tuned
  * through CUDA, and in another build. */
 #include "cuda/cuda_memory.h"
+#include "endings.h"
+#include "job/steps.h"
 #include "opencl_memory.h"
 #include "tunefft_api.h"
 #include "tunefft_cuda.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const char *const tf_power_source_text;
@@ -14,6 +17,8 @@ enum { POWER_SOURCE_BYTES = 2048 };
 
 static tunefft_context *context;
 static tunefft_plan *plan;
+static tunefft_plan *way_back; /* Of a resampling, */
+static void *between;          /* and its spectrum. */
 static void *filter_spectrum;
 static const memory_kind *memory = &opencl_memory;
 static struct CUstream_st *stream; /* NULL on OpenCL. */
@@ -80,6 +85,27 @@ static row_status plan_power(const job *work, tunefft_plan_options options)
     return translate(tunefft.plan_create(context, &work->problem, &options, &plan));
 }
 
+static row_status plan_resampling(const job *work, const tunefft_plan_options *options)
+{
+    step steps[2];
+    job_steps(work, steps);
+    TRY(memory->allocate(2 * steps->sides[1].elements * work->problem.batch * work->real_bytes,
+                         &between));
+    TRY(translate(tunefft.plan_create(context, &steps[0].pruned, options, &plan)));
+    return translate(tunefft.plan_create(context, &steps[1].pruned, options, &way_back));
+}
+
+static row_status plan_transform(const job *work, const tunefft_plan_options *options)
+{
+    tunefft_problem problem = work->problem;
+    if (work->sphere) {
+        endings_make_sphere(&problem, work->sphere);
+    }
+    const row_status status = translate(tunefft.plan_create(context, &problem, options, &plan));
+    free((void *)problem.columns);
+    return status;
+}
+
 static row_status plan_job(const adapter_state *state, const tunefft_plan_options *options)
 {
     switch (state->work.pipeline) {
@@ -87,8 +113,10 @@ static row_status plan_job(const adapter_state *state, const tunefft_plan_option
         return plan_convolution(state, options);
     case PIPELINE_POWER:
         return plan_power(&state->work, *options);
+    case PIPELINE_RESAMPLE:
+        return plan_resampling(&state->work, options);
     default:
-        return translate(tunefft.plan_create(context, &state->work.problem, options, &plan));
+        return plan_transform(&state->work, options);
     }
 }
 
@@ -102,14 +130,19 @@ static row_status create_plan(adapter_state *state, tunefft_plan_options options
     TRY(plan_job(state, &options));
     TRY(translate(tunefft.plan_get_info(plan, job_direction(&state->work), &info)));
     /* Like a plan of cuFFT, this one then has its work area. */
-    if (stream && info.scratch_bytes > 0) {
-        TRY(memory->allocate(info.scratch_bytes, &scratch));
+    tunefft_plan_info back = {.struct_size = sizeof back};
+    TRY(way_back ? translate(tunefft.plan_get_info(way_back, TUNEFFT_INVERSE, &back)) : ROW_OK);
+    if (stream && info.scratch_bytes + back.scratch_bytes > 0) {
+        TRY(memory->allocate(info.scratch_bytes > back.scratch_bytes ? info.scratch_bytes
+                                                                     : back.scratch_bytes,
+                             &scratch));
     }
     if (origin) {
         *origin = info.origin;
     }
     snprintf(state->recipe, sizeof state->recipe, "%s", info.recipe);
-    return note(ROW_OK, "%s: %s", origins[info.origin], info.recipe);
+    return note(ROW_OK, "%s: %s%s%s", origins[info.origin], info.recipe, way_back ? ", then " : "",
+                way_back ? back.recipe : "");
 }
 
 /* Tuning is not planning, and needs the device to itself, so it is a step of its own. */
@@ -148,34 +181,36 @@ static row_status plan_instant(adapter_state *state)
     return create_plan(state, (tunefft_plan_options){.effort = TUNEFFT_INSTANT}, NULL);
 }
 
-static row_status launch_on_cuda(const adapter_state *state)
+static row_status enqueue(const adapter_state *state, const tunefft_plan *own,
+                          tunefft_direction direction, void *input, void *output)
 {
-    const tunefft_pointer_options options = {
-        .struct_size = sizeof options,
-        .scratch = scratch,
-        .load_data = state->work.pipeline == PIPELINE_POWER ? state->table : NULL};
+    void *window = state->work.pipeline == PIPELINE_POWER ? state->table : NULL;
+    void *factor = state->work.problem.factor ? state->table : NULL;
+    if (stream) {
+        const tunefft_pointer_options options = {.struct_size = sizeof options,
+                                                 .scratch = scratch,
+                                                 .load_data = window,
+                                                 .factor = factor};
+        return translate(
+            filter_spectrum
+                ? tunefft_cuda_enqueue_convolution(own, stream, input, filter_spectrum, output,
+                                                   &options)
+                : tunefft_cuda_enqueue(own, direction, stream, input, output, &options));
+    }
+    const tunefft_enqueue_options options = {
+        .struct_size = sizeof options, .load_data = window, .factor = factor};
     return translate(filter_spectrum
-                         ? tunefft_cuda_enqueue_convolution(
-                               plan, stream, state->input, filter_spectrum, state->output, &options)
-                         : tunefft_cuda_enqueue(plan, job_direction(&state->work), stream,
-                                                state->input, state->output, &options));
+                         ? tunefft.enqueue_convolution(own, opencl.queue, input, filter_spectrum,
+                                                       output, NULL, 0, NULL, NULL)
+                         : tunefft.enqueue(own, direction, opencl.queue, input, output,
+                                           window || factor ? &options : NULL, 0, NULL, NULL));
 }
 
 static row_status launch(adapter_state *state)
 {
-    if (stream) {
-        return launch_on_cuda(state);
-    }
-    if (state->work.pipeline == PIPELINE_CONVOLUTION) {
-        return translate(tunefft.enqueue_convolution(
-            plan, opencl.queue, state->input, filter_spectrum, state->output, NULL, 0, NULL, NULL));
-    }
-    const tunefft_enqueue_options windowed = {.struct_size = sizeof windowed,
-                                              .load_data = state->table};
-    const tunefft_enqueue_options *options =
-        state->work.pipeline == PIPELINE_POWER ? &windowed : NULL;
-    return translate(tunefft.enqueue(plan, job_direction(&state->work), opencl.queue, state->input,
-                                     state->output, options, 0, NULL, NULL));
+    TRY(enqueue(state, plan, job_direction(&state->work), state->input,
+                way_back ? between : state->output));
+    return way_back ? enqueue(state, way_back, TUNEFFT_INVERSE, between, state->output) : ROW_OK;
 }
 
 static void release_plan(void)
@@ -186,9 +221,13 @@ static void release_plan(void)
     if (scratch) {
         memory->release(scratch);
     }
+    if (between) {
+        memory->release(between);
+    }
     tunefft.plan_destroy(plan);
-    filter_spectrum = scratch = NULL;
-    plan = NULL;
+    tunefft.plan_destroy(way_back);
+    filter_spectrum = scratch = between = NULL;
+    plan = way_back = NULL;
 }
 
 static void release(void)
@@ -210,7 +249,7 @@ static row_status prepare_instant(adapter_state *state)
 
 #define COMMON_FIELDS                                                                              \
     .is_ours = true, .serves_half = true, .serves_real_to_real = true, .serves_convolution = true, \
-    .serves_power = true, .launch = launch, .release = release
+    .serves_power = true, .serves_steps = true, .launch = launch, .release = release
 #define OPENCL_FIELDS .memory = &opencl_memory, .open = open_library, COMMON_FIELDS
 
 const adapter tunefft_adapter = {

@@ -1,7 +1,7 @@
 /* VkFFT with its OpenCL back end and its own choices for the device. It lists axes from the
  * fastest. */
+#include "dense.h"
 #include "job/data.h"
-#include "opencl_memory.h"
 
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
@@ -161,10 +161,78 @@ static row_status plan_convolution(const adapter_state *state, VkFFTConfiguratio
     return note(ROW_OK, "performConvolution, with two lines added to its generator");
 }
 
+static bool starts_inverse;
+
+static row_status run_step(int number, void *from, void *to)
+{
+    (void)from;
+    (void)to;
+    return append(starts_inverse != (number == 1));
+}
+
+static void skip_zeros(const job *work, const box *side, bool is_spectrum,
+                       VkFFTConfiguration *configuration)
+{
+    configuration->frequencyZeroPadding = is_spectrum;
+    for (uint32_t i = 0; i < work->problem.rank; i++) {
+        const size_t axis = BOX_RANK - 1 - i;
+        configuration->performZeropadding[i] = side->held[axis] < side->whole[axis];
+        configuration->fft_zeropad_left[i] = side->start[axis];
+        configuration->fft_zeropad_right[i] =
+            side->start[axis] + side->whole[axis] - side->held[axis];
+    }
+}
+
+/* It skips the zeros, but wants room for them. So the box alone is copied into a dense array. */
+static row_status plan_padded(const adapter_state *state, VkFFTConfiguration configuration)
+{
+    const job *work = &state->work;
+    step steps[2];
+    const int count = job_steps(work, steps);
+    const box *sides = steps->sides;
+    if (sides[0].is_pruned == sides[1].is_pruned || work->pipeline != PIPELINE_NONE) {
+        return note(ROW_UNSUPPORTED, "its zero padding is for one side of one transform");
+    }
+    const int end = sides[1].is_pruned;
+    adapter_state dense = *state;
+    dense.work.in_place = count == 2 || (!work->real && end == 0);
+    dense.work = job_transform(&dense.work, work->inverse);
+    size_t lengths[2][BOX_RANK];
+    for (int i = 0; i < 2; i++) {
+        memcpy(lengths[i], sides[i].whole, sizeof lengths[i]);
+        lengths[i][BOX_RANK - 1] =
+            (i ? dense.work.output : dense.work.input).row_pitch / sides[i].width;
+    }
+    dense_array array = {state->output, lengths[end]};
+    TRY(dense_begin(&dense_on_opencl, state));
+    if (count == 2 || !dense.work.in_place) {
+        TRY(dense_allocate((end ? dense.work.output : dense.work.input).bytes, &array.buffer));
+    }
+    dense.input = end == 0 ? array.buffer : state->input;
+    dense.output = end == 1 || dense.work.in_place ? array.buffer : state->output;
+    starts_inverse = work->inverse;
+    TRY(end == 0 ? dense_add_move(sides, (dense_array){state->input}, array, false) : ROW_OK);
+    dense_add_transform(run_step, 0, NULL, NULL);
+    if (count == 2) {
+        TRY(dense_add_product(&sides[1], (dense_array){array.buffer, lengths[1]}, state->table));
+        dense_add_transform(run_step, 1, NULL, NULL);
+    }
+    TRY(count == 2 || end == 1
+            ? dense_add_move(&sides[end], array, (dense_array){state->output}, false)
+            : ROW_OK);
+    skip_zeros(work, &sides[end], work->inverse == (end == 0), &configuration);
+    set_buffers(&dense, &configuration);
+    TRY(initialise(&configuration));
+    return note(ROW_OK, "performZeropadding, between plain kernels");
+}
+
 static row_status create_plan(adapter_state *state)
 {
     VkFFTConfiguration configuration;
     TRY(describe(&state->work, &configuration));
+    if (state->work.has_steps) {
+        return plan_padded(state, configuration);
+    }
     if (state->work.pipeline == PIPELINE_CONVOLUTION) {
         return plan_convolution(state, configuration);
     }
@@ -176,12 +244,13 @@ static row_status create_plan(adapter_state *state)
 
 static row_status launch(adapter_state *state)
 {
-    return append(state->work.inverse);
+    return state->work.has_steps ? dense_launch() : append(state->work.inverse);
 }
 
 static void release(void)
 {
     delete_application();
+    dense_release();
     if (buffers.filter) {
         opencl_memory.release(buffers.filter);
     }
@@ -191,6 +260,7 @@ static void release(void)
 const adapter vkfft_adapter = {.name = "vkfft",
                                .memory = &opencl_memory,
                                .serves_real_to_real = true,
+                               .serves_steps = true,
 #ifdef HAVE_VKFFT_CONVOLUTION
                                .serves_convolution = true,
 #endif

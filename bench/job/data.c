@@ -4,6 +4,8 @@
 #define _DARWIN_C_SOURCE
 #include "data.h"
 
+#include "steps.h"
+
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -124,6 +126,22 @@ static void make_column_hermitian(const job *work, void *spectrum, size_t column
     }
 }
 
+/* A real job whose whole spectrum is laid out as the input of this one. */
+static job with_whole_input(const job *work)
+{
+    job whole = *work;
+    const uint32_t last = work->problem.rank - 1;
+    for (uint32_t axis = 0; axis <= last; axis++) {
+        const uint64_t held = work->problem.spectrum_lengths[axis];
+        uint64_t *length = &whole.problem.shape[axis];
+        *length = !held                ? *length
+                  : axis < last        ? held
+                  : held > *length / 2 ? *length
+                                       : 2 * held - 1;
+    }
+    return job_transform(&whole, true);
+}
+
 void data_prepare(shared_data *data, const job *work)
 {
     if (data->made_hermitian || data->filled_real_bytes != work->real_bytes) {
@@ -141,10 +159,11 @@ void data_prepare(shared_data *data, const job *work)
 
     data->made_hermitian = work->real && work->inverse;
     if (data->made_hermitian) {
-        const size_t length = work->problem.shape[work->problem.rank - 1];
-        make_column_hermitian(work, data->input, 0);
+        const job whole = with_whole_input(work);
+        const size_t length = whole.problem.shape[whole.problem.rank - 1];
+        make_column_hermitian(&whole, data->input, 0);
         if (length % 2 == 0) {
-            make_column_hermitian(work, data->input, length / 2);
+            make_column_hermitian(&whole, data->input, length / 2);
         }
         data->generation++;
     }
@@ -154,6 +173,11 @@ size_t data_table_bytes(const job *work)
 {
     if (work->pipeline == PIPELINE_CONVOLUTION) {
         return work->input.transform_reals * work->real_bytes;
+    }
+    if (work->problem.factor) {
+        step steps[2];
+        job_steps(work, steps);
+        return steps->sides[1].elements * work->real_bytes;
     }
     return work->pipeline == PIPELINE_POWER ? work->points * work->real_bytes : 0;
 }
@@ -168,10 +192,16 @@ void *data_make_table(const job *work)
 {
     const size_t count = data_table_bytes(work) / work->real_bytes;
     void *table = resize_array(NULL, count, work->real_bytes);
+    const bool is_symmetric = work->problem.factor && work->real && !work->inverse;
+    const size_t row_length = count / work->rows;
     for (size_t i = 0; i < count; i++) {
+        /* A factor keeps a real signal's spectrum its own mirror image. */
+        const size_t mirror =
+            is_symmetric ? mirrored_row(work, i / row_length) * row_length + i % row_length : i;
+        const size_t drawn = mirror < i ? mirror : i;
         /* The filter is drawn from the far end of the input's sequence. */
         const bool is_window = work->pipeline == PIPELINE_POWER;
-        set_real(work, table, i, is_window ? window_at(i, count) : random_at(~(uint64_t)i - 1));
+        set_real(work, table, i, is_window ? window_at(i, count) : random_at(~(uint64_t)drawn - 1));
     }
     return table;
 }

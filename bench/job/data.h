@@ -26,8 +26,8 @@ void data_release(shared_data *data);
  * find it so already. */
 void data_prepare(shared_data *data, const job *work);
 
-/* The size of a pipeline's table: a convolution's filter, which is laid out as one input, or a
- * window of one real per point. 0 for a plain transform. */
+/* The size of a pipeline's table: a convolution's filter, which is laid out as one input, a
+ * window of one real per point, or an operator's real factor. 0 for a plain transform. */
 size_t data_table_bytes(const job *work);
 
 /* The table, which is the same in every process. The caller frees it. */

@@ -1,8 +1,11 @@
 /* One problem as every library gets it. */
 #include "job.h"
 
+#include "steps.h"
+
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static layout make_layout(const job *work, size_t row_reals, size_t row_pitch)
 {
@@ -39,6 +42,14 @@ static void lay_out(job *work)
     }
 }
 
+static layout lay_out_box(const job *work, const box *side)
+{
+    const size_t row = side->is_sphere ? side->elements : side->held[BOX_RANK - 1];
+    job rows = *work;
+    rows.rows = side->elements / row;
+    return make_layout(&rows, row * side->width, row * side->width);
+}
+
 job job_create(const suite_entry *entry, cl_device_type device_type, bool inverse, bool in_place)
 {
     /* The batch comes first, so that the overrides leave it as it is and runs can be compared. */
@@ -59,7 +70,21 @@ job job_create(const suite_entry *entry, cl_device_type device_type, bool invers
     work.problem.directions = job_direction(&work);
     /* FFTW and cuFFT cannot scale, so nobody does. */
     work.problem.norm = TUNEFFT_NORM_NONE;
+    work.sphere = entry->sphere;
+    work.problem.columns = NULL;
+    work.problem.column_count = 0;
+    work.has_steps = work.sphere || work.problem.factor || work.problem.signal_lengths[0] ||
+                     work.problem.spectrum_lengths[0] || work.pipeline == PIPELINE_RESAMPLE;
+    if (!work.in_place) {
+        work.problem.placement = entry->problem.placement;
+    }
     lay_out(&work);
+    if (work.has_steps && !job_refusal(&work)) {
+        step steps[2];
+        const int count = job_steps(&work, steps);
+        work.input = lay_out_box(&work, &steps[0].sides[0]);
+        work.output = lay_out_box(&work, &steps[count - 1].sides[1]);
+    }
     return work;
 }
 
@@ -68,14 +93,18 @@ const char *job_refusal(const job *work)
     if (work->pipeline != PIPELINE_NONE && (work->inverse || work->in_place || work->half)) {
         return "a pipeline is timed forward and out of place, in f32 or f64";
     }
-    return NULL;
+    return work->has_steps ? steps_refusal(work) : NULL;
 }
 
 job job_transform(const job *work, bool inverse)
 {
     job plain = *work;
     plain.pipeline = PIPELINE_NONE;
+    plain.has_steps = false;
+    plain.sphere = 0;
     plain.inverse = inverse;
+    memset(plain.problem.signal_lengths, 0,
+           sizeof plain.problem - offsetof(tunefft_problem, signal_lengths));
     plain.problem.directions = job_direction(&plain);
     lay_out(&plain);
     return plain;
@@ -129,7 +158,8 @@ size_t job_output_stride(const job *work, int axis)
 
 bool job_consumes_input(const job *work)
 {
-    bool consumes = work->in_place || (work->real && work->inverse);
+    bool consumes = work->problem.placement != TUNEFFT_OUT_OF_PLACE ||
+                    (work->real && work->inverse && !work->has_steps);
     for (uint32_t axis = 0; axis < work->problem.rank; axis++) {
         consumes |= job_forward_kind(work, axis) == TUNEFFT_FROM_HALFCOMPLEX;
     }
@@ -154,6 +184,7 @@ double job_flops(const job *work)
 {
     const double points = (double)work->points;
     const double transforms =
-        (work->pipeline == PIPELINE_CONVOLUTION ? 2 : 1) * (double)work->problem.batch;
+        (work->pipeline == PIPELINE_CONVOLUTION || work->problem.factor ? 2 : 1) *
+        (double)work->problem.batch;
     return (work->real || work->real_to_real ? 2.5 : 5.0) * points * log2(points) * transforms;
 }

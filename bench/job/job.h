@@ -16,7 +16,9 @@ typedef struct job {
     char name[SUITE_TEXT_BYTES + sizeof "-inplace"];
     tunefft_problem problem;
     suite_pipeline pipeline;
-    bool real; /* A real signal with a complex spectrum. */
+    bool has_steps;  /* It is pruned, an operator or a resampling: see steps.h. */
+    uint32_t sphere; /* Its diameter, or 0. The problem lacks the columns. */
+    bool real;       /* A real signal with a complex spectrum. */
     bool real_to_real;
     bool f64;
     bool half; /* Both buffers hold f16, and the arithmetic is f32. */
@@ -35,7 +37,7 @@ job job_create(const suite_entry *entry, cl_device_type device_type, bool invers
 /* NULL, or why no library can run the job. */
 const char *job_refusal(const job *work);
 
-/* The plain transform with which a pipeline starts, or its inverse. */
+/* The plain transform with which a pipeline or a job of steps starts, or its inverse. */
 job job_transform(const job *work, bool inverse);
 
 tunefft_direction job_direction(const job *work);

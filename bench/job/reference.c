@@ -2,10 +2,12 @@
 #include "reference.h"
 
 #include "fftw_api.h"
+#include "steps.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BLOCK_POINTS = 1 << 16, SAMPLE_POINTS = BLOCK_POINTS * MAX_SAMPLE_BLOCKS };
 
@@ -169,8 +171,83 @@ static bool compute_pipeline(const job *work, const shared_data *data, int threa
     return done;
 }
 
+/* Copies the elements of a box into a dense array, or out of one. */
+static void move_box(const job *work, const box *side, size_t batch, bool to_dense, char *packed,
+                     char *dense)
+{
+    const size_t bytes = wide_bytes(work, side->width);
+    const size_t whole = side->whole[0] * side->whole[1] * side->whole[2];
+    size_t *places = box_places(work, side, false);
+    if (to_dense) {
+        memset(dense, 0, batch * whole * bytes);
+    }
+    for (size_t entry = 0; entry < batch; entry++, dense += whole * bytes) {
+        for (size_t i = 0; i < side->elements; i++, packed += bytes) {
+            char *place = dense + places[i] * bytes;
+            memcpy(to_dense ? place : packed, to_dense ? packed : place, bytes);
+        }
+    }
+    free(places);
+}
+
+/* One step, from what is held of its input to what is held of its output. */
+static bool take_step(const job *work, const step *own, void *from, void *to, int threads)
+{
+    const size_t batch = sample_transforms(work);
+    const size_t reals[] = {own->dense.input.transform_reals, own->dense.output.transform_reals};
+    void *const held[] = {from, to};
+    void *dense[2];
+    for (int end = 0; end < 2; end++) {
+        dense[end] = own->sides[end].is_pruned ? fftw_malloc(wide_bytes(work, batch * reals[end]))
+                                               : held[end];
+    }
+    bool done = dense[0] && dense[1];
+    if (done && dense[0] != from) {
+        move_box(work, &own->sides[0], batch, true, from, dense[0]);
+    }
+    done = done && transform(&own->dense, batch, dense[0], dense[1], threads);
+    if (done && dense[1] != to) {
+        move_box(work, &own->sides[1], batch, false, to, dense[1]);
+    }
+    fftw_free(dense[0] == from ? NULL : dense[0]);
+    fftw_free(dense[1] == to ? NULL : dense[1]);
+    return done;
+}
+
+static bool compute_steps(const job *work, const shared_data *data, int threads)
+{
+    step steps[2];
+    const int count = job_steps(work, steps);
+    const box *middle = &steps->sides[1];
+    const size_t batch = sample_transforms(work);
+    const size_t reals = count == 2 ? batch * middle->elements * middle->width : 1;
+    void *input = fftw_malloc(wide_bytes(work, batch * work->input.transform_reals));
+    void *between = fftw_malloc(wide_bytes(work, reals));
+    bool done = input && between;
+    if (done) {
+        widen_sample(work, data->input, input);
+        done = take_step(work, steps, input, count == 2 ? between : data->reference, threads);
+    }
+    if (done && work->problem.factor) {
+        void *factor = data_make_table(work);
+        for (size_t i = 0; i < reals; i++) {
+            set_wide(work, between, i,
+                     wide_at(work, between, i) *
+                         real_at(work, factor, i / middle->width % middle->elements));
+        }
+        free(factor);
+    }
+    done = done && (count == 1 || take_step(work, &steps[1], between, data->reference, threads));
+    fftw_free(input);
+    fftw_free(between);
+    return done;
+}
+
 bool reference_compute(const job *work, const shared_data *data, int threads)
 {
+    if (work->has_steps) {
+        return compute_steps(work, data, threads);
+    }
     if (work->pipeline != PIPELINE_NONE) {
         return compute_pipeline(work, data, threads);
     }

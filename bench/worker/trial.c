@@ -72,7 +72,7 @@ row_status trial_load(trial *test, const job *work, uint64_t generation)
     TRY(reserve(memory, &test->output, work->in_place ? 0 : work->output.bytes));
     test->state.input = test->input.handle;
     test->state.output = work->in_place ? test->input.handle : test->output.handle;
-    if (work->pipeline != PIPELINE_NONE) {
+    if (data_table_bytes(work) > 0) {
         TRY(load_table(test));
     }
     return restore_input(test);

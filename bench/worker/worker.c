@@ -32,6 +32,9 @@ static const char *missing_service(const adapter *library, const job *work)
     if (work->pipeline == PIPELINE_CONVOLUTION && !library->serves_convolution) {
         return "convolution";
     }
+    if (work->has_steps && !library->serves_steps) {
+        return "pruning or operators";
+    }
     return work->pipeline == PIPELINE_POWER && !library->serves_power ? "callbacks" : NULL;
 }
 

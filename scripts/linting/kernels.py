@@ -39,6 +39,11 @@ FILTER_AXIS = ("PADDED=16", "LENGTH=9", "TAPS=4", "SHIFT=1")
 # The kernels that are no templates, and the definitions that their hosts put before them.
 STANDALONE = {
     "bench/adapters/copy.cl": (),
+    "bench/adapters/dense.cl": (
+        *("-Dscalar_t=float", "-Dpair_t=float2", "-DAXES(AXIS)=AXIS(8,2,3,8,3)", "-DCOUNT=64"),
+        *("-DMAPPED=1", "-DPACKED=2", "-DFACTOR=0", "-DROW=8", "-DPITCH=8", "-DPERIOD=8"),
+        *("-DSCALE=1", "-DON_CUDA=0"),
+    ),
     "bench/adapters/power.cl": ("-Dreal_t=float", "-Dcomplex_t=float2", "-DPOINTS=1024"),
     "examples/poisson.cl": ("-DPOINTS=63",),
     "examples/radar.cl": (

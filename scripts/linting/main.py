@@ -17,7 +17,7 @@ Check = Callable[[], Outcome]
 # The build leaves these out where their library or compiler is missing.
 OPTIONAL = {
     "bench/adapters/cuda/cuda_memory.c",
-    "bench/adapters/cuda/cuda_multiply.c",
+    "bench/adapters/cuda/cuda_dense.c",
     "bench/adapters/cuda/cufft.c",
     "bench/adapters/vkfft.c",
     "bench/ragged/main.c",

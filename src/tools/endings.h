@@ -12,4 +12,11 @@ size_t endings_find(const char *text);
  * why it is refused. */
 const char *endings_apply(const char *endings, suite_entry *entry);
 
+/* Whether they leave each array packed, interleaved and of one storage. */
+bool endings_keep_packed(const char *endings);
+
+/* Gives the problem the columns of all wavenumbers k with |k| < diameter / 2, in row-major order.
+ * The caller frees them. */
+void endings_make_sphere(tunefft_problem *problem, uint32_t diameter);
+
 #endif

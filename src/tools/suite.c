@@ -24,6 +24,7 @@ static const struct {
     {"conv-", "c2c-", PIPELINE_CONVOLUTION},
     {"rconv-", "r2c-", PIPELINE_CONVOLUTION},
     {"power-", "c2c-", PIPELINE_POWER},
+    {"resample-", "r2c-", PIPELINE_RESAMPLE},
 };
 
 void suite_respell(char *text)
@@ -65,15 +66,19 @@ static const char *add_problem(suite *problems, const char *text, size_t length)
     entry.pipeline = find_pipeline(entry.text, transform);
     char *endings = transform + endings_find(transform);
     const char *own_endings = entry.text + endings_find(entry.text);
-    if (problems->is_for_benchmark ? *endings : entry.pipeline == PIPELINE_POWER) {
-        return *endings ? "the benchmark takes only packed arrays and circular convolutions"
-                        : "only tunefft-bench runs the pipeline power";
+    if (problems->is_for_benchmark && *endings &&
+        (entry.pipeline != PIPELINE_NONE || !endings_keep_packed(endings))) {
+        return "the benchmark takes only packed arrays and circular convolutions";
+    }
+    if (!problems->is_for_benchmark && entry.pipeline >= PIPELINE_POWER) {
+        return "only tunefft-bench runs the pipelines power and resample";
     }
     *endings = '\0';
     const char *refusal = tunefft_problem_parse(transform, &entry.problem) == TUNEFFT_OK
                               ? endings_apply(own_endings, &entry)
                               : tunefft_last_error();
     if (refusal) {
+        free((void *)entry.problem.columns);
         return refusal;
     }
     problems->entries = resize_array(problems->entries, problems->count + 1, sizeof entry);
@@ -194,6 +199,9 @@ exit_status suite_load_for_benchmark(const char *name_or_path, char *const *argu
 
 void suite_release(suite *problems)
 {
+    for (size_t i = 0; i < problems->count; i++) {
+        free((void *)problems->entries[i].problem.columns);
+    }
     free(problems->entries);
     *problems = (suite){0};
 }

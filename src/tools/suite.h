@@ -12,8 +12,9 @@ enum { SUITE_TEXT_BYTES = 256 };
 typedef enum suite_pipeline {
     PIPELINE_NONE,
     PIPELINE_CONVOLUTION, /* "conv" and "rconv": by default circular, with one filter. */
-    PIPELINE_POWER        /* "power": a window, the transform, and the squared magnitude.
-                           * Only the benchmark runs it. */
+    /* Only the benchmark runs the rest. */
+    PIPELINE_POWER,   /* "power": a window, the transform, and the squared magnitude. */
+    PIPELINE_RESAMPLE /* "resample": a real signal becomes twice as long along each axis. */
 } suite_pipeline;
 
 /* For a command's help. */
@@ -22,6 +23,8 @@ typedef enum suite_pipeline {
     "KIND is c2c, r2c, c2r, dct1 to dct4, dst1 to dst4, dht, r2hc, hc2r, conv or rconv.\n"         \
     "PRECISION is f32, f64, or f16 for f32 that is stored in half precision.\n"                    \
     "A convolution may go on with -filterSHAPE, -full, -same or -valid, -correlate and -each,\n"   \
+    "a transform with -inverse, -overwrite, the pruned -signalSHAPE and -spectrumSHAPE or\n"       \
+    "-sphereDIAMETER, and as an operator with -factor or -complexfactor and -each,\n"              \
     "any problem with -planarin, -planarout, -halfin and -halfout, and last with its strides as\n" \
     "@LENGTH:INPUT:OUTPUT/.../b:INPUT:OUTPUT, as in c2c-f32-64-b100@64:100:1/b:1:64.\n"
 
@@ -30,6 +33,7 @@ typedef struct suite_entry {
     tunefft_problem problem;         /* Its batch is 0 if none was written. */
     suite_pipeline pipeline;         /* `problem` is then its forward transform. */
     tunefft_convolution convolution; /* Of PIPELINE_CONVOLUTION. */
+    uint32_t sphere; /* The diameter of the problem's columns, which the suite owns, or 0. */
 } suite_entry;
 
 typedef struct suite {
@@ -45,7 +49,7 @@ typedef struct suite {
 exit_status suite_load(const char *name_or_path, char *const *arguments, int argument_count,
                        suite *problems);
 
-/* The same for the benchmark, which takes "power" but nothing after "-inplace". */
+/* The same for the benchmark, which takes more pipelines but only packed arrays. */
 exit_status suite_load_for_benchmark(const char *name_or_path, char *const *arguments,
                                      int argument_count, suite *problems);
 

@@ -58,11 +58,18 @@ tunefft_problem case_side_problem(const transform_case *test, side which)
 layout case_layout(const transform_case *test, side which)
 {
     const tunefft_problem problem = case_side_problem(test, which);
-    return layout_of(&problem, which, test->batch);
+    return layout_of(&problem, problem.factor ? outer_side(&problem) : which, test->batch);
 }
 
 layout case_filter_layout(const transform_case *test)
 {
+    if (test->problem.factor) {
+        const side which = inner_side(&test->problem);
+        const bool is_shared = test->problem.factor != TUNEFFT_FACTOR_FUNCTION &&
+                               (which == SIDE_SIGNAL ? test->problem.signal_distance
+                                                     : test->problem.spectrum_distance) == 0;
+        return layout_of(&test->problem, which, is_shared ? 1 : test->batch);
+    }
     const tunefft_convolution convolution = case_convolution(test);
     tunefft_problem problem = {.kind = case_side_problem(test, SIDE_SIGNAL).kind,
                                .rank = convolution.rank,
@@ -76,6 +83,7 @@ layout case_filter_layout(const transform_case *test)
 size_t case_scalar_bytes(const transform_case *test, side which)
 {
     const tunefft_problem *problem = &test->problem;
+    which = problem->factor ? outer_side(problem) : which;
     if (which == SIDE_SIGNAL ? problem->signal_storage : problem->spectrum_storage) {
         return 2;
     }
@@ -144,6 +152,24 @@ static void append_problem(case_text *line, const tunefft_problem *problem)
     append_if(line, problem->inverse_scale != 0, " inverse_scale=%g", problem->inverse_scale);
 }
 
+static void append_spectral(case_text *line, const tunefft_problem *problem)
+{
+    static const char *const factors[] = {"none", "real", "complex", "function"};
+    static const char *const parts[] = {"", " (start)", " (ends)"};
+    for (uint32_t i = 0; i < 2 * problem->rank; i++) {
+        const uint32_t axis = i % problem->rank;
+        const bool is_signal = i < problem->rank;
+        const uint64_t length =
+            (is_signal ? problem->signal_lengths : problem->spectrum_lengths)[axis];
+        append_if(line, length != 0, " %s_lengths[%" PRIu32 "]=%" PRIu64 "%s",
+                  is_signal ? "signal" : "spectrum", axis, length,
+                  parts[(is_signal ? problem->signal_parts : problem->spectrum_parts)[axis]]);
+    }
+    append_number(line, "columns", problem->column_count);
+    append_if(line, problem->factor, " factor=%s", factors[problem->factor]);
+    append_if(line, problem->placement == TUNEFFT_OVERWRITE_INPUT, " overwrite_input");
+}
+
 static void append_filter(case_text *line, const case_filter *filter, uint32_t rank)
 {
     static const char *const modes[] = {"circular", "full", "same", "valid"};
@@ -164,11 +190,13 @@ case_text case_describe(const transform_case *test)
     const tunefft_family family = test->options.family;
     case_text line = {""};
     append_problem(&line, &test->problem);
+    append_spectral(&line, &test->problem);
     if (test->filter.exists) {
         append_filter(&line, &test->filter, test->problem.rank);
     }
     append_if(&line, test->load, " load=%s", callbacks[test->load]);
     append_if(&line, test->store, " store=%s", callbacks[test->store]);
+    append_if(&line, test->takes_element && (test->load || test->store), " takes_element");
     append_if(&line, test->memory, " memory=%s", memories[test->memory]);
     append_if(&line, test->overlap, " in_output=%s", overlaps[test->overlap]);
     append_number(&line, "slice_bytes", test->slice_bytes);

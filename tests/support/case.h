@@ -36,6 +36,7 @@ typedef struct transform_case {
     tunefft_plan_options options;
     counted load;
     counted store;
+    bool takes_element;          /* These two go by coordinates, and not by index. */
     bool may_lift_scratch_limit; /* If no plan keeps to it. */
     tunefft_direction direction; /* Default: each direction that the problem has, in turn. */
     uint64_t seed;               /* Of the data. */
@@ -78,7 +79,8 @@ tunefft_convolution case_convolution(const transform_case *test);
 /* A transform that has this side of the case as its own. */
 tunefft_problem case_side_problem(const transform_case *test, side which);
 
-/* One side of the arrays that a launch touches, and the filters of the whole batch. */
+/* One side of the arrays that a launch touches, and the filters of the whole batch or an
+ * operator's factor. */
 layout case_layout(const transform_case *test, side which);
 layout case_filter_layout(const transform_case *test);
 
@@ -94,8 +96,11 @@ enum feature {
     HOST_ARRAYS = 1U << 4U,
     OVERLAPS = 1U << 5U,
     SCRATCH_LIMITS = 1U << 6U,
-    POINTERS = 1U << 7U, /* Shared virtual memory. */
-    ALL_FEATURES = (1U << 8U) - 1
+    POINTERS = 1U << 7U,      /* Shared virtual memory. */
+    SPECTRAL = 1U << 8U,      /* Pruning, columns, operators, and what comes with them. */
+    ONLY_SPECTRAL = 1U << 9U, /* Every transform draws those. */
+    ALL_FEATURES = (1U << 9U) - 1,
+    SPECTRAL_FEATURES = ALL_FEATURES - CONVOLUTIONS + ONLY_SPECTRAL
 };
 
 /* A valid case of at most about 2^18 elements that depends on the arguments alone. */

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { INDICES, STRAYS, FIRST_COUNTER };
 
@@ -15,28 +16,57 @@ static const char common_source[] =
     "    atomic_inc(counters + (inside ? index + 2 : 1));\n"
     "    return inside;\n"
     "}\n"
-    "REAL sign_at(ulong index) { return (uint)index * 0x9e3779b1u >> 31 ? -1 : 1; }\n";
+    "REAL sign_of(ulong key) { return (uint)key * 0x9e3779b1u >> 31 ? -1 : 1; }\n";
+
+static const char element_source[] =
+    "ulong key_of(tunefft_element at)\n"
+    "{\n"
+    "    long key = at.entry + (long)at.scalars[7];\n"
+    "    for (int i = 0; i < 8; i++)\n"
+    "        key += (at.coordinates[i] * 5 + at.wavenumbers[i] * 7) * (2 * i + 3);\n"
+    "    return key;\n"
+    "}\n";
+
+/* The signs go by the index, or by the element. */
+static const char *const keys[] = {
+    "#define AT\n#define sign_at(i) sign_of(i)\n",
+    "#define AT , tunefft_element at\n#define sign_at(i) sign_of(key_of(at))\n"};
+
+/* It multiplies by a sign and a scalar, and a complex value by i as well. */
+static const char *const factor_sources[] = {
+    "REAL factor(global uint *counters, ulong i, REAL x, tunefft_element at)\n"
+    "{ count_call(counters, i); return at.scalars[0] * sign_of(key_of(at)) * x; }\n",
+    "PAIR factor(global uint *counters, ulong i, PAIR z, tunefft_element at)\n"
+    "{ count_call(counters, i); return at.scalars[0] * sign_of(key_of(at)) * (PAIR)(-z.y, z.x); "
+    "}\n"};
+
+static const double scalars[TUNEFFT_SCALAR_COUNT] = {0.5, [7] = 12345};
+
+static bool has_function(const transform_case *test)
+{
+    return test->problem.factor == TUNEFFT_FACTOR_FUNCTION;
+}
 
 enum { REAL_SIDE, INTERLEAVED_SIDE, PLANAR_SIDE };
 
 /* GET and PUT move one scalar, of the types IN and OUT. */
 static const char *const load_sources[] = {
-    "REAL load(global const IN *x, ulong i, global uint *counters)\n"
+    "REAL load(global const IN *x, ulong i, global uint *counters AT)\n"
     "{ return count_call(counters, i) ? sign_at(i) * GET(x, i) : 0; }\n",
-    "PAIR load(global const IN *x, ulong i, global uint *counters)\n"
+    "PAIR load(global const IN *x, ulong i, global uint *counters AT)\n"
     "{ return count_call(counters, i) ? sign_at(i) * (PAIR)(GET(x, 2 * i + 1), GET(x, 2 * i))\n"
     "                                 : (PAIR)0; }\n",
-    "PAIR load(global const IN *re, global const IN *im, ulong i, global uint *counters)\n"
+    "PAIR load(global const IN *re, global const IN *im, ulong i, global uint *counters AT)\n"
     "{ return count_call(counters, i) ? sign_at(i) * (PAIR)(GET(im, i), GET(re, i)) : (PAIR)0; "
     "}\n"};
 
 static const char *const store_sources[] = {
-    "void store(global OUT *y, ulong i, global uint *counters, REAL value)\n"
+    "void store(global OUT *y, ulong i, global uint *counters, REAL value AT)\n"
     "{ if (count_call(counters, i)) PUT(y, i, sign_at(i) * value); }\n",
-    "void store(global OUT *y, ulong i, global uint *counters, PAIR z)\n"
+    "void store(global OUT *y, ulong i, global uint *counters, PAIR z AT)\n"
     "{ if (count_call(counters, i))\n"
     "      PUT(y, 2 * i, sign_at(i) * z.y), PUT(y, 2 * i + 1, sign_at(i) * z.x); }\n",
-    "void store(global OUT *re, global OUT *im, ulong i, global uint *counters, PAIR z)\n"
+    "void store(global OUT *re, global OUT *im, ulong i, global uint *counters, PAIR z AT)\n"
     "{ if (count_call(counters, i)) PUT(re, i, sign_at(i) * z.y), PUT(im, i, sign_at(i) * z.x); "
     "}\n"};
 
@@ -62,7 +92,8 @@ static const tunefft_callback *attach(counted sort, side which, const char *sour
         case_scalar_bytes(test, which) * (size_t)case_layout(test, which).element_scalars;
     *callback = (tunefft_callback){.struct_size = sizeof *callback,
                                    .source = source,
-                                   .element_bytes = sort == COUNTED ? (uint32_t)element_bytes : 0};
+                                   .element_bytes = sort == COUNTED ? (uint32_t)element_bytes : 0,
+                                   .takes_element = test->takes_element};
     *(which == SIDE_SIGNAL ? &test->problem.signal_storage : &test->problem.spectrum_storage) =
         TUNEFFT_STORAGE_FULL;
     return callback;
@@ -70,7 +101,7 @@ static const tunefft_callback *attach(counted sort, side which, const char *sour
 
 void counting_attach(counting *callbacks, transform_case *test)
 {
-    if (!test->load && !test->store) {
+    if (!test->load && !test->store && !has_function(test)) {
         return;
     }
     const bool inverse = test->problem.directions == TUNEFFT_INVERSE;
@@ -79,10 +110,17 @@ void counting_attach(counting *callbacks, transform_case *test)
     const layout source = case_layout(test, from);
     const layout target = case_layout(test, to);
     const char *real = test->problem.precision == TUNEFFT_F64 ? "double" : "float";
+    const bool by_element = test->takes_element && (test->load || test->store);
     snprintf(callbacks->source, sizeof callbacks->source,
-             "#define REAL %s\n#define PAIR %s2\n%s%s%s%s%s", real, real,
+             "#define REAL %s\n#define PAIR %s2\n%s%s%s%s%s%s%s%s", real, real,
              getters[case_scalar_bytes(test, from) == 2], putters[case_scalar_bytes(test, to) == 2],
-             common_source, load_sources[form_of(&source)], store_sources[form_of(&target)]);
+             common_source, by_element || has_function(test) ? element_source : "",
+             keys[by_element], load_sources[form_of(&source)], store_sources[form_of(&target)],
+             has_function(test) ? factor_sources[case_filter_layout(test).is_complex] : "");
+    if (has_function(test)) {
+        callbacks->factor = (tunefft_callback){sizeof callbacks->factor, callbacks->source};
+        test->options.factor = &callbacks->factor;
+    }
     if (test->load) {
         test->options.load = attach(test->load, from, callbacks->source, test, &callbacks->load);
     }
@@ -104,11 +142,34 @@ static uint64_t index_count(const workload *work, const placed_side *placed)
            (uint64_t)(placed->shape.highest / placed->shape.element_scalars) + 1;
 }
 
+static long double sign_of(uint64_t key)
+{
+    return (uint32_t)key * 0x9e3779b1U >> 31U ? -1 : 1;
+}
+
+static uint64_t key_of(const workload *work, const placed_side *placed, uint64_t element)
+{
+    const tunefft_problem *problem = &work->test.problem;
+    const bool is_outer = placed == &work->source || (placed == &work->target && problem->factor);
+    const side which = is_outer ? outer_side(problem) : inner_side(problem);
+    const layout *shape = &placed->shape;
+    int64_t key = (int64_t)scalars[7];
+    for (uint32_t i = shape->rank - 1; i > 0; i--) {
+        const uint64_t coordinate = element % shape->lengths[i];
+        const int64_t wavenumber = work->test.filter.exists
+                                       ? (int64_t)coordinate
+                                       : wavenumber_of(problem, which, shape->axes[i], coordinate);
+        key += ((int64_t)coordinate * 5 + wavenumber * 7) * (2 * shape->axes[i] + 3);
+        element /= shape->lengths[i];
+    }
+    return (uint64_t)key + element;
+}
+
 static void scramble(const workload *work, const placed_side *placed, wide_complex *values)
 {
     for (uint64_t i = 0; i < element_count(placed); i++) {
-        const uint32_t hash = (uint32_t)index_of(work, placed, i) * 0x9e3779b1U;
-        const long double sign = hash >> 31U ? -1 : 1;
+        const long double sign =
+            sign_of((work->test.takes_element ? key_of : index_of)(work, placed, i));
         const wide_complex value = {sign * values[i].real, sign * values[i].imag};
         values[i] = placed->shape.is_complex ? (wide_complex){value.imag, value.real} : value;
     }
@@ -128,7 +189,16 @@ static cl_mem create_counters(const workload *work, uint64_t indices, cl_int *er
 cl_int counting_begin(workload *work)
 {
     cl_int error = CL_SUCCESS;
-    if (work->test.load) {
+    memcpy(work->options.scalars, scalars, sizeof scalars);
+    if (has_function(&work->test)) {
+        work->options.factor = create_counters(work, index_count(work, &work->filter), &error);
+        for (uint64_t i = 0; i < element_count(&work->filter); i++) {
+            const long double size = scalars[0] * sign_of(key_of(work, &work->filter, i));
+            work->taps[i] =
+                work->filter.shape.is_complex ? (wide_complex){0, size} : (wide_complex){size, 0};
+        }
+    }
+    if (work->test.load && error == CL_SUCCESS) {
         work->options.load_data = create_counters(work, index_count(work, &work->source), &error);
         scramble(work, &work->source, work->values);
     }
@@ -167,6 +237,9 @@ static void judge_counters(const workload *work, const placed_side *placed, cl_c
 
 void counting_end(workload *work, cl_command_queue queue, wide_complex *expected, verdict *result)
 {
+    if (has_function(&work->test)) {
+        judge_counters(work, &work->filter, queue, work->options.factor, "factor", result);
+    }
     if (work->test.load) {
         judge_counters(work, &work->source, queue, work->options.load_data, "load", result);
     }
@@ -178,6 +251,9 @@ void counting_end(workload *work, cl_command_queue queue, wide_complex *expected
 
 void counting_release(workload *work)
 {
+    if (has_function(&work->test) && work->options.factor) {
+        device_release(work->test.memory, work->queue, work->options.factor);
+    }
     if (work->test.load && work->options.load_data) {
         device_release(work->test.memory, work->queue, work->options.load_data);
     }

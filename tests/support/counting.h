@@ -12,6 +12,7 @@ typedef struct counting {
     char source[4096]; /* Of both. */
     tunefft_callback load;
     tunefft_callback store;
+    tunefft_callback factor;
 } counting;
 
 /* Writes the callbacks that the case asks for, and names them in its options. They take over the

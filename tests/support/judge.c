@@ -7,6 +7,7 @@
 #include "support/convolution_reference.h"
 #include "support/counting.h"
 #include "support/half.h"
+#include "support/spectral_reference.h"
 
 static const char *const arena_names[ARENAS] = {"signal",
                                                 "spectrum",
@@ -45,7 +46,8 @@ static void check_accuracy(const workload *work, const wide_complex *expected, d
                            verdict *result)
 {
     const placed_side *target = &work->target;
-    const bool pools = work->test.filter.exists && target->shape.points < FEWEST_OUTPUTS;
+    const bool pools = (work->test.filter.exists || is_spectral(&work->test.problem)) &&
+                       target->shape.points < FEWEST_OUTPUTS;
     const uint64_t points = pools ? element_count(target) : target->shape.points;
     wide_complex *actual = allocate(points, sizeof *actual);
     for (uint64_t first = 0; first < element_count(target); first += points) {
@@ -112,7 +114,7 @@ bool workload_compare(workload *work, cl_command_queue queue, const wide_complex
         digest_plane(work, work->target.imag, result);
     }
     excuse_side(work, &work->target);
-    if (work->test.problem.placement == TUNEFFT_IN_PLACE) {
+    if (work->test.problem.placement != TUNEFFT_OUT_OF_PLACE) {
         excuse_side(work, &work->source);
     }
     arena *scratch = &work->arenas[ARENA_SCRATCH];
@@ -132,6 +134,10 @@ bool workload_check(workload *work, cl_command_queue queue, verdict *result)
         expected = reference_convolution(&convolution, work->source.shape.transforms, work->values,
                                          work->taps);
         bound = convolution_bound(&convolution);
+    } else if (is_spectral(&test->problem)) {
+        const reference_factor factor = {work->taps, element_count(&work->filter)};
+        expected = reference_spectral(&test->problem, work->direction, test->batch, work->values,
+                                      factor, &bound);
     } else {
         expected = reference_transform(&test->problem, work->direction, test->batch, work->values);
         bound = accuracy_bound(&test->problem);

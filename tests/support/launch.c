@@ -40,7 +40,8 @@ static tunefft_status enqueue_pointers(const workload *work, const tunefft_plan 
     tunefft_pointer_options options = {
         sizeof options,     given->input_offset,      given->output_offset,      given->input_imag,
         given->output_imag, given->input_imag_offset, given->output_imag_offset, given->batch,
-        given->scratch,     given->load_data,         given->store_data};
+        given->scratch,     given->load_data,         given->store_data,         given->factor};
+    memcpy(options.scalars, given->scalars, sizeof options.scalars);
     const void *bins = work->arenas[ARENA_FILTER_SPECTRUM].buffer;
     const void *input = work->input;
     void *output = work->output;
@@ -134,6 +135,8 @@ tunefft_status workload_run_on_host(const workload *work, tunefft_context *conte
         .struct_size = sizeof options,
         .effort = test->options.effort,
         .slice_bytes = test->slice_bytes,
+        .factor =
+            test->problem.factor ? pointer_to(work, &work->filter, work->filter.real, 0) : NULL,
         .input_imag = source->shape.is_planar ? pointer_to(work, source, source->imag, 0) : NULL,
         .output_imag =
             target->shape.is_planar && !omit ? pointer_to(work, target, target->imag, 0) : NULL};

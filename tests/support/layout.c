@@ -32,21 +32,53 @@ static bool is_halved(const tunefft_problem *problem, uint32_t axis)
     return problem->kind == TUNEFFT_REAL && axis == last_transformed_axis(problem);
 }
 
-uint64_t side_length(const tunefft_problem *problem, side which, uint32_t axis)
+uint64_t whole_length(const tunefft_problem *problem, side which, uint32_t axis)
 {
     const uint64_t length = problem->shape[axis];
     return which == SIDE_SPECTRUM && is_halved(problem, axis) ? length / 2 + 1 : length;
 }
 
+uint64_t side_length(const tunefft_problem *problem, side which, uint32_t axis)
+{
+    const uint64_t held =
+        (which == SIDE_SIGNAL ? problem->signal_lengths : problem->spectrum_lengths)[axis];
+    return held != 0 ? held : whole_length(problem, which, axis);
+}
+
+uint64_t shared_length(const tunefft_problem *problem, side which, uint32_t axis)
+{
+    const uint64_t signal = side_length(problem, SIDE_SIGNAL, axis);
+    const uint64_t spectrum = side_length(problem, SIDE_SPECTRUM, axis);
+    const uint64_t needed = is_halved(problem, axis) ? (signal + 1) / 2 : signal;
+    return (needed > spectrum ? needed : spectrum) *
+           (which == SIDE_SIGNAL && is_halved(problem, axis) ? 2 : 1);
+}
+
+int64_t wavenumber_of(const tunefft_problem *problem, side which, uint32_t axis, uint64_t i)
+{
+    const tunefft_part part =
+        (which == SIDE_SIGNAL ? problem->signal_parts : problem->spectrum_parts)[axis];
+    const uint64_t held = side_length(problem, which, axis);
+    const uint64_t whole = whole_length(problem, which, axis);
+    if (!axis_is_transformed(problem, axis) ||
+        (which == SIDE_SPECTRUM && is_halved(problem, axis))) {
+        return (int64_t)i;
+    }
+    const bool has_signs = which == SIDE_SPECTRUM && !is_real_to_real(problem);
+    if (held < whole && (part == TUNEFFT_PART_DEFAULT ? has_signs : part == TUNEFFT_PART_ENDS)) {
+        return (int64_t)i - (2 * i >= held ? (int64_t)held : 0);
+    }
+    return (int64_t)i - (has_signs && 2 * i >= whole ? (int64_t)whole : 0);
+}
+
 /* Both of these fill `strides` and return the default distance. */
 static int64_t packed_strides(const tunefft_problem *problem, side which, int64_t *strides)
 {
-    const bool padded = which == SIDE_SIGNAL && problem->placement == TUNEFFT_IN_PLACE;
+    const bool padded = problem->placement == TUNEFFT_IN_PLACE && !problem->factor;
     int64_t stride = 1;
     for (uint32_t axis = problem->rank; axis-- > 0;) {
-        const int64_t length = (int64_t)side_length(problem, which, axis);
         strides[axis] = stride;
-        stride *= padded && is_halved(problem, axis) ? 2 * (length / 2 + 1) : length;
+        stride *= (int64_t)(padded ? shared_length : side_length)(problem, which, axis);
     }
     return stride;
 }
@@ -79,6 +111,9 @@ layout layout_of(const tunefft_problem *problem, side which, uint64_t batch)
     const tunefft_format format = signal ? problem->signal_format : problem->spectrum_format;
     layout shape = {.points = 1};
     shape.is_complex = signal ? problem->kind == TUNEFFT_COMPLEX : !is_real_to_real(problem);
+    if (problem->factor == TUNEFFT_FACTOR_REAL && which == inner_side(problem)) {
+        shape.is_complex = false;
+    }
     shape.is_planar = shape.is_complex && format == TUNEFFT_PLANAR;
     shape.element_scalars = shape.is_complex && !shape.is_planar ? 2 : 1;
     shape.highest = shape.element_scalars - 1;
@@ -88,10 +123,21 @@ layout layout_of(const tunefft_problem *problem, side which, uint64_t batch)
     const int64_t distance = signal ? problem->signal_distance : problem->spectrum_distance;
     const uint64_t whole_batch = problem->batch != 0 ? problem->batch : 1;
     shape.transforms = batch != 0 ? batch : whole_batch;
+    if (!signal && problem->columns) {
+        shape.points = 0;
+        for (uint32_t i = 0; i < problem->column_count; i++) {
+            shape.points += problem->columns[i].length;
+        }
+        add_axis(&shape, shape.transforms, distance != 0 ? distance : (int64_t)shape.points);
+        add_axis(&shape, shape.points, 1);
+        shape.first_transformed = 1;
+        return shape;
+    }
     add_axis(&shape, shape.transforms, distance != 0 ? distance : default_distance);
 
     for (uint32_t axis = 0; axis < problem->rank; axis++) {
         if (!axis_is_transformed(problem, axis)) {
+            shape.axes[shape.rank] = axis;
             add_axis(&shape, problem->shape[axis], strides[axis]);
             shape.transforms *= problem->shape[axis];
         }
@@ -99,6 +145,7 @@ layout layout_of(const tunefft_problem *problem, side which, uint64_t batch)
     shape.first_transformed = shape.rank;
     for (uint32_t axis = 0; axis < problem->rank; axis++) {
         if (axis_is_transformed(problem, axis)) {
+            shape.axes[shape.rank] = axis;
             add_axis(&shape, side_length(problem, which, axis), strides[axis]);
             shape.points *= side_length(problem, which, axis);
         }

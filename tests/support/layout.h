@@ -15,6 +15,7 @@ typedef struct layout {
     uint32_t rank;
     uint32_t first_transformed;
     uint64_t lengths[TUNEFFT_MAX_RANK + 1];
+    uint32_t axes[TUNEFFT_MAX_RANK + 1];   /* The problem's numbers, after the batch. */
     int64_t strides[TUNEFFT_MAX_RANK + 1]; /* In scalars, as are `lowest` and `highest`. */
     uint64_t transforms;
     uint64_t points; /* The elements of one transform. */
@@ -35,8 +36,26 @@ tunefft_kind kind_along(const tunefft_problem *problem, uint32_t axis);
 /* The axis that a real problem halves. */
 uint32_t last_transformed_axis(const tunefft_problem *problem);
 
-/* The length of an axis on one side. */
+/* The length of an axis on one side, before pruning and after. */
+uint64_t whole_length(const tunefft_problem *problem, side which, uint32_t axis);
 uint64_t side_length(const tunefft_problem *problem, side which, uint32_t axis);
+
+/* The length that leaves room for both sides in place. */
+uint64_t shared_length(const tunefft_problem *problem, side which, uint32_t axis);
+
+/* The wavenumber of element `i` of those that a side holds along an axis. */
+int64_t wavenumber_of(const tunefft_problem *problem, side which, uint32_t axis, uint64_t i);
+
+/* The side that a problem with one direction reads, and the other. */
+static inline side outer_side(const tunefft_problem *problem)
+{
+    return problem->directions == TUNEFFT_INVERSE ? SIDE_SPECTRUM : SIDE_SIGNAL;
+}
+
+static inline side inner_side(const tunefft_problem *problem)
+{
+    return problem->directions == TUNEFFT_INVERSE ? SIDE_SIGNAL : SIDE_SPECTRUM;
+}
 
 /* One side of the first `batch` arrays of a problem, or of all if `batch` is 0. */
 layout layout_of(const tunefft_problem *problem, side which, uint64_t batch);

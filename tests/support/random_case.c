@@ -5,6 +5,7 @@
  * and a seed must give the same case with every compiler. */
 #include "support/convolution_reference.h"
 #include "support/random_layout.h"
+#include "support/random_spectral.h"
 
 enum { MAX_ELEMENTS = 1 << 18, MAX_CONVOLVED_ELEMENTS = 1 << 17 };
 
@@ -212,12 +213,13 @@ static void draw_storage(generator *state, transform_case *test)
 static void draw_frames(random_stream *stream, transform_case *test)
 {
     tunefft_problem *problem = &test->problem;
-    if (problem->directions != TUNEFFT_BOTH_DIRECTIONS &&
+    if (problem->directions != TUNEFFT_BOTH_DIRECTIONS && !problem->factor && !problem->columns &&
         !(test->filter.exists && problem->placement == TUNEFFT_IN_PLACE)) {
         const bool forward = problem->directions == TUNEFFT_FORWARD;
         *(forward ? &problem->signal_distance : &problem->spectrum_distance) =
             (int64_t)random_between(stream, 1, problem->shape[problem->rank - 1]);
         test->list = 0;
+        test->takes_element = false;
     }
 }
 
@@ -317,11 +319,17 @@ transform_case case_from_seed(uint64_t seed, unsigned features)
     if (draws(&state, CONVOLUTIONS, 20)) {
         draw_convolution(stream, &test);
     } else {
+        /* Numbers of their own, so that a seed without the feature gives the same case. */
+        random_stream spectral = {~seed};
         draw_transform(&state, &test);
+        if ((features & ONLY_SPECTRAL) || ((features & SPECTRAL) && random_chance(&spectral, 30))) {
+            draw_spectral(&spectral, &test);
+        }
     }
     draw_layouts(stream, &test);
     draw_storage(&state, &test);
     draw_launch(&state, &test);
+    settle_spectral(&test);
     if (draws(&state, POINTERS, 30) && test.memory == IN_BUFFERS) {
         test.memory = IN_SVM;
     }

@@ -1,6 +1,8 @@
 /* Draws strides and formats. */
 #include "support/random_layout.h"
 
+#include "support/spectral_reference.h"
+
 enum { MAX_AXES = TUNEFFT_MAX_RANK + 1 };
 
 void draw_order(random_stream *stream, uint32_t count, bool shuffled, uint32_t *order)
@@ -13,7 +15,7 @@ void draw_order(random_stream *stream, uint32_t count, bool shuffled, uint32_t *
 }
 
 /* Nests the axes in some order, so that no two elements meet. Axis 0 is the batch here. */
-static void draw_strides(random_stream *stream, transform_case *test, side which)
+static void draw_strides(random_stream *stream, transform_case *test, side which, bool is_shared)
 {
     tunefft_problem *problem = &test->problem;
     const tunefft_problem own = case_side_problem(test, which);
@@ -36,12 +38,14 @@ static void draw_strides(random_stream *stream, transform_case *test, side which
         }
         const int64_t sign = random_chance(stream, negative_percent) ? -1 : 1;
         *(axis == 0 ? distance : &strides[axis - 1]) = sign * stride;
-        const uint64_t length = axis == 0 ? problem->batch : side_length(&own, which, axis - 1);
+        const uint64_t length =
+            axis == 0 ? problem->batch
+                      : (is_shared ? shared_length : side_length)(&own, which, axis - 1);
         stride *= length != 0 ? (int64_t)length : 1;
     }
     /* Where the batch is the slowest axis, the default distance must do as well. */
     const bool padded = own.kind == TUNEFFT_REAL && problem->placement == TUNEFFT_IN_PLACE;
-    if (!batch_fastest && order[0] == 0 && !padded && random_chance(stream, 40)) {
+    if (!batch_fastest && order[0] == 0 && !padded && !is_shared && random_chance(stream, 40)) {
         *distance = 0;
     }
 }
@@ -76,14 +80,16 @@ void draw_layouts(random_stream *stream, transform_case *test)
     const bool convolves = test->filter.exists;
     const bool is_halved = problem->kind == TUNEFFT_REAL && !convolves;
     const bool in_place = problem->placement == TUNEFFT_IN_PLACE;
-    const bool alike = convolves ? in_place : random_chance(stream, in_place ? 65 : 25);
+    const bool alike = convolves ? in_place
+                                 : random_chance(stream, in_place ? 65 : 25) && !problem->factor &&
+                                       !problem->columns;
     if (random_chance(stream, 65)) {
-        draw_strides(stream, test, SIDE_SPECTRUM);
+        draw_strides(stream, test, SIDE_SPECTRUM, alike && is_spectral(problem));
     }
     if (alike && (!is_halved || problem->spectrum_strides[last_transformed_axis(problem)] == 1)) {
         overlay_signal(problem, is_halved);
     } else if (!alike && random_chance(stream, 65)) {
-        draw_strides(stream, test, SIDE_SIGNAL);
+        draw_strides(stream, test, SIDE_SIGNAL, false);
     }
     if (!convolves) {
         draw_formats(stream, problem);

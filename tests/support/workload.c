@@ -166,7 +166,7 @@ static void lay_out_and_fill(workload *work, uint64_t scratch_bytes)
     work->source.scalar_bytes = case_scalar_bytes(test, forward ? SIDE_SIGNAL : SIDE_SPECTRUM);
     work->target.scalar_bytes = case_scalar_bytes(test, forward ? SIDE_SPECTRUM : SIDE_SIGNAL);
     place_sides(work);
-    if (test->filter.exists) {
+    if (test->filter.exists || test->problem.factor) {
         place_filter(work);
     }
     arena_claim(&work->arenas[ARENA_SCRATCH], full_scalar_bytes(work), 0, (int64_t)scratch_bytes, 0,
@@ -204,6 +204,7 @@ static void set_arguments(workload *work)
     tunefft_enqueue_options *options = &work->options;
     options->struct_size = sizeof *options;
     options->batch = work->test.batch;
+    options->factor = work->test.problem.factor ? work->arenas[ARENA_FILTER].buffer : NULL;
     options->scratch = work->arenas[ARENA_SCRATCH].buffer;
 
     work->input = locate(work, source, source->real, &options->input_offset);
@@ -225,8 +226,9 @@ static bool create(workload *work, cl_command_queue queue, uint64_t scratch_byte
     work->queue = queue;
     for (int i = 0; i < ARENAS && error == CL_SUCCESS; i++) {
         if (work->arenas[i].used != 0) {
-            /* Scratch has no offset, so only a sub-buffer can have a guard zone before it. */
-            const bool as_sub_buffer = work->test.sub_buffers || i == ARENA_SCRATCH;
+            /* Scratch and a factor have no offset, so only a sub-buffer has a guard before it. */
+            const bool as_sub_buffer = work->test.sub_buffers || i == ARENA_SCRATCH ||
+                                       (i == ARENA_FILTER && work->test.problem.factor);
             error = arena_upload(&work->arenas[i], work->test.memory, queue, as_sub_buffer);
         }
     }

@@ -14,8 +14,8 @@
 
 static const char usage[] =
     "Usage: tunefft-sweep lengths FROM:TO [--precision f32|f64] [--family any|gpu|cpu|general]\n"
-    "       tunefft-sweep random COUNT [--seed FIRST] [--memory any|buffers|svm|usm|cuda]\n"
-    "                                  [--family general]\n"
+    "       tunefft-sweep random|spectral COUNT [--seed FIRST] [--family general]\n"
+    "                                           [--memory any|buffers|svm|usm|cuda]\n"
     "       tunefft-sweep launchers SUITE\n"
     "       tunefft-sweep large [--shrink BITS]\n"
     "\n"
@@ -23,6 +23,7 @@ static const char usage[] =
     "\n"
     "  lengths  Each length, complex and real, in both directions.\n"
     "  random   Random cases with every feature, one for each seed from FIRST (default 1).\n"
+    "  spectral The same, but each is pruned, has columns, or is an operator.\n"
     "  launchers  Each problem of a benchmark's suite, which must give the same bits through\n"
     "           OpenCL and CUDA.\n"
     "  large    One transform of 2^30 points, and two batches of more than 2^32 elements. Needs\n"
@@ -73,7 +74,7 @@ static case_text length_arguments(const sweep *self, uint64_t index)
 
 static verdict check_random(const sweep *self, tunefft_context *context, uint64_t index)
 {
-    transform_case test = case_from_seed(self->first + index, ALL_FEATURES);
+    transform_case test = case_from_seed(self->first + index, self->features);
     if (self->family == TUNEFFT_FAMILY_GENERAL) {
         make_instant(&test);
     }
@@ -86,7 +87,8 @@ static verdict check_random(const sweep *self, tunefft_context *context, uint64_
 static case_text random_arguments(const sweep *self, uint64_t index)
 {
     case_text line;
-    snprintf(line.text, sizeof line.text, "random 1 --seed %" PRIu64 "%s%s%s", self->first + index,
+    snprintf(line.text, sizeof line.text, "%s 1 --seed %" PRIu64 "%s%s%s",
+             self->features == ALL_FEATURES ? "random" : "spectral", self->first + index,
              self->family ? " --family general" : "", self->memory == ON_HOST ? "" : " --memory ",
              self->memory == ON_HOST ? "" : memory_names[self->memory]);
     return line;
@@ -157,9 +159,13 @@ static int read_command(const char *command, const char *operand, sweep *plan)
             .count = problems.count, .check = check_launchers, .arguments = problem_arguments};
         return 2;
     }
-    if (strcmp(command, "random") == 0) {
-        *plan = (sweep){
-            .first = 1, .memory = ON_HOST, .check = check_random, .arguments = random_arguments};
+    const bool is_spectral = strcmp(command, "spectral") == 0;
+    if (is_spectral || strcmp(command, "random") == 0) {
+        *plan = (sweep){.first = 1,
+                        .features = is_spectral ? SPECTRAL_FEATURES : ALL_FEATURES,
+                        .memory = ON_HOST,
+                        .check = check_random,
+                        .arguments = random_arguments};
         return read_number(operand, '\0', 1, UINT32_MAX, &plan->count) ? 2 : 0;
     }
     *plan = (sweep){.check = check_length, .arguments = length_arguments};

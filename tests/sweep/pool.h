@@ -22,6 +22,7 @@ struct sweep {
 
     /* For the two functions. */
     uint64_t first;
+    unsigned features;
     uint64_t shrink_bits;
     memory_kind memory; /* With IN_CUDA, the context is for CUDA. */
     tunefft_precision precision;

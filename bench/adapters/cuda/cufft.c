@@ -1,8 +1,8 @@
 /* cuFFT or our drop-in, with scratch of its own. It is loaded by its worker alone, so the program
  * starts on machines that lack it. */
+#include "adapters/dense.h"
 #include "adapters/loader.h"
 #include "cuda_memory.h"
-#include "cuda_multiply.h"
 
 #include <cufftXt.h>
 #include <dlfcn.h>
@@ -25,12 +25,9 @@ typedef struct transform {
     bool exists;
 } transform;
 
-/* A complex convolution keeps its spectra in the output, and one plan serves both directions. A
- * real one needs a second plan, and a buffer for spectra that are longer than the output. */
-static transform first;
-static transform second;
-static cuda_product product;
-static void *half_spectra;
+/* By step. A plain transform has only the first. */
+static transform plans[2];
+static int directions[2];
 
 static row_status translate(cufftResult code)
 {
@@ -101,7 +98,7 @@ static void destroy_handle(transform *made)
 static row_status prepare(adapter_state *state)
 {
     (void)state;
-    return create_handle(&first);
+    return create_handle(&plans[0]);
 }
 
 static row_status make_plan(cufftHandle plan, const job *work)
@@ -135,81 +132,105 @@ static row_status make_plan(cufftHandle plan, const job *work)
     return translate(cufft.set_stream(plan, cuda_stream));
 }
 
-static row_status transform_filter(const adapter_state *state)
+static row_status run_step(int number, void *from, void *to)
+{
+    return translate(cufft.execute(plans[number].handle, from, to, directions[number]));
+}
+
+static row_status transform_filter(const adapter_state *state, void **spectrum)
 {
     job single = job_transform(&state->work, false);
     single.problem.batch = 1;
-    TRY(cuda_memory.allocate(product.period * sizeof(cufftComplex), &product.filter));
-    TRY(create_handle(&second));
-    TRY(make_plan(second.handle, &single));
-    TRY(translate(cufft.execute(second.handle, state->table, product.filter, CUFFT_FORWARD)));
+    TRY(dense_allocate(single.output.transform_reals * single.real_bytes, spectrum));
+    TRY(create_handle(&plans[1]));
+    TRY(make_plan(plans[1].handle, &single));
+    TRY(translate(cufft.execute(plans[1].handle, state->table, *spectrum, CUFFT_FORWARD)));
     TRY(cuda_memory.finish());
-    destroy_handle(&second);
+    destroy_handle(&plans[1]);
     return ROW_OK;
 }
 
-static row_status plan_convolution(const adapter_state *state)
+/* The dense arrays, by step and side. Complex data stays in one, which is the output if that is
+ * whole. An operator on real data comes back to the array that it started from. */
+static row_status find_arrays(const adapter_state *state, const step *steps, int count,
+                              void *arrays[2][2])
 {
     const job *work = &state->work;
-    if (work->f64) {
-        return note(ROW_UNSUPPORTED, "the multiply kernel is for f32");
+    void *output = steps[count - 1].sides[1].is_pruned ? NULL : state->output;
+    arrays[0][0] = steps->sides[0].is_pruned ? NULL : state->input;
+    if (!work->real) {
+        TRY(output ? ROW_OK : dense_allocate(steps->dense.input.bytes, &output));
+        arrays[0][0] = arrays[0][0] ? arrays[0][0] : output;
+        arrays[0][1] = arrays[1][0] = arrays[1][1] = output;
+        return ROW_OK;
     }
-    const job forward = job_transform(work, false);
-    const size_t period = forward.output.transform_reals / 2;
-    product = (cuda_product){.spectra = state->output,
-                             .count = period * work->problem.batch,
-                             .period = period,
-                             .scale = (float)(1 / (double)work->points)};
-    TRY(transform_filter(state));
-    TRY(make_plan(first.handle, &forward));
-    if (work->real) {
-        const job inverse = job_transform(work, true);
-        TRY(cuda_memory.allocate(align_bytes(forward.output.bytes), &half_spectra));
-        product.spectra = half_spectra;
-        TRY(create_handle(&second));
-        TRY(make_plan(second.handle, &inverse));
+    arrays[0][1] = count == 1 ? output : NULL;
+    TRY(arrays[0][0] ? ROW_OK : dense_allocate(steps->dense.input.bytes, &arrays[0][0]));
+    TRY(arrays[0][1] ? ROW_OK : dense_allocate(steps->dense.output.bytes, &arrays[0][1]));
+    arrays[1][0] = arrays[0][1];
+    arrays[1][1] = output ? output : arrays[0][0];
+    return work->pipeline == PIPELINE_RESAMPLE
+               ? dense_allocate(steps[1].dense.input.bytes, &arrays[1][0])
+               : ROW_OK;
+}
+
+static row_status plan_steps(const adapter_state *state)
+{
+    const job *work = &state->work;
+    step steps[2];
+    const int count = job_steps(work, steps);
+    void *arrays[2][2];
+    void *factor = state->table;
+    TRY(dense_begin(&dense_on_cuda, state));
+    TRY(find_arrays(state, steps, count, arrays));
+    TRY(work->pipeline == PIPELINE_CONVOLUTION ? transform_filter(state, &factor) : ROW_OK);
+    dense_array data = {state->input};
+    for (int i = 0; i < count; i++) {
+        const box *sides = steps[i].sides;
+        TRY(i > 0 ? create_handle(&plans[i]) : ROW_OK);
+        TRY(make_plan(plans[i].handle, &steps[i].dense));
+        directions[i] = steps[i].dense.inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
+        if (sides[0].is_pruned) {
+            TRY(dense_add_move(&sides[0], data, (dense_array){arrays[i][0], sides[0].whole}, true));
+        }
+        dense_add_transform(run_step, i, arrays[i][0], arrays[i][1]);
+        data = (dense_array){arrays[i][1], sides[1].whole};
+        if (i == 0 && (work->problem.factor || work->pipeline == PIPELINE_CONVOLUTION)) {
+            TRY(dense_add_product(&sides[1], data, factor));
+        }
     }
-    TRY(cuda_multiply_load());
-    return note(ROW_OK, "forward, a multiply kernel, inverse");
+    const box *last = &steps[count - 1].sides[1];
+    TRY(last->is_pruned ? dense_add_move(last, data, (dense_array){state->output}, false) : ROW_OK);
+    return note(ROW_OK, "dense transforms between plain kernels");
+}
+
+static bool is_plain(const job *work)
+{
+    return !work->has_steps && work->pipeline == PIPELINE_NONE;
 }
 
 static row_status create_plan(adapter_state *state)
 {
-    return state->work.pipeline == PIPELINE_CONVOLUTION ? plan_convolution(state)
-                                                        : make_plan(first.handle, &state->work);
-}
-
-static row_status launch_convolution(const adapter_state *state)
-{
-    const cufftHandle inverse = state->work.real ? second.handle : first.handle;
-    TRY(translate(cufft.execute(first.handle, state->input, product.spectra, CUFFT_FORWARD)));
-    TRY(cuda_multiply(product));
-    return translate(cufft.execute(inverse, product.spectra, state->output, CUFFT_INVERSE));
+    directions[0] = state->work.inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
+    return is_plain(&state->work) ? make_plan(plans[0].handle, &state->work) : plan_steps(state);
 }
 
 static row_status launch(adapter_state *state)
 {
-    if (state->work.pipeline == PIPELINE_CONVOLUTION) {
-        return launch_convolution(state);
-    }
-    const int direction = state->work.inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
-    return translate(cufft.execute(first.handle, state->input, state->output, direction));
+    return is_plain(&state->work) ? run_step(0, state->input, state->output) : dense_launch();
 }
 
 static void release(void)
 {
-    destroy_handle(&first);
-    destroy_handle(&second);
-    /* CUDA accepts a null pointer. */
-    cuda_memory.release(product.filter);
-    cuda_memory.release(half_spectra);
-    product = (cuda_product){0};
-    half_spectra = NULL;
+    destroy_handle(&plans[0]);
+    destroy_handle(&plans[1]);
+    dense_release();
 }
 
 #define COMMON_FIELDS                                                                              \
-    .memory = &cuda_memory, .needs_nvidia = true, .serves_convolution = true, .prepare = prepare,  \
-    .plan = create_plan, .launch = launch, .release = release
+    .memory = &cuda_memory, .needs_nvidia = true, .serves_convolution = true,                      \
+    .serves_steps = true, .prepare = prepare, .plan = create_plan, .launch = launch,               \
+    .release = release
 
 const adapter cufft_adapter = {.name = "cufft", .open = open_library, COMMON_FIELDS};
 const adapter cufft_dropin_adapter = {.name = "cufft-dropin",
