@@ -153,7 +153,8 @@ typedef struct tunefft_problem {
 
     /* Pruning: the elements that a side holds along each transformed axis. The others are zero in
      * an input and dropped from an output. Strides step through those that are held. Default: all,
-     * which is n / 2 + 1 on a halved axis. In place, packed sides both get the larger lengths. */
+     * which is n / 2 + 1 on a halved axis. In place, default strides and distances leave room for
+     * the larger of the two lengths. */
     uint64_t signal_lengths[TUNEFFT_MAX_RANK];
     uint64_t spectrum_lengths[TUNEFFT_MAX_RANK];
     tunefft_part signal_parts[TUNEFFT_MAX_RANK];

@@ -3,6 +3,9 @@
  *     the user's store, the shipped table, the cost model,
  *     the cost model for ever smaller devices, in case this one has less than it says.
  *
+ * On CUDA and HIP, what either of the first two has timed there comes before what they have timed
+ * through OpenCL, which has no clusters.
+ *
  * A recipe that does not fit the request, has been rejected or fails to build is passed over. If
  * that leaves none, those that the driver once refused get another try: the fault may have been
  * the driver's, and a problem must not become impossible for good. */
@@ -134,7 +137,7 @@ static bool find_out_of_place(const chooser *state, winner_finder find, int batc
     return has_winner;
 }
 
-static bool try_winner(const chooser *state, winner_finder find)
+static bool try_winner(const chooser *state, winner_finder find, bool borrows)
 {
     tf_winner winner;
     tf_recipe recipe;
@@ -143,6 +146,9 @@ static bool try_winner(const chooser *state, winner_finder find)
         (strcmp(state->winner_key, state->key) == 0 ||
          !find(state->tuner->store, state->key, batch_class, &winner)) &&
         !find_out_of_place(state, find, batch_class, &winner)) {
+        return false;
+    }
+    if (winner.is_borrowed != borrows) {
         return false;
     }
     if (tf_recipe_parse(winner.recipe, &recipe) != TUNEFFT_OK) {
@@ -283,12 +289,16 @@ tunefft_status tf_log_choice(const tf_executable *executable, tunefft_origin ori
 
 static tunefft_status try_sources(const chooser *state, bool model_only, tunefft_origin *origin)
 {
-    if (!model_only && try_winner(state, tf_store_find_winner)) {
-        *origin = TUNEFFT_ORIGIN_STORE;
-    } else if (!model_only && try_winner(state, tf_shipped_find_winner)) {
-        *origin = TUNEFFT_ORIGIN_SHIPPED;
-    } else {
-        *origin = TUNEFFT_ORIGIN_MODEL;
+    const int turns = model_only ? 0 : state->tuner->runtime->interface ? 4 : 2;
+    *origin = TUNEFFT_ORIGIN_MODEL;
+    for (int turn = 0; turn < turns && *origin == TUNEFFT_ORIGIN_MODEL; turn++) {
+        const bool is_shipped = turn % 2 == 1;
+        if (try_winner(state, is_shipped ? tf_shipped_find_winner : tf_store_find_winner,
+                       turn >= 2)) {
+            *origin = is_shipped ? TUNEFFT_ORIGIN_SHIPPED : TUNEFFT_ORIGIN_STORE;
+        }
+    }
+    if (*origin == TUNEFFT_ORIGIN_MODEL) {
         chooser lenient = *state;
         lenient.retries_refusals = true;
         const tunefft_status status = try_model(state);

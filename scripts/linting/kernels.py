@@ -50,6 +50,7 @@ STANDALONE = {
         *("-DLENGTH=1000", "-Dfft_WORK_GROUP_SIZE=64", "-Dfft_POINTS_PER_ITEM=16"),
         *("-Dfft_LOCAL_POINTS=1000", "-Dfft_forward(v,m)=(void)m", "-Dfft_inverse(v,m)=(void)m"),
     ),
+    "examples/spectral.cl": ("-DTUNEFFT_REAL=float", "-includekernels/callbacks/element.cl"),
     "examples/spectrogram.cl": ("-DFRAME=512", "-DHOP=128"),
     "kernels/callbacks/filter.cl": (
         *("-Dpair_t=float2", "-Dtap_t=float", "-Delement_t=float2"),

@@ -34,6 +34,11 @@ static const char *const keys[] = {
     "conv-f64-8x9x10-from5x5x5-to8x9x10-each",
     "rconv-f32-64x64-halfin-from60x1-to64x61",
     "rconv-f16-64-from50-to60-each@64:-1:2/b:50:128",
+    "c2r-f64-12x12-inplace-from7ex4",
+    "dct2-f32-8x8-from8x5-to3ex8",
+    "r2c-f32-16x16-factor-via9ex5-from8x8-to8x8-each",
+    "c2c-f32-16-inplace-complexfactor-planarin-planarout@16:2:2/3:32:32/b:100:100",
+    "c2r-f32-4x6-factor",
 };
 
 START_TEST(a_key_is_written_as_it_was_read)
@@ -47,6 +52,9 @@ static const char *const bad_keys[] = {
     "c2c-f64-64-halfin",
     "c2c-f32-64-from64-to64",
     "c2c-f32-64-each",
+    "c2c-f32-64-via32",
+    "r2c-f32-64-to5e",
+    "c2c-f32-2x2x2x2-factor",
     "dct2.dst3-f32-8",
     "dct2.c2c-f32-8x8",
     "conv-f32-64",

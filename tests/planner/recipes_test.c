@@ -86,7 +86,7 @@ START_TEST(random_candidates_are_right)
     do {
         ck_assert_int_lt(attempt, SEEDS_PER_CASE);
         test = case_from_seed((uint64_t)_i * SEEDS_PER_CASE + (uint64_t)attempt++,
-                              REAL_TO_REAL | HALF_STORAGE);
+                              REAL_TO_REAL | HALF_STORAGE | SPECTRAL);
         test.problem.struct_size = sizeof test.problem;
         if (test.problem.directions == TUNEFFT_BOTH_DIRECTIONS) {
             test.problem.directions = _i % 2 ? TUNEFFT_FORWARD : TUNEFFT_INVERSE;

@@ -21,7 +21,9 @@ START_TEST(a_row_of_another_interface_counts_only_there)
     tf_winner winner;
     ck_assert(tf_shipped_table_winner(both, "CUDA", PROBLEM, 3, &winner));
     ck_assert_str_eq(winner.recipe, "staged:1024");
+    ck_assert(!winner.is_borrowed);
     ck_assert(tf_shipped_table_winner(both, "HIP", PROBLEM, 3, &winner));
+    ck_assert(winner.is_borrowed);
     ck_assert_str_eq(winner.recipe, RECIPE);
     ck_assert(tf_shipped_table_winner(both, NULL, PROBLEM, 3, &winner));
     ck_assert_str_eq(winner.recipe, RECIPE);

@@ -71,14 +71,20 @@ int64_t wavenumber_of(const tunefft_problem *problem, side which, uint32_t axis,
     return (int64_t)i - (has_signs && 2 * i >= whole ? (int64_t)whole : 0);
 }
 
+/* The length that default strides and distances go by. */
+static int64_t room_along(const tunefft_problem *problem, side which, uint32_t axis)
+{
+    const bool is_shared = problem->placement == TUNEFFT_IN_PLACE && !problem->factor;
+    return (int64_t)(is_shared ? shared_length : side_length)(problem, which, axis);
+}
+
 /* Both of these fill `strides` and return the default distance. */
 static int64_t packed_strides(const tunefft_problem *problem, side which, int64_t *strides)
 {
-    const bool padded = problem->placement == TUNEFFT_IN_PLACE && !problem->factor;
     int64_t stride = 1;
     for (uint32_t axis = problem->rank; axis-- > 0;) {
         strides[axis] = stride;
-        stride *= (int64_t)(padded ? shared_length : side_length)(problem, which, axis);
+        stride *= room_along(problem, which, axis);
     }
     return stride;
 }
@@ -89,7 +95,7 @@ static int64_t side_strides(const tunefft_problem *problem, side which, int64_t 
         which == SIDE_SIGNAL ? problem->signal_strides : problem->spectrum_strides;
     int64_t longest = 0;
     for (uint32_t axis = 0; axis < problem->rank; axis++) {
-        const int64_t span = (int64_t)side_length(problem, which, axis) * llabs(given[axis]);
+        const int64_t span = room_along(problem, which, axis) * llabs(given[axis]);
         strides[axis] = given[axis];
         longest = span > longest ? span : longest;
     }

@@ -78,11 +78,13 @@ static const struct {
     tunefft_status (*call)(later_release *);
     size_t size;
     bool is_read;
+    size_t first_size; /* If it has grown since release 1.0. */
 } structs[] = {
     {pass_context_options, sizeof(tunefft_context_options), true},
-    {pass_problem, sizeof(tunefft_problem), true},
-    {pass_plan_options, sizeof(tunefft_plan_options), true},
-    {pass_enqueue_options, sizeof(tunefft_enqueue_options), true},
+    {pass_problem, sizeof(tunefft_problem), true, offsetof(tunefft_problem, signal_lengths)},
+    {pass_plan_options, sizeof(tunefft_plan_options), true, offsetof(tunefft_plan_options, factor)},
+    {pass_enqueue_options, sizeof(tunefft_enqueue_options), true,
+     offsetof(tunefft_enqueue_options, factor)},
     {get_device_info, sizeof(tunefft_device_info), false},
     {get_plan_info, sizeof(tunefft_plan_info), false},
     {get_pass_info, sizeof(tunefft_pass_info), false},
@@ -95,8 +97,11 @@ START_TEST(struct_size_may_be_larger_but_not_smaller)
     later_release call = {.plan = must_plan(shared_context(), &test)};
     memset(&call.any, 0, sizeof call.any);
     ASSERT_REFUSED(structs[_i].call(&call), TUNEFFT_ERROR_ARGUMENT, "struct_size");
-    call.any.struct_size = size - sizeof(uint64_t);
+    const size_t least = structs[_i].first_size ? structs[_i].first_size : size;
+    call.any.struct_size = least - sizeof(uint64_t);
     ASSERT_REFUSED(structs[_i].call(&call), TUNEFFT_ERROR_ARGUMENT, "struct_size");
+    call.any.struct_size = least;
+    ASSERT_OK(structs[_i].call(&call));
     call.any.struct_size = size + sizeof(uint64_t);
     ASSERT_OK(structs[_i].call(&call));
 

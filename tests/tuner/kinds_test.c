@@ -80,6 +80,10 @@ static const struct {
     {"conv-f32-16-from16-to1", 1, false},
     {"conv-f16-12-from9-to12-each", 400, false},
     {"rconv-f32-6x8-inplace-from5x7-to5x7-each", 3, false},
+    {"c2r-f32-8x10-from4ex3-to8x7", 3, false},
+    {"r2c-f32-6x8-complexfactor-via5ex4-from3x4-to3x4-each", 3, false},
+    {"c2r-f32-6x8-factor-via4x7-from3ex3-to3ex3", 3, false},
+    {"dct2.dst1-f32-5x6-factor", 3, true},
 };
 
 START_TEST(right_kernels_pass_and_a_small_error_does_not)
@@ -114,10 +118,12 @@ END_TEST
 START_TEST(each_candidate_gets_the_filter_in_its_own_order)
 {
     static const char *const recipes[] = {
-        "convolve:24 [gpu r4.3 w4 t1]", "convolve:4x6 [gpu r4 w1 t1] [gpu r6 w1 t1] [gpu r4 w1 t1]",
-        "convolve:6x4 [gpu r6 w1 t1] [gpu r4 w1 t1] [gpu r6 w1 t1]",
-        "convolve:3x4 [gpu r3 w1 t1] [gpu r4 w1 t1] [gpu r3 w1 t1]"};
-    const tf_request request = request_for("rconv-f32-24-from20-to22-each", 3);
+        "convolve:96 [gpu r8.6 w4 t1]",
+        "convolve:8x12 [gpu r8 w1 t1] [gpu r12 w1 t1] [gpu r8 w1 t1]",
+        "convolve:12x8 [gpu r12 w1 t1] [gpu r8 w1 t1] [gpu r12 w1 t1]",
+        "convolve:6x8 [gpu r6 w1 t1] [gpu r8 w1 t1] [gpu r6 w1 t1]", "overlap:48 [gpu r4.6 w4 t1]"};
+    tf_request request = request_for("rconv-f32-96-from90-to92-each", 3);
+    request.problem.taps_before = 2;
     tf_executable *executables[TF_COUNT(recipes)];
     tf_testbed testbed;
     open_testbed(&request, &testbed);

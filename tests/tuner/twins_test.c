@@ -68,6 +68,15 @@ START_TEST(a_convolution_keeps_its_bits)
 }
 END_TEST
 
+START_TEST(an_operator_keeps_its_bits)
+{
+    transform_case test = case_from_text(_i == 0 ? "r2c-f32-360-b7" : "c2c-f32-12x20-b3");
+    test.problem.factor = _i == 0 ? TUNEFFT_FACTOR_COMPLEX : TUNEFFT_FACTOR_REAL;
+    test.problem.spectrum_lengths[0] = 7;
+    assert_same_bits(&test, NULL, true);
+}
+END_TEST
+
 START_TEST(a_random_problem_keeps_its_bits)
 {
     const transform_case test =
@@ -87,6 +96,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_transform_keeps_its_bits, 0, COUNT(problems));
     tcase_add_loop_test(tests, a_convolution_keeps_its_bits, 0, 2);
+    tcase_add_loop_test(tests, an_operator_keeps_its_bits, 0, 2);
     tcase_add_test(tests, other_arithmetic_is_noticed);
     if (is_full_run()) {
         tcase_add_loop_test(tests, a_random_problem_keeps_its_bits, 0, 60);

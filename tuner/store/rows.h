@@ -15,7 +15,7 @@ typedef struct tf_row {
         *text;      /* A winner's recipe, "" in a limit, or a trial's candidate: part of its key. */
     int64_t number; /* A time in nanoseconds, or a limit. */
     int64_t state;  /* A winner's depth, or a trial's outcome. */
-    uint32_t fingerprint; /* Of a trial. */
+    uint32_t fingerprint; /* Of a trial. Of a winner, whether it is borrowed. */
 } tf_row;
 
 /* Start from {0}. */

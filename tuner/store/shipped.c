@@ -44,6 +44,7 @@ static tunefft_status match_row(const tf_table_row *row, void *data)
         snprintf(query->winner->recipe, sizeof query->winner->recipe, "%s", row->recipe);
         query->winner->time_ns = row->time_ns;
         query->winner->depth = row->depth;
+        query->winner->is_borrowed = query->interface && !is_own;
         query->found = true;
     } else if (query->limit && !row->recipe) {
         *query->limit = row->limit;

@@ -108,7 +108,7 @@ static bool read_rows(tf_database *database, const tf_store_device *device, bool
 {
     /* The columns are the fields of a tf_row. Damage ends the reading, so trials come last. */
     static const char *const queries[] = {
-        "SELECT batch_class, problem, recipe, time_ns, depth * (1 - ?5), 0 FROM winners"
+        "SELECT batch_class, problem, recipe, time_ns, depth * (1 - ?5), ?5 FROM winners"
         " WHERE device = ?4 AND batch_class >= 0",
         "SELECT ?1, name, '', value, 0, 0 FROM limits WHERE device = ?4 AND value >= 0 AND ?5 >= 0",
         "SELECT ?2, subject, candidate, time_ns, outcome, library - ?3 FROM trials"
@@ -215,6 +215,7 @@ bool tf_store_find_winner(tf_store *store, const char *problem, int batch_class,
     const tf_row *row =
         tf_rows_find(lock_rows(store), &(tf_row){.kind = batch_class, .subject = problem});
     const bool found = row && tf_schema_make_winner(row->text, row->number, row->state, winner);
+    winner->is_borrowed = found && row->fingerprint != 0;
     tf_unlock(&store->lock);
     if (row && !found) {
         tf_log_line(&store->log, "%s is damaged (a winner is out of range)", store->path);

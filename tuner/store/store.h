@@ -48,6 +48,7 @@ typedef struct tf_winner {
     char recipe[TF_RECIPE_TEXT_BYTES];
     uint64_t time_ns;
     tf_search_depth depth;
+    bool is_borrowed; /* It was timed through OpenCL, and is for another interface. */
 } tf_winner;
 
 bool tf_store_find_winner(tf_store *store, const char *problem, int batch_class, tf_winner *winner);
