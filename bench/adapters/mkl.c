@@ -16,7 +16,6 @@ enum {
     OUTPUT_STRIDES = 13,
     INPUT_DISTANCE = 14,
     OUTPUT_DISTANCE = 15,
-    VERSION = 23,
     COMPLEX = 32,
     REAL = 33,
     COMPLEX_COMPLEX = 39,
@@ -30,7 +29,6 @@ static struct {
     long (*create_1d[2])(void **descriptor, int domain, long length);
     long (*create[2])(void **descriptor, int domain, long rank, const long *shape);
     long (*set)(void *descriptor, int parameter, ...);
-    long (*get)(void *descriptor, int parameter, ...);
     long (*commit)(void *descriptor);
     long (*compute[2])(void *descriptor, void *input, ...); /* By whether it is the inverse. */
     long (*destroy)(void **descriptor);
@@ -62,7 +60,6 @@ static row_status find_functions(void *library)
                   {"DftiCreateDescriptor_s_md", &dfti.create[0]},
                   {"DftiCreateDescriptor_d_md", &dfti.create[1]},
                   {"DftiSetValue", &dfti.set},
-                  {"DftiGetValue", &dfti.get},
                   {"DftiCommitDescriptor", &dfti.commit},
                   {"DftiComputeForward", &dfti.compute[0]},
                   {"DftiComputeBackward", &dfti.compute[1]},
@@ -89,9 +86,11 @@ static row_status open_library(adapter_state *state)
     TRY(find_functions(library));
     /* Like "Intel(R) oneAPI Math Kernel Library Version 2024.2-Product Build ...". */
     char text[VERSION_LENGTH + 1] = "";
-    TRY(translate(dfti.create_1d[0](&descriptor, COMPLEX, 1)));
-    TRY(translate(dfti.get(descriptor, VERSION, text)));
-    release();
+    void (*get_version)(char *text, int length) = NULL;
+    /* A library that has linked oneMKL statically, as PyTorch's has, may not export it. */
+    if (find_function(library, "MKL_Get_Version_String", (void *)&get_version) == ROW_OK) {
+        get_version(text, VERSION_LENGTH);
+    }
     const char *number = text + strcspn(text, "0123456789");
     snprintf(state->version, sizeof state->version, "%.*s", (int)strspn(number, "0123456789."),
              number);

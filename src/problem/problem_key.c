@@ -238,6 +238,7 @@ static bool read_arrays(const char **cursor, bool convolves, tf_problem *problem
                                                                       : TUNEFFT_FACTOR_NONE;
     if (convolves || factor) {
         tf_problem_turn_back(problem, factor);
+        memset(problem->factor_strides, 0, sizeof problem->factor_strides);
         if (problem->rank > TF_MAX_OPERATOR_RANK ||
             (factor && !read_lengths(cursor, TF_MIDDLE, problem))) {
             return false;

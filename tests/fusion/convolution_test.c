@@ -139,7 +139,7 @@ static const struct {
     {"precision", {.rank = 1, .shape = {8}, .precision = (tunefft_precision)9}},
     {"operation", {.rank = 1, .shape = {8}, .operation = (tunefft_convolution_operation)2}},
     {"mode", {.rank = 1, .shape = {8}, .mode = (tunefft_convolution_mode)4}},
-    {"placement", {.rank = 1, .shape = {8}, .placement = (tunefft_placement)2}},
+    {"placement", {.rank = 1, .shape = {8}, .placement = (tunefft_placement)3}},
     {"filter_shape", {.rank = 1, .shape = {8}, .filter_shape = {9}}},
     {"filter_shape",
      {.rank = 2, .shape = {8, 8}, .filter_shape = {2, 9}, .mode = TUNEFFT_MODE_VALID}},

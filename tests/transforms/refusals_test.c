@@ -21,7 +21,7 @@ static const struct {
 
     {"kind", {.rank = 1, .shape = {8}, .kind = (tunefft_kind)13}},
     {"precision", {.rank = 1, .shape = {8}, .precision = (tunefft_precision)99}},
-    {"placement", {.rank = 1, .shape = {8}, .placement = (tunefft_placement)2}},
+    {"placement", {.rank = 1, .shape = {8}, .placement = (tunefft_placement)3}},
     {"directions", {.rank = 1, .shape = {8}, .directions = (tunefft_direction)3}},
     {"signal_format", {.rank = 1, .shape = {8}, .signal_format = (tunefft_format)2}},
     {"spectrum_format", {.rank = 1, .shape = {8}, .spectrum_format = (tunefft_format)2}},
