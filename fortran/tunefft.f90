@@ -29,7 +29,12 @@ module tunefft
   integer(c_int), parameter, public :: &
     TUNEFFT_BOTH_DIRECTIONS = 0, TUNEFFT_FORWARD = 1, TUNEFFT_INVERSE = 2
   integer(c_int), parameter, public :: &
-    TUNEFFT_OUT_OF_PLACE = 0, TUNEFFT_IN_PLACE = 1
+    TUNEFFT_OUT_OF_PLACE = 0, TUNEFFT_IN_PLACE = 1, TUNEFFT_OVERWRITE_INPUT = 2
+  integer(c_int), parameter, public :: &
+    TUNEFFT_PART_DEFAULT = 0, TUNEFFT_PART_START = 1, TUNEFFT_PART_ENDS = 2
+  integer(c_int), parameter, public :: &
+    TUNEFFT_FACTOR_NONE = 0, TUNEFFT_FACTOR_REAL = 1, TUNEFFT_FACTOR_COMPLEX = 2, &
+    TUNEFFT_FACTOR_FUNCTION = 3
   integer(c_int), parameter, public :: &
     TUNEFFT_INTERLEAVED = 0, TUNEFFT_PLANAR = 1
   integer(c_int), parameter, public :: &
@@ -63,6 +68,16 @@ module tunefft
     integer(c_int) :: signal_format = 0, spectrum_format = 0, norm = 0
     real(c_double) :: forward_scale = 0, inverse_scale = 0
     integer(c_int) :: signal_storage = 0, spectrum_storage = 0, axis_kinds(TUNEFFT_MAX_RANK) = 0
+    integer(c_int64_t) :: signal_lengths(TUNEFFT_MAX_RANK) = 0, spectrum_lengths(TUNEFFT_MAX_RANK) = 0
+    integer(c_int) :: signal_parts(TUNEFFT_MAX_RANK) = 0, spectrum_parts(TUNEFFT_MAX_RANK) = 0, factor = 0
+    integer(c_int32_t) :: column_count = 0
+    type(c_ptr) :: columns = c_null_ptr
+  end type
+
+  ! A run of coefficients along the first axis. Make one with tunefft_column(wavenumbers, length). The
+  ! library reads a list of these where it lies, so the fields are private and already in C's order.
+  type, bind(c), public :: tunefft_column
+    integer(c_int32_t), private :: wavenumbers(3) = 0, length = 0
   end type
 
   type, bind(c) :: tunefft_context_options
@@ -80,7 +95,7 @@ module tunefft
     integer(c_int) :: effort = 0, family = 0
     real(c_double) :: budget_seconds = 0
     integer(c_int64_t) :: max_scratch_bytes = 0
-    type(c_ptr) :: recipe = c_null_ptr, load = c_null_ptr, store = c_null_ptr
+    type(c_ptr) :: recipe = c_null_ptr, load = c_null_ptr, store = c_null_ptr, factor = c_null_ptr
   end type
 
   type, bind(c) :: tunefft_pointer_options
@@ -88,7 +103,8 @@ module tunefft
     integer(c_int64_t) :: input_offset = 0, output_offset = 0
     type(c_ptr) :: input_imag = c_null_ptr, output_imag = c_null_ptr
     integer(c_int64_t) :: input_imag_offset = 0, output_imag_offset = 0, batch = 0
-    type(c_ptr) :: scratch = c_null_ptr, load_data = c_null_ptr, store_data = c_null_ptr
+    type(c_ptr) :: scratch = c_null_ptr, load_data = c_null_ptr, store_data = c_null_ptr, factor = c_null_ptr
+    real(c_double) :: scalars(8) = 0
   end type
 
   type :: host_array
@@ -99,6 +115,10 @@ module tunefft
 
   interface tunefft_problem
     module procedure make_problem
+  end interface
+
+  interface tunefft_column
+    module procedure make_column
   end interface
 
   ! Host arrays of any rank: an input and an output, or one array for a problem in place.
@@ -263,6 +283,16 @@ contains
     end do
   end function
 
+  ! `wavenumbers` are those of the first coefficient, one for each axis of the problem.
+  pure function make_column(wavenumbers, length) result(column)
+    integer, intent(in) :: wavenumbers(:), length
+    type(tunefft_column) :: column
+    integer :: n
+    n = min(size(wavenumbers), size(column%wavenumbers))
+    column%wavenumbers(:n) = wavenumbers(n:1:-1)
+    column%length = length
+  end function
+
   pure function tunefft_in_c_order(problem) result(turned)
     type(tunefft_problem), intent(in) :: problem
     type(tunefft_problem) :: turned
@@ -274,6 +304,10 @@ contains
     turned%signal_strides(:n) = problem%signal_strides(n:1:-1)
     turned%spectrum_strides(:n) = problem%spectrum_strides(n:1:-1)
     turned%axis_kinds(:n) = problem%axis_kinds(n:1:-1)
+    turned%signal_lengths(:n) = problem%signal_lengths(n:1:-1)
+    turned%spectrum_lengths(:n) = problem%spectrum_lengths(n:1:-1)
+    turned%signal_parts(:n) = problem%signal_parts(n:1:-1)
+    turned%spectrum_parts(:n) = problem%spectrum_parts(n:1:-1)
     do i = 0, n - 1
       call mvbits(problem%axes, i, 1, turned%axes, n - 1 - i)
     end do
@@ -330,22 +364,25 @@ contains
   end subroutine
 
   ! Here a batch of 0 is one of none, and a negative one is more than any plan has.
-  pure function options_for(batch) result(options)
+  pure function options_for(batch, factor) result(options)
     integer, intent(in), optional :: batch
+    type(c_ptr), intent(in), optional :: factor
     type(tunefft_pointer_options) :: options
     options%struct_size = c_sizeof(options)
+    if (present(factor)) options%factor = factor
     if (.not. present(batch)) return
     options%batch = batch
     if (batch <= 0) options%batch = merge(empty_batch, huge(empty_batch), batch == 0)
   end function
 
-  subroutine tunefft_svm_enqueue(plan, direction, queue, input, output, batch, status)
+  subroutine tunefft_svm_enqueue(plan, direction, queue, input, output, batch, factor, status)
     type(tunefft_plan), intent(in) :: plan
     integer, intent(in) :: direction
     type(c_ptr), intent(in) :: queue, input, output
     integer, intent(in), optional :: batch
+    type(c_ptr), intent(in), optional :: factor
     integer, intent(out), optional :: status
-    call check(c_svm_enqueue(plan%handle, direction, queue, input, output, options_for(batch), 0, &
+    call check(c_svm_enqueue(plan%handle, direction, queue, input, output, options_for(batch, factor), 0, &
                              c_null_ptr, c_null_ptr), status)
   end subroutine
 
@@ -356,13 +393,14 @@ contains
     call check(c_cuda_context_create(given_or(device, current_device), c_null_ptr, context%handle), status)
   end subroutine
 
-  subroutine tunefft_cuda_enqueue(plan, direction, stream, input, output, batch, status)
+  subroutine tunefft_cuda_enqueue(plan, direction, stream, input, output, batch, factor, status)
     type(tunefft_plan), intent(in) :: plan
     integer, intent(in) :: direction
     type(c_ptr), intent(in) :: stream, input, output
     integer, intent(in), optional :: batch
+    type(c_ptr), intent(in), optional :: factor
     integer, intent(out), optional :: status
-    call check(c_cuda_enqueue(plan%handle, direction, stream, input, output, options_for(batch)), status)
+    call check(c_cuda_enqueue(plan%handle, direction, stream, input, output, options_for(batch, factor)), status)
   end subroutine
 
   subroutine tunefft_hip_context_create(context, device, status)
@@ -372,13 +410,14 @@ contains
     call check(c_hip_context_create(given_or(device, current_device), c_null_ptr, context%handle), status)
   end subroutine
 
-  subroutine tunefft_hip_enqueue(plan, direction, stream, input, output, batch, status)
+  subroutine tunefft_hip_enqueue(plan, direction, stream, input, output, batch, factor, status)
     type(tunefft_plan), intent(in) :: plan
     integer, intent(in) :: direction
     type(c_ptr), intent(in) :: stream, input, output
     integer, intent(in), optional :: batch
+    type(c_ptr), intent(in), optional :: factor
     integer, intent(out), optional :: status
-    call check(c_hip_enqueue(plan%handle, direction, stream, input, output, options_for(batch)), status)
+    call check(c_hip_enqueue(plan%handle, direction, stream, input, output, options_for(batch, factor)), status)
   end subroutine
 
   ! Unlike C, Fortran knows the types and sizes of the arrays, so they are checked.
@@ -402,6 +441,8 @@ contains
     parts = merge(2, 1, [problem%kind == TUNEFFT_COMPLEX, problem%kind <= TUNEFFT_REAL])
     if (outcome /= TUNEFFT_OK) then
       call check(outcome, status)
+    else if (problem%factor /= TUNEFFT_FACTOR_NONE) then
+      call fail(TUNEFFT_ERROR_ARGUMENT, 'a spectral operator needs a plan, whose launch takes the factor', status)
     else if (present(output) .eqv. problem%placement == TUNEFFT_IN_PLACE) then
       call fail(TUNEFFT_ERROR_ARGUMENT, 'a problem in place takes one array, and any other takes two', status)
     else if (input%scalar_bytes /= merge(8, 4, problem%precision == TUNEFFT_F64)) then

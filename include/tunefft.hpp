@@ -87,7 +87,8 @@ void check_array(const Array &array, tunefft_problem problem, tunefft_direction 
 {
     using element = std::decay_t<decltype(*std::data(array))>;
     using scalar = decltype(std::real(element()));
-    const bool is_signal = is_input == (direction == TUNEFFT_FORWARD);
+    const bool is_like_input = is_input || problem.factor != TUNEFFT_FACTOR_NONE;
+    const bool is_signal = is_like_input == (direction == TUNEFFT_FORWARD);
     const bool is_complex =
         problem.kind == TUNEFFT_COMPLEX || (problem.kind == TUNEFFT_REAL && !is_signal);
     const bool has_precision =
@@ -137,15 +138,16 @@ class context
 
     // Transforms host arrays, such as std::vector or std::span, after checking their types and
     // sizes. They start at the element whose indices are all zero, so no stride may be negative. In
-    // place, pass the same one twice.
+    // place, pass the same one twice. A spectral operator's factor goes into `options`, unchecked.
     template <typename Input, typename Output>
     void transform(const tunefft_problem &problem, tunefft_direction direction, const Input &input,
-                   Output &&output) const
+                   Output &&output,
+                   const tunefft_host_options &options = defaults<tunefft_host_options>()) const
     {
         detail::check_array(input, problem, direction, true);
         detail::check_array(output, problem, direction, false);
         check(tunefft_transform(get(), &problem, direction, std::data(input), std::data(output),
-                                nullptr));
+                                &options));
     }
 
   private:

@@ -14,6 +14,9 @@ MAX_CONVOLUTION_RANK = 3
 FORWARD = 1
 INVERSE = 2
 STORAGE_F16 = 1
+IN_PLACE = 1
+OVERWRITE_INPUT = 2
+SCALAR_COUNT = 8
 
 # A name's index is its value.
 KINDS = (
@@ -21,6 +24,8 @@ KINDS = (
     *("hartley", "to_halfcomplex", "from_halfcomplex"),
 )
 NORMS = ("backward", "forward", "ortho", "none")
+PARTS = ("default", "start", "ends")
+FACTORS = ("none", "real", "complex", "function")
 MODES = ("circular", "full", "same", "valid")
 EFFORTS = ("estimate", "measure", "exhaustive", "model_only", "instant", "adaptive")
 ORIGINS = ("model", "shipped", "store", "caller")
@@ -88,7 +93,18 @@ class Problem(Struct):
         signal_storage=c_int,
         spectrum_storage=c_int,
         axis_kinds=c_int * MAX_RANK,
+        signal_lengths=u64 * MAX_RANK,
+        spectrum_lengths=u64 * MAX_RANK,
+        signal_parts=c_int * MAX_RANK,
+        spectrum_parts=c_int * MAX_RANK,
+        factor=c_int,
+        column_count=u32,
+        columns=c_void_p,
     )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """ctypes will not pickle a pointer, but `columns` is null in every problem that is kept."""
+        return Problem.from_buffer_copy, (bytes(self),)
 
 
 class Convolution(Struct):
@@ -119,7 +135,9 @@ class Rows(Struct):
 
 
 class Callback(Struct):
-    _fields_ = fields(source=c_char_p, name=c_char_p, element_bytes=u32, local_bytes=u32)
+    _fields_ = fields(
+        source=c_char_p, name=c_char_p, element_bytes=u32, local_bytes=u32, takes_element=u64
+    )
 
 
 class PlanOptions(Struct):
@@ -131,6 +149,7 @@ class PlanOptions(Struct):
         recipe=c_char_p,
         load=POINTER(Callback),
         store=POINTER(Callback),
+        factor=POINTER(Callback),
     )
 
 
@@ -157,6 +176,8 @@ class EnqueueOptions(Struct):
         scratch=c_void_p,
         load_data=c_void_p,
         store_data=c_void_p,
+        factor=c_void_p,
+        scalars=c_double * SCALAR_COUNT,
     )
 
 
@@ -172,6 +193,7 @@ class HostOptions(Struct):
         input_imag=c_void_p,
         output_imag=c_void_p,
         recipe=c_char_p,
+        factor=c_void_p,
     )
 
 

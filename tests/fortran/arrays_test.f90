@@ -43,6 +43,7 @@ program arrays_test
   call tunefft_transform(context, tunefft_problem([nx, ny], axes=[2], placement=TUNEFFT_IN_PLACE), TUNEFFT_FORWARD, z)
   call expect(all(abs(z - matmul(cmplx(x), dft(ny))) < 1e-5), 'the second axis alone')
 
+  call test_pruning()
   call tunefft_transform(context, problem, TUNEFFT_FORWARD, x, half(:, 2:), status)
   call expect_refusal('too small')
   call tunefft_transform(context, problem, TUNEFFT_FORWARD, z, half, status)
@@ -76,12 +77,56 @@ contains
     call expect(status == TUNEFFT_ERROR_ARGUMENT .and. index(tunefft_last_error(), words) > 0, words)
   end subroutine
 
+  subroutine test_pruning()
+    type(tunefft_problem) :: pruned
+    complex :: low(3, 2)
+    pruned = tunefft_problem([nx, ny])
+    pruned%signal_lengths(:2) = [4, 3]
+    pruned%signal_parts(2) = TUNEFFT_PART_ENDS
+    pruned%spectrum_lengths(:2) = shape(low)
+    pruned%spectrum_parts(1) = TUNEFFT_PART_START
+    call tunefft_transform(context, pruned, TUNEFFT_FORWARD, cmplx(x(:4, :3)), low)
+    z = 0
+    z(:4, [1, 2, ny]) = x(:4, :3)
+    z = matmul(matmul(dft(nx), z), dft(ny))
+    call expect(all(abs(low - z(:3, [1, ny])) < 1e-5), 'pruning')
+    pruned%factor = TUNEFFT_FACTOR_REAL
+    call tunefft_transform(context, pruned, TUNEFFT_FORWARD, expected, z, status)
+    call expect_refusal('needs a plan')
+  end subroutine
+
+  ! Applies a potential to five plane waves, in place. `memory` has room for both.
+  subroutine test_operator_on_columns(queue, memory)
+    type(c_ptr), intent(in) :: queue, memory
+    type(tunefft_column), target :: columns(2)
+    type(tunefft_problem) :: waves
+    type(tunefft_plan) :: plan
+    complex, pointer :: shared(:, :, :)
+    columns = [tunefft_column([-1, 0], 3), tunefft_column([1, -2], 2)]
+    waves = tunefft_problem([nx, ny], placement=TUNEFFT_IN_PLACE, directions=TUNEFFT_INVERSE)
+    waves%factor = TUNEFFT_FACTOR_COMPLEX
+    waves%column_count = size(columns)
+    waves%columns = c_loc(columns)
+    call c_f_pointer(memory, shared, [nx, ny, 2])
+    shared(:5, 1, 1) = [1, 2, 3, 4, 5]
+    shared(:, :, 2) = x
+    call tunefft_plan_create(context, waves, plan)
+    call tunefft_svm_enqueue(plan, TUNEFFT_INVERSE, queue, memory, memory, factor=c_loc(shared(1, 1, 2)))
+    call expect(finish(queue) == 0, 'finishing')
+    z = 0
+    z([nx, 1, 2], 1) = [1, 2, 3]
+    z(2:3, ny - 1) = [4, 5]
+    z = matmul(matmul(dft(nx), x * matmul(matmul(conjg(dft(nx)), z), conjg(dft(ny)))), dft(ny)) / size(z)
+    call expect(all(abs(shared(:5, 1, 1) - [z([nx, 1, 2], 1), z(2:3, ny - 1)]) < 1e-5), 'an operator on columns')
+    call tunefft_plan_destroy(plan)
+  end subroutine
+
   subroutine test_pointers()
     type(tunefft_plan) :: plan
     type(c_ptr) :: opencl, queue, memory
     complex, pointer :: shared(:, :)
     call tunefft_context_get_opencl(context, opencl_context=opencl, queue=queue)
-    memory = svm_alloc(opencl, int(fine_grained, c_int64_t), c_sizeof(z), 0)
+    memory = svm_alloc(opencl, int(fine_grained, c_int64_t), 2 * c_sizeof(z), 0)
     if (.not. c_associated(memory)) then
       print '(a)', 'SKIPPED: the device has no fine-grained shared memory'
       return
@@ -98,5 +143,6 @@ contains
     call tunefft_cuda_enqueue(plan, TUNEFFT_FORWARD, c_null_ptr, memory, memory, status=status)
     call expect_refusal('CUDA')
     call tunefft_plan_destroy(plan)
+    call test_operator_on_columns(queue, memory)
   end subroutine
 end program

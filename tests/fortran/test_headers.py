@@ -62,7 +62,7 @@ class Modules(unittest.TestCase):
 
     def test_structs(self) -> None:
         structs = dict(re.findall(r"typedef struct (tunefft_\w+) \{(.*?)\}", self.c_text, re.S))
-        self.assertEqual(len(structs), 6)
+        self.assertEqual(len(structs), 7)
         for name, body in structs.items():
             ours = [
                 (field, passed_as(line), re.findall(r"\[\d+\]", line))

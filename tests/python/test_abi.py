@@ -63,10 +63,11 @@ def test_struct(struct):
 def test_constants():
     values = {name: value for name, value in vars(_abi).items() if type(value) is int}
     lists = [("", _abi.KINDS), ("NORM_", _abi.NORMS), ("MODE_", _abi.MODES), ("", _abi.EFFORTS)]
+    lists += [("PART_", _abi.PARTS), ("FACTOR_", _abi.FACTORS)]
     for prefix, names in [*lists, ("ORIGIN_", _abi.ORIGINS), ("TRIAL_", _abi.OUTCOMES)]:
         values |= {prefix + name.upper(): value for value, name in enumerate(names)}
     # The package passes these as booleans.
-    values |= {"F64": 1, "IN_PLACE": 1, "CORRELATE": 1}
+    values |= {"F64": 1, "CORRELATE": 1}
     assert_in_c(f"TUNEFFT_{name} == {value}" for name, value in values.items())
 
 

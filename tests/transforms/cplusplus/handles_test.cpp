@@ -39,6 +39,14 @@ void test_host_arrays()
     device.transform(fft, TUNEFFT_INVERSE, spectrum, back);
     expect(std::equal(back.begin(), back.end(), signal.begin()), "the inverse");
 
+    auto averaging = fft;
+    averaging.factor = TUNEFFT_FACTOR_REAL;
+    const std::array<double, 3> only_the_mean = {1, 0, 0};
+    auto options = tunefft::defaults<tunefft_host_options>();
+    options.factor = only_the_mean.data();
+    device.transform(averaging, TUNEFFT_FORWARD, signal, back, options);
+    expect(back == decltype(back){0.25, 0.25, 0.25, 0.25, 2, 2, 2, 2}, "an operator");
+
     expect_refusal("output is too small",
                    [&] { device.transform(fft, TUNEFFT_FORWARD, signal, decltype(spectrum)(5)); });
     expect_refusal("input has another type", [&] {
