@@ -40,6 +40,7 @@ from ._fourier import (
 )
 from ._hermitian import hfft2, hfftn, ihfft2, ihfftn
 from ._lengths import next_fast_length
+from ._operator import SpectralOperator
 from ._plan import Plan, PlanInfo
 from ._planning import Callback
 from ._ragged import RaggedPlan
@@ -63,6 +64,7 @@ __all__ = [
     "Plan",
     "PlanInfo",
     "RaggedPlan",
+    "SpectralOperator",
     "StoreError",
     "Trial",
     "TuneResult",

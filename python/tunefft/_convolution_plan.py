@@ -11,8 +11,8 @@ from numpy.typing import DTypeLike
 from ._arrays import Array, DType, Out, Shape
 from ._convolution import Mode, Operation, apply, packed
 from ._guests import admit
-from ._plan import read_shape
 from ._planning import EffortName, read_effort
+from ._request import read_shape
 from ._routes import Outcome, Router
 from ._scipy_rules import Integers, distinct_axes
 from ._space import Space

@@ -58,8 +58,13 @@ class Cuda(DeviceSpace):
         plan, pointer, stream = self._plan(job.problem), self._pointer, self._stream
         adapt, spectrum = self._adapter(plan), job.spectrum
         direction = getattr(job.problem, "directions", None)
-        load, store = (None if data is None else pointer(data) for data in job.callback_data)
-        options = _abi.PointerOptions(load_data=load, store_data=store) if load or store else None
+        extras = job.factor, *job.callback_data
+        factor, load, store = (None if array is None else pointer(array) for array in extras)
+        options = None
+        if factor or load or store or job.scalars:
+            options = _abi.PointerOptions(
+                load_data=load, store_data=store, factor=factor, scalars=job.scalars
+            )
 
         def start(source: Any, target: Any, shift_bytes: tuple[int, int] = (0, 0)) -> None:
             if adapt:

@@ -187,14 +187,16 @@ class Queue(DeviceSpace):
 
     def bind(self, job: Job) -> Start:
         plan, queue, submit = self._plan(job.problem), self._queue.int_ptr, self._submitter.submit
-        adapt, is_shared, in_place = self._adapter(plan), self._is_shared, job.problem.placement
-        others = [array for array in (job.spectrum, *job.callback_data) if array is not None]
+        adapt, is_shared = self._adapter(plan), self._is_shared
+        in_place = job.problem.placement == _abi.IN_PLACE
+        extras = job.spectrum, job.factor, *job.callback_data
+        others = [array for array in extras if array is not None]
         if not is_shared:
             for array in others:
                 _elements(array.offset, 0)
-        spectrum, load, store = (
+        spectrum, factor, load, store = (
             None if array is None else _pointer(array) if is_shared else array.base_data.int_ptr
-            for array in (job.spectrum, *job.callback_data)
+            for array in extras
         )
         name = "svm_enqueue" if is_shared else "enqueue"
         head: tuple[Any, ...] = name + "_convolution", plan, queue
@@ -202,8 +204,10 @@ class Queue(DeviceSpace):
         if spectrum is None:
             head, middle = (name, plan, job.problem.directions, queue), ()
         sort = _abi.PointerOptions if is_shared else _abi.EnqueueOptions
-        make_options = partial(sort, load_data=load, store_data=store)
-        plain = make_options() if load or store else None
+        make_options = partial(
+            sort, load_data=load, store_data=store, factor=factor, scalars=job.scalars
+        )
+        plain = make_options() if load or store or factor or job.scalars else None
 
         def start(source: Any, target: Any, shift_bytes: tuple[int, int] = (0, 0)) -> None:
             if adapt:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from . import _abi
 from ._arrays import DType, Shape, assign, device_library, has_whole_strides
+from ._columns import through_box
 from ._context import host_context
 from ._library import Handle, call
 from ._planning import Planning
@@ -39,16 +40,16 @@ def locate(_array: Any, planning: Planning) -> "Host":
 
 class Host(Space):
     def __init__(self, planning: Planning) -> None:
-        if planning.load or planning.store or planning.row_lengths:
+        if planning.load or planning.store or planning.function or planning.row_lengths:
             raise ValueError(
-                "callbacks and ragged rows need arrays on a device: give queue or like"
+                "callbacks, functions and ragged rows need arrays on a device: give queue or like"
             )
         self._options = _abi.HostOptions(
             effort=_abi.EFFORTS.index(planning.effort),
             budget_seconds=planning.budget_seconds,
             recipe=planning.recipe,
         )
-        self._searches = planning.searches
+        self._searches, self._columns = planning.searches, planning.columns
         self._searched: set[bytes] = set()
 
     @cached_property
@@ -91,11 +92,15 @@ class Host(Space):
     def roll(self, array: NDArray[Any], rolls: Shape) -> NDArray[Any]:
         return np.roll(array, rolls, tuple(range(array.ndim)))
 
-    def _call(self, function: str, problem: _abi.Problem, *arrays: object) -> None:
+    def _call(
+        self, function: str, problem: _abi.Problem, *arrays: object, factor: Any = None
+    ) -> None:
         """Only the first call for a problem searches, so only that one pays for a thread."""
-        work = partial(
-            call, function, self.context, problem, problem.directions, *arrays, self._options
-        )
+        options = self._options
+        if factor is not None:
+            options = _abi.HostOptions.from_buffer_copy(options)
+            options.factor, options.kept = factor.ctypes.data, (factor, self)  # See _Pointer.
+        work = partial(call, function, self.context, problem, problem.directions, *arrays, options)
         if self._searches and bytes(problem) not in self._searched:
             run_search(work)
             self._searched.add(bytes(problem))
@@ -103,8 +108,8 @@ class Host(Space):
             work()
 
     def prepare(self, problem: _abi.Struct) -> None:
-        """The host calls cannot plan a convolution ahead."""
-        if isinstance(problem, _abi.Problem):
+        """The host calls cannot plan a convolution ahead, and an operator is about to run."""
+        if isinstance(problem, _abi.Problem) and not problem.factor:
             self._call("transform_prepare", problem)
 
     def transform(
@@ -125,10 +130,15 @@ class Host(Space):
         problem = job.problem
 
         def start(source: Any, target: Any, shift_bytes: tuple[int, int] = (0, 0)) -> None:
-            if isinstance(problem, _abi.Problem):
-                self.transform(problem, source, target, shift_bytes)
-            else:
+            if not isinstance(problem, _abi.Problem):
                 arrays = source.ctypes.data, job.spectrum.ctypes.data, target.ctypes.data
                 call("convolve", self.context, problem, *arrays, self._options)
+            elif job.factor is None:
+                self.transform(problem, source, target, shift_bytes)
+            else:
+                sides = _Pointer(source, 0), _Pointer(target, 0)
+                self._call("transform", problem, *sides, factor=job.factor)
 
+        if self._columns and isinstance(problem, _abi.Problem):
+            return through_box(start, problem, self._columns)
         return start

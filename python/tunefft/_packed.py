@@ -1,14 +1,15 @@
-"""Runs the plans whose arrays do not show their own layout: those with callbacks, half storage or
-ragged rows. So the arrays must be packed, and they are never copied."""
+"""Runs the plans whose arrays do not show their own layout: those with callbacks, half storage,
+columns, a factor or ragged rows. So the arrays must be packed, and they are never copied."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from . import _abi
 from ._arrays import Array, DType, Shape
 from ._errors import ArgumentError
 from ._guests import admit
-from ._planning import Callback
+from ._planning import Callback, Planning
 from ._routes import Outcome
 from ._space import Job, Space, may_overlap
 
@@ -36,7 +37,18 @@ def _check(space: Space, array: Array, name: str, side: Side, callback: Callback
         raise TypeError(f"{name} is of {array.dtype}, but the plan takes {side.dtype}")
 
 
-def _adopt_data(space: Space, data: Any, name: str, callback: Callback | None) -> Any:
+def read_scalars(given: Iterable[float] | None, planning: Planning) -> tuple[float, ...]:
+    if given is None:
+        return ()
+    if not planning.takes_elements:
+        raise ValueError("scalars are for a function, or a callback with takes_element")
+    scalars = tuple(map(float, given))
+    if len(scalars) > _abi.SCALAR_COUNT:
+        raise ValueError(f"there are {len(scalars)} scalars, but at most {_abi.SCALAR_COUNT} fit")
+    return scalars
+
+
+def adopt_data(space: Space, data: Any, name: str, callback: Callback | None) -> Any:
     if data is None:
         return None
     if callback is None:
@@ -65,6 +77,8 @@ class Packed:
         inverse: bool,
         load_data: Any = None,
         store_data: Any = None,
+        scalars: tuple[float, ...] = (),
+        factor: Any = None,
     ) -> Outcome:
         source, target = self._sides[::-1] if inverse else self._sides
         load, store = self._callbacks
@@ -75,14 +89,15 @@ class Packed:
         _check(space, y, "out", target, store)
         if not space.can_write(y):
             raise ValueError("out is read-only")
-        if may_overlap(space, x, y):
+        problem = self._problems[inverse]
+        if not problem.placement and may_overlap(space, x, y):
             raise ArgumentError("out overlaps x, but this plan does not work in place")
         data = (
-            _adopt_data(space, load_data, "load_data", load),
-            _adopt_data(space, store_data, "store_data", store),
+            adopt_data(space, load_data, "load_data", load),
+            adopt_data(space, store_data, "store_data", store),
         )
         sizes = 0 if load else source.element_bytes, 0 if store else target.element_bytes
-        job = Job(self._problems[inverse], sizes, callback_data=data)
+        job = Job(problem, sizes, callback_data=data, factor=factor, scalars=scalars)
         space.prepare(job.problem)
         space.bind(job)(x, y)
         if load_data is not None or store_data is not None:

@@ -1,7 +1,5 @@
 """The plan class: one transform, made ready ahead of its first use."""
 
-import math
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,16 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _abi
-from ._arrays import Array, DType, OffersDLPack, Shape, complex_type, real_type
+from ._arrays import Array, DType, OffersDLPack, Shape
 from ._library import call, text
-from ._packed import Packed, Side
-from ._planning import Callback, EffortName, read_effort
+from ._packed import Packed, Side, read_scalars
+from ._planning import Callback, EffortName, read_planning
+from ._request import Parts, Pruning, Request
 from ._routes import Outcome, Router
 from ._run import run
-from ._scipy_rules import Integers, distinct_axes
+from ._scipy_rules import Integers
 from ._space import Space
 from ._spaces import Home, space_of
-from ._step import Norm, Step, check_norm, describe, split
+from ._step import Norm
 
 if TYPE_CHECKING:
     from pyopencl import CommandQueue
@@ -28,53 +27,6 @@ if TYPE_CHECKING:
 
 OnDevice = TypeVar("OnDevice", bound="DeviceArray | OffersDLPack")
 Half: TypeAlias = Literal["signal", "spectrum", "both"] | None
-
-
-def read_shape(shape: int | Iterable[int]) -> Shape:
-    lengths = tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
-    if not 1 <= len(lengths) <= _abi.MAX_RANK or min(lengths) < 1:
-        raise ValueError(f"shape is {lengths}; it needs 1 to {_abi.MAX_RANK} positive lengths")
-    if math.prod(lengths) >= 1 << 62:
-        raise ValueError(f"shape is {lengths}, which no memory holds")
-    return lengths
-
-
-def _packed_strides(shape: Shape) -> Shape:
-    return tuple(1 if n == 1 else math.prod(shape[axis + 1 :]) for axis, n in enumerate(shape))
-
-
-@dataclass(frozen=True)
-class Request:
-    """The forward transform of a signal of one shape and type."""
-
-    shape: Shape
-    dtype: DType
-    step: Step
-
-    @staticmethod
-    def read(
-        shape: int | Iterable[int], dtype: DTypeLike, axes: Integers, kind: str | None, norm: Norm
-    ) -> "Request":
-        lengths = read_shape(shape)
-        given = np.dtype(dtype)
-        kind = kind or ("complex" if given.kind == "c" else "real")
-        if kind not in _abi.KINDS:
-            raise ValueError(f"kind is {kind!r}; the kinds are {', '.join(_abi.KINDS)}")
-        wanted = complex_type(given) if kind == "complex" else real_type(given)
-        if given != wanted:
-            raise TypeError(f"dtype is {given}, but the kind {kind!r} needs one such as {wanted}")
-        chosen = distinct_axes(range(len(lengths)) if axes is None else axes, len(lengths))
-        if not chosen:
-            raise ValueError("axes is empty")
-        whole = Step(kind, False, check_norm(norm), is_orthogonal=norm == "ortho")
-        (step,) = split(whole, [(axis, lengths[axis]) for axis in chosen[::-1]], len(lengths))
-        return Request(lengths, given, step)
-
-    def problem(self, inverse: bool) -> _abi.Problem:
-        """For packed arrays, out of place."""
-        step = self.step._replace(inverse=inverse)
-        strides = map(_packed_strides, step.shapes(self.shape))
-        return describe(step, self.dtype, self.shape, *strides, False)[0]
 
 
 def _run_strided(
@@ -110,6 +62,24 @@ class PlanInfo:
     scratch_bytes: int
 
 
+def describe_plan(home: Home, problem: _abi.Problem) -> PlanInfo:
+    space, planning = home.space, home.planning
+    if space is None:
+        raise ValueError("an unpickled plan has no device until its first transform")
+    # What a search found is in the store by now.
+    planning = replace(planning, effort="estimate") if planning.searches else planning
+    plan = planning.create(space.context, problem)
+    info = _abi.PlanInfo()
+    call("plan_get_info", plan, problem.directions, info)
+    return PlanInfo(
+        origin=_abi.ORIGINS[info.origin],
+        problem=text(info.problem),
+        recipe=text(info.recipe),
+        pass_count=info.pass_count,
+        scratch_bytes=info.scratch_bytes,
+    )
+
+
 class Plan:
     """A transform and its inverse, for signals of one shape and type. Threads may share it.
 
@@ -126,7 +96,16 @@ class Plan:
 
     `half` names the sides that are stored as float16, a complex one with a last axis of two. `load`
     and `store` are callbacks, with which a direction is compiled at its first use. A plan with one
-    of these three takes only packed arrays, out of place.
+    of these three, or with columns, takes only packed arrays, out of place.
+
+    Pruning leaves out zeros and unwanted results. `s` has the transform's lengths along `axes`,
+    where they exceed those of `shape`, and `spectrum_shape` is that of a smaller spectrum. A side
+    holds the "start" of an axis or its two "ends", as `signal_parts` and `spectrum_parts` say for
+    all of `axes` or for each. The default is the ends of a complex spectrum, and else the start.
+
+    `columns` makes the spectrum one axis of chosen coefficients: those of `spectrum[..., mask]` for
+    a boolean mask, or else runs along the last axis, each a row of its first wavenumbers and its
+    length.
     """
 
     shape: Shape
@@ -150,38 +129,41 @@ class Plan:
         half: Half = None,
         load: Callback | None = None,
         store: Callback | None = None,
+        s: Integers = None,
+        spectrum_shape: Integers = None,
+        signal_parts: Parts = None,
+        spectrum_parts: Parts = None,
+        columns: ArrayLike | None = None,
     ) -> None:
-        request = Request.read(shape, dtype, axes, kind, norm)
-        if recipe is not None and (not isinstance(recipe, str) or "\0" in recipe):
-            raise ValueError(f"recipe is {recipe!r}; it must be a text like that of info()")
+        pruning = Pruning(s, spectrum_shape, signal_parts, spectrum_parts, columns)
+        request = Request.read(shape, dtype, axes, kind, norm, pruning)
         if half not in (None, "signal", "spectrum", "both"):
             raise ValueError(f'half is {half!r}; it must be "signal", "spectrum" or "both"')
-        if not all(isinstance(callback, Callback | None) for callback in (load, store)):
-            raise TypeError("load and store must be of the class tunefft.Callback")
-        planning = replace(
-            read_effort(effort, budget_seconds),
-            recipe=None if recipe is None else recipe.encode(),
-            load=load,
-            store=store,
-        )
         halves = half in ("signal", "both"), half in ("spectrum", "both")
-        step = request.step
-        signal, spectrum = map(_side, step.shapes(request.shape), step.types(request.dtype), halves)
+        if request.columns and halves[1]:
+            raise ValueError(f"half is {half!r}, but columns are stored in full precision")
+        planning = read_planning(effort, budget_seconds, recipe, load, store)
+        planning = replace(planning, columns=request.columns)
+        signal, spectrum = map(_side, request.shapes(), request.step.types(request.dtype), halves)
         self.shape, self.dtype, _ = signal
         self.spectrum_shape, self.spectrum_dtype, _ = spectrum
-        self._problems = [_stored(request.problem(inverse), halves) for inverse in (False, True)]
+        is_batched = request.columns or planning.takes_elements
+        problem = request.batched_problem if is_batched else request.problem
+        self._problems = [_stored(problem(inverse), halves) for inverse in (False, True)]
         # The inverse of a real transform has other passes, which a recipe need not suit, and other
         # types, so a callback suits only one direction.
         ready = [] if load or store else self._problems[:1] if recipe else self._problems
         self._home = Home(planning, ready, space_of(planning, queue, like))
         packed = Packed(self._problems, (signal, spectrum), (load, store))
-        work = packed if half or load or store else partial(_run_strided, request)
+        work = packed if half or load or store or is_batched else partial(_run_strided, request)
         self._router = Router(work, self._home.locate)
 
-    def _run_with_data(self, x: Any, out: Any, inverse: bool, *data: Any) -> Any:
-        if not (self._home.planning.load or self._home.planning.store):
+    def _run_with_data(self, x: Any, out: Any, inverse: bool, scalars: Any, *data: Any) -> Any:
+        planning = self._home.planning
+        numbers = read_scalars(scalars, planning)
+        if not (planning.load or planning.store):
             raise ValueError("load_data and store_data are for a plan with callbacks")
-        return self._router.run(x, out, inverse, *data)
+        return self._router.run(x, out, inverse, *data, numbers)
 
     @overload
     def forward(self, x: NDArray[Any], out: NDArray[Any] | None = None) -> NDArray[Any]: ...
@@ -193,16 +175,23 @@ class Plan:
         *,
         load_data: Any = None,
         store_data: Any = None,
+        scalars: Iterable[float] | None = None,
     ) -> OnDevice: ...
     @overload
     def forward(self, x: ArrayLike, out: NDArray[Any] | None = None) -> NDArray[Any]: ...
     def forward(
-        self, x: Any, out: Any = None, *, load_data: Any = None, store_data: Any = None
+        self,
+        x: Any,
+        out: Any = None,
+        *,
+        load_data: Any = None,
+        store_data: Any = None,
+        scalars: Any = None,
     ) -> Any:
-        """From the signal to the spectrum. The callbacks get `load_data` and `store_data`."""
-        if load_data is None and store_data is None:
+        """From the signal to the spectrum. The callbacks get the data and up to 8 `scalars`."""
+        if load_data is None and store_data is None and scalars is None:
             return self._router.run(x, out, False)
-        return self._run_with_data(x, out, False, load_data, store_data)
+        return self._run_with_data(x, out, False, scalars, load_data, store_data)
 
     @overload
     def inverse(self, x: NDArray[Any], out: NDArray[Any] | None = None) -> NDArray[Any]: ...
@@ -214,31 +203,24 @@ class Plan:
         *,
         load_data: Any = None,
         store_data: Any = None,
+        scalars: Iterable[float] | None = None,
     ) -> OnDevice: ...
     @overload
     def inverse(self, x: ArrayLike, out: NDArray[Any] | None = None) -> NDArray[Any]: ...
     def inverse(
-        self, x: Any, out: Any = None, *, load_data: Any = None, store_data: Any = None
+        self,
+        x: Any,
+        out: Any = None,
+        *,
+        load_data: Any = None,
+        store_data: Any = None,
+        scalars: Any = None,
     ) -> Any:
-        """From the spectrum to the signal. The callbacks get `load_data` and `store_data`."""
-        if load_data is None and store_data is None:
+        """From the spectrum to the signal. The callbacks get the data and up to 8 `scalars`."""
+        if load_data is None and store_data is None and scalars is None:
             return self._router.run(x, out, True)
-        return self._run_with_data(x, out, True, load_data, store_data)
+        return self._run_with_data(x, out, True, scalars, load_data, store_data)
 
     def info(self, *, inverse: bool = False) -> PlanInfo:
         """How one direction is computed for packed arrays that lie on the device as a whole."""
-        space, planning, problem = self._home.space, self._home.planning, self._problems[inverse]
-        if space is None:
-            raise ValueError("an unpickled plan has no device until its first transform")
-        # What a search found is in the store by now.
-        planning = replace(planning, effort="estimate") if planning.searches else planning
-        plan = planning.create(space.context, problem)
-        info = _abi.PlanInfo()
-        call("plan_get_info", plan, problem.directions, info)
-        return PlanInfo(
-            origin=_abi.ORIGINS[info.origin],
-            problem=text(info.problem),
-            recipe=text(info.recipe),
-            pass_count=info.pass_count,
-            scratch_bytes=info.scratch_bytes,
-        )
+        return describe_plan(self._home, self._problems[inverse])

@@ -4,13 +4,14 @@ import ctypes
 import itertools
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from . import _abi
+from ._columns import ROW_BYTES
 from ._context import cache_clearers
 from ._library import Handle, call
 from ._search import run_search
@@ -26,15 +27,19 @@ _RUNS_PER_ADAPTATION = 8
 
 @dataclass(frozen=True)
 class Callback:
-    """OpenCL C that loads each element of a plan's input, or stores each element of its output.
+    """OpenCL C that loads each element of a plan's input, stores each element of its output, or is
+    the function of a spectral operator.
 
-    The fields are those of tunefft_callback. `name` is by default "load" or "store".
+    The fields are those of tunefft_callback. `name` is by default "load", "store" or "factor". In a
+    tunefft_element, `entry` counts through the axes before the first transformed one, and
+    `coordinates` and `wavenumbers` begin with that one.
     """
 
     source: str
     name: str | None = None
     element_bytes: int = 0
     local_bytes: int = 0
+    takes_element: bool = False
 
     def __post_init__(self) -> None:
         for text in (self.source, self.name or ""):
@@ -52,6 +57,7 @@ def _pointer_to(callback: Callback | None) -> Any:
             name=callback.name and callback.name.encode(),
             element_bytes=callback.element_bytes,
             local_bytes=callback.local_bytes,
+            takes_element=bool(callback.takes_element),
         )
     )
 
@@ -65,7 +71,13 @@ class Planning:
     recipe: bytes | None = None
     load: Callback | None = None
     store: Callback | None = None
+    function: Callback | None = None  # Of a spectral operator.
     row_lengths: bytes = b""  # Of a ragged batch, as uint64.
+    columns: bytes = b""  # As tunefft_column. The problem's spectrum is then the box around them.
+
+    @property
+    def takes_elements(self) -> bool:
+        return bool(self.function) or any(c and c.takes_element for c in (self.load, self.store))
 
     @property
     def searches(self) -> bool:
@@ -78,7 +90,13 @@ class Planning:
             recipe=self.recipe,
             load=_pointer_to(self.load),
             store=_pointer_to(self.store),
+            factor=_pointer_to(self.function),
         )
+        if self.columns:
+            problem = _abi.Problem.from_buffer_copy(problem)
+            problem.spectrum_lengths = (0,) * _abi.MAX_RANK
+            problem.column_count = len(self.columns) // ROW_BYTES
+            problem.columns = np.frombuffer(self.columns, np.int32).ctypes.data
         if self.row_lengths:
             lengths = np.frombuffer(self.row_lengths, np.uint64)
             rows = _abi.Rows(count=lengths.size, lengths=lengths.ctypes.data)
@@ -96,6 +114,28 @@ def read_effort(
     if budget_seconds is not None and not budget_seconds > 0:
         raise ValueError(f"budget_seconds is {budget_seconds}; it must be more than 0")
     return Planning(name, budget_seconds or 0)
+
+
+def read_planning(
+    effort: str,
+    budget_seconds: float | None,
+    recipe: str | None,
+    load: Callback | None,
+    store: Callback | None,
+    function: Callback | None = None,
+) -> Planning:
+    if recipe is not None and (not isinstance(recipe, str) or "\0" in recipe):
+        raise ValueError(f"recipe is {recipe!r}; it must be a text like that of info()")
+    for name, callback in {"load": load, "store": store, "function": function}.items():
+        if not isinstance(callback, Callback | None):
+            raise TypeError(f"{name} must be of the class tunefft.Callback")
+    return replace(
+        read_effort(effort, budget_seconds),
+        recipe=None if recipe is None else recipe.encode(),
+        load=load,
+        store=store,
+        function=function,
+    )
 
 
 @lru_cache(maxsize=KEPT_PLANS)

@@ -12,8 +12,8 @@ from numpy.typing import DTypeLike
 from . import _abi
 from ._arrays import DType, Shape, real_type
 from ._packed import Packed, Side
-from ._plan import Request
 from ._planning import Planning
+from ._request import Request
 from ._routes import Router
 from ._spaces import Home, space_of
 from ._step import Norm

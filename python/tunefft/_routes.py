@@ -78,8 +78,9 @@ class Router:
             # A guest's view is not what the route would get, nor is a second view in place.
             pairs = (source, x), (target, out)
             are_own = all(given is None or space.export(array) is given for array, given in pairs)
+            # A route marks only `out` as written, so it cannot have the third placement.
             is_repeatable = key and are_own and _is_constant(arguments)
-            if is_repeatable and job and bool(job.problem.placement) == (out is x):
+            if is_repeatable and job and job.problem.placement == (out is x):
                 for old in list(self._routes)[: 1 - KEPT_PLANS]:
                     self._routes.pop(old, None)
                 self._routes[key] = _make_route(space, job, y)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from . import _abi
 from ._arrays import Array, DType, Shape, element_strides
+from ._planning import DeviceSpace
 from ._routes import Outcome
 from ._space import Job, Space, broadcast, check_out, may_overlap
 from ._step import Step, describe, shifts
@@ -50,14 +52,20 @@ def _can_receive(space: Space, out: Array, step: Step, source: Array) -> bool:
     )
 
 
+def _gains_from_overwriting(space: Space, step: Step) -> bool:
+    """Only this transform saves scratch that way, and the host calls leave every input alone."""
+    is_real_inverse = step.kind == "real" and step.inverse
+    return is_real_inverse and len(step.axes) > 1 and isinstance(space, DeviceSpace)
+
+
 def _transform(
-    space: Space, step: Step, source: Array, target: Array, in_place: bool
+    space: Space, step: Step, source: Array, target: Array, placement: int
 ) -> Job | None:
     """Returns the job, if one launch did it."""
     if step.kind not in ("complex", "real") and source.dtype.kind == "c":
         source, target = space.parts(source), space.parts(target)
     strides = element_strides(source), element_strides(target)
-    problem, loops = describe(step, source.dtype, source.shape, *strides, in_place)
+    problem, loops = describe(step, source.dtype, source.shape, *strides, placement)
     job = Job(problem, (source.dtype.itemsize, target.dtype.itemsize))
     start = space.bind(job)
     for shift_bytes in shifts(loops, *job.element_bytes):
@@ -70,15 +78,12 @@ def run(
 ) -> Outcome:
     shape, dtype = result_of(x, steps)
     final, first = out, steps[0]
+    may_overwrite = may_overwrite and x.flags.forc and space.can_write(x)
     if out is not None:
         check_out(out, shape, dtype, tuple(axis for step in steps for axis in step.axes))
-    elif (
-        may_overwrite
-        and (shape, dtype) == (x.shape, x.dtype)
-        and x.flags.forc
-        and space.can_write(x)
-    ):
+    elif may_overwrite and (shape, dtype) == (x.shape, x.dtype):
         final = x
+    if may_overwrite and (final is x or _gains_from_overwriting(space, first)):
         space.mark_written(space.export(x))
     if 0 in shape:
         return space.empty(shape, dtype, x) if out is None else out, None
@@ -94,7 +99,12 @@ def run(
             y = final
         else:
             y = space.empty(step.shapes(source.shape)[1], step.types(source.dtype)[1], source)
-        job = _transform(space, step, source, y, y is final and _are_the_same(space, source, y))
+        placement = _abi.IN_PLACE if y is final and _are_the_same(space, source, y) else 0
+        if _gains_from_overwriting(space, step) and (
+            may_overwrite or not (x.size and may_overlap(space, source, x))
+        ):
+            placement = _abi.OVERWRITE_INPUT
+        job = _transform(space, step, source, y, placement)
 
     conjugate = first.is_hermitian and not first.inverse
     target = y if final is None else final

@@ -18,6 +18,8 @@ class Job(NamedTuple):
     element_bytes: tuple[int, int]  # Of each side, or 0 where a callback finds the elements.
     spectrum: Any = None  # Of a convolution's filter.
     callback_data: tuple[Any, Any] = (None, None)
+    factor: Any = None  # A spectral operator's array, or the data of its function.
+    scalars: tuple[float, ...] = ()
 
 
 class Start(Protocol):

@@ -22,6 +22,13 @@ def check_norm(norm: Norm) -> Norm:
     return norm
 
 
+class Held(NamedTuple):
+    """What a pruned side holds along each of a step's axes."""
+
+    lengths: Shape
+    parts: Shape  # Values of tunefft_part.
+
+
 class Step(NamedTuple):
     kind: str
     inverse: bool
@@ -29,7 +36,8 @@ class Step(NamedTuple):
     is_orthogonal: bool = False
     is_hermitian: bool = False  # The complex side of the whole transform is conjugated.
     axes: Shape = ()  # All different. A real step halves the last.
-    lengths: Shape = ()  # Of the signal.
+    lengths: Shape = ()  # Of the whole signal.
+    held: tuple[Held, ...] = ()  # By the signal and the spectrum, if they are pruned.
 
     def shapes(self, shape: Shape) -> tuple[Shape, Shape]:
         """Of the input and the output, with the other axes as in `shape`."""
@@ -39,6 +47,9 @@ class Step(NamedTuple):
         spectrum = signal.copy()
         if self.kind == "real":
             spectrum[self.axes[-1]] = self.lengths[-1] // 2 + 1
+        for side, held in zip((signal, spectrum), self.held, strict=False):
+            for axis, length in zip(self.axes, held.lengths, strict=True):
+                side[axis] = length
         sides = tuple(signal), tuple(spectrum)
         return sides[::-1] if self.inverse else sides
 
@@ -109,9 +120,31 @@ def merge(axes: Iterable[Axis]) -> list[Axis]:
     return merged
 
 
+def make_problem(step: Step, dtype: DType, shape: Shape, numbers: Sequence[int]) -> _abi.Problem:
+    """For packed arrays, in whose `shape` the step's axes have these numbers."""
+    problem = _abi.Problem(
+        kind=_abi.KINDS.index(step.kind),
+        precision=real_type(dtype).itemsize == 8,
+        rank=len(shape),
+        axes=sum(1 << number for number in numbers),
+        shape=shape,
+        directions=_abi.INVERSE if step.inverse else _abi.FORWARD,
+        # The norm only decides whether the ends are weighted, since the scale replaces its factor.
+        norm=_abi.NORMS.index("ortho" if step.is_orthogonal and step.kind in _WEIGHTED else "none"),
+        forward_scale=step._replace(inverse=False).scale(),
+        inverse_scale=step._replace(inverse=True).scale(),
+    )
+    for i, number in enumerate(numbers):
+        problem.shape[number] = step.lengths[i]
+        for side, held in zip(("signal", "spectrum"), step.held, strict=False):
+            getattr(problem, f"{side}_lengths")[number] = held.lengths[i]
+            getattr(problem, f"{side}_parts")[number] = held.parts[i]
+    return problem
+
+
 @lru_cache(maxsize=256)
 def describe(
-    step: Step, dtype: DType, shape: Shape, source: Shape, target: Shape, in_place: bool
+    step: Step, dtype: DType, shape: Shape, source: Shape, target: Shape, placement: int
 ) -> tuple[_abi.Problem, tuple[Axis, ...]]:
     """The problem, for strides in elements, and the batch axes for which it has no room.
 
@@ -123,21 +156,10 @@ def describe(
     surplus = max(len(batch) + len(step.axes) - _abi.MAX_RANK, 0)
     own = [Axis(n, source[i], target[i]) for i, n in zip(step.axes, step.lengths, strict=True)]
     lengths, *strides = zip(*batch[surplus:], *own, strict=True)
-    problem = _abi.Problem(
-        kind=_abi.KINDS.index(step.kind),
-        precision=real_type(dtype).itemsize == 8,
-        rank=len(lengths),
-        axes=(1 << len(lengths)) - (1 << (len(lengths) - len(own))),
-        shape=lengths,
-        placement=in_place,
-        directions=_abi.INVERSE if step.inverse else _abi.FORWARD,
-        signal_strides=strides[step.inverse],
-        spectrum_strides=strides[not step.inverse],
-        # The norm only decides whether the ends are weighted, since the scale replaces its factor.
-        norm=_abi.NORMS.index("ortho" if step.is_orthogonal and step.kind in _WEIGHTED else "none"),
-        forward_scale=step.scale(),
-        inverse_scale=step.scale(),
-    )
+    problem = make_problem(step, dtype, lengths, range(len(lengths) - len(own), len(lengths)))
+    problem.placement = placement
+    problem.signal_strides = strides[step.inverse]
+    problem.spectrum_strides = strides[not step.inverse]
     return problem, tuple(batch[:surplus])
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from . import _abi
 from ._context import clear_cache
 from ._library import call, call_without_driver, text
-from ._plan import Request
 from ._planning import Planning, read_effort
+from ._request import Parts, Pruning, Request
 from ._scipy_rules import Integers
 from ._search import run_search
 from ._spaces import space_of
@@ -68,6 +68,11 @@ def tune(
     queue: "CommandQueue | None" = None,
     on_trial: Callable[[Trial], object] | None = None,
     like: Any = None,
+    s: Integers = None,
+    spectrum_shape: Integers = None,
+    signal_parts: Parts = None,
+    spectrum_parts: Parts = None,
+    columns: ArrayLike | None = None,
 ) -> TuneResult:
     """Searches for the fastest recipe of a transform, described as for a Plan, and stores it.
 
@@ -75,7 +80,8 @@ def tune(
     `budget_seconds`: by default 10, or without a limit if the effort is "exhaustive". `on_trial` is
     called on another thread after each candidate, and ends the search by returning True.
     """
-    problem = Request.read(shape, dtype, axes, kind, norm).problem(inverse)
+    pruning = Pruning(s, spectrum_shape, signal_parts, spectrum_parts, columns)
+    problem = Request.read(shape, dtype, axes, kind, norm, pruning).problem(inverse)
     wanted = read_effort(effort, budget_seconds, ("measure", "exhaustive"))
     options = _abi.TuneOptions(
         effort=_abi.EFFORTS.index(effort), budget_seconds=wanted.budget_seconds

@@ -188,6 +188,50 @@ def check_half_storage_and_callbacks(library):
     expect(library, y, sent, np.fft.rfft(precise(x * window)))
 
 
+def check_pruning_and_columns(library):
+    x = noise((2, 4, 6))
+    sent = library.send(x)
+    spectrum = np.fft.fft2(precise(x), (6, 8))
+    mask = noise((6, 8), np.float64, 1) > 0
+    options = {"s": (6, 8), "like": sent}
+    low = tunefft.Plan(
+        x.shape, x.dtype, (1, 2), spectrum_shape=(2, 3, 8), effort="instant", **options
+    )
+    listed = tunefft.Plan(x.shape, x.dtype, (1, 2), columns=mask, **options)
+    for _ in range(2):
+        expect(library, low.forward(sent), sent, spectrum[:, [0, 1, -1]])
+        expect(library, listed.forward(sent), sent, spectrum[:, mask])
+        back = listed.inverse(listed.forward(sent))
+        expect(library, back, sent, np.fft.ifft2(spectrum * mask)[:, :4, :6], 2)
+
+
+def check_operators(library):
+    x = noise((2, 6, 8), np.float64)
+    sent, spectrum = library.send(x), np.fft.rfft2(precise(x))
+    operator = tunefft.SpectralOperator(x.shape, x.dtype, (1, 2), like=sent, effort="instant")
+    for factor in (noise((6, 5), "f8", 1), noise((6, 1), "f4", 2), noise((2, 6, 5), "c16", 3)):
+        expected = np.fft.irfft2(spectrum * factor)
+        expect(library, operator.apply(sent, library.send(factor)), sent, expected, 3)
+    if library.is_mutable:
+        expect(library, operator.apply(sent, library.send(factor), sent), sent, expected, 3)
+
+
+def check_functions_and_scalars(library):
+    source = """
+        float2 load(global const float2 *x, ulong i, global void *data, tunefft_element at)
+        { return x[i] * (at.scalars[0] + at.coordinates[0]); }
+        float2 factor(global const float *gains, ulong i, float2 z, tunefft_element at)
+        { return z * gains[at.entry] * (at.scalars[1] + at.wavenumbers[0]); }"""
+    x, gains = noise((3, 8), np.complex64), np.float32([1, 2, 4])
+    sent, load = library.send(x), tunefft.Callback(source, takes_element=True)
+    operator = tunefft.SpectralOperator(x.shape, x.dtype, 1, function=source, load=load, like=sent)
+    for first, second in ((1, 0.5), (-3, 2)):
+        factor = gains[:, None] * (second + np.fft.fftfreq(8, 1 / 8))
+        expected = np.fft.ifft(factor * np.fft.fft(precise(x) * (first + np.arange(8))))
+        y = operator.apply(sent, library.send(gains), scalars=(first, second))
+        expect(library, y, sent, expected, 3)
+
+
 def check_convolutions(library):
     x, taps = noise((3, 20), np.complex64), noise((1, 5), np.complex64, 1)
     sent, sent_taps = library.send(x), library.send(taps)
@@ -251,6 +295,9 @@ CHECKS = [
     check_other_functions,
     check_plans,
     check_half_storage_and_callbacks,
+    check_pruning_and_columns,
+    check_operators,
+    check_functions_and_scalars,
     check_convolutions,
     check_ragged_rows,
     check_an_array_with_only_the_cuda_interface,
