@@ -52,6 +52,10 @@ STANDALONE = {
     ),
     "examples/spectral.cl": ("-DTUNEFFT_REAL=float", "-includekernels/callbacks/element.cl"),
     "examples/spectrogram.cl": ("-DFRAME=512", "-DHOP=128"),
+    "examples/vortex.cl": (
+        *("-DGRID=24", "-DMODES=15", "-DVISCOSITY=0.01F"),
+        *("-DTUNEFFT_REAL=float", "-includekernels/callbacks/element.cl"),
+    ),
     "kernels/callbacks/filter.cl": (
         *("-Dpair_t=float2", "-Dtap_t=float", "-Delement_t=float2"),
         *(f"-DAXIS{axis}_{name}" for axis in range(3) for name in FILTER_AXIS),
