@@ -78,6 +78,7 @@ static row_status open_library(adapter_state *state)
     char cores[16];
     snprintf(cores, sizeof cores, "%d", state->host->cores);
     setenv("KMP_BLOCKTIME", "1", 0);
+    setenv("GOMP_SPINCOUNT", "20000", 0); /* About the same, for GCC's OpenMP. */
     setenv("MKL_NUM_THREADS", cores, 0);
     void *library = dlopen(state->options->mkl_path, RTLD_NOW | RTLD_LOCAL);
     if (!library) {

@@ -23,6 +23,7 @@ typedef struct {
     }
 
 /* Defines the function for one array. `index` counts from its lowest element. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): AXES is a list of statements. */
 #define TUNEFFT_FIND_ELEMENT(name, index_t, AXES)                                                  \
     static inline __attribute__((always_inline)) tunefft_element name(const ulong index,           \
                                                                       const TUNEFFT_REAL *scalars) \
@@ -33,3 +34,4 @@ typedef struct {
         (void)rest;                                                                                \
         AXES return at;                                                                            \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -6,10 +6,13 @@
  *     X[k + q * POINTS] = SUM over l of exp(-2 pi i l q / LANES) exp(-2 pi i l k / N) Y[l][k].
  *
  * This sum runs across the lanes. A transpose turns it into an ordinary butterfly, and leaves
- * neighbouring k in the lanes, ready to be stored. POINTS is at least LANES, and SLOTS is 1. */
+ * neighbouring k in the lanes, ready to be stored. POINTS is at least LANES, and SLOTS is 1.
+ *
+ * For cpu/spread_pairs.cl it leaves the N real parts in the tile, and then the imaginary parts. */
 INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t first_slot)
 {
     const location_t here = locate(call, first_slot, 0);
+    local scalar_t *planes = (local scalar_t *)cell_of(cells, WRITE_LAYOUT, 0, 0, 0);
     for (uint next = 0; next < POINTS; next += LANES) {
         /* A last square that does not fit overlaps the one before, and stores the same values. */
         const uint first = min(next, (uint)(POINTS - LANES));
@@ -34,7 +37,12 @@ INLINE void OF_STAGE(run)(const call_t call, local cell_t *cells, const index_t 
         DFT(LANES)(values);
         UNROLL
         for (uint q = 0; q < LANES; q++) {
-            store(here, first, q * POINTS, values[q]);
+            if (WRITES_MEMORY) {
+                store(here, first, q * POINTS, values[q]);
+            } else {
+                STORE_TO(local, planes + first + q * POINTS, values[q].re);
+                STORE_TO(local, planes + first + (q + LANES) * POINTS, values[q].im);
+            }
         }
     }
 }

@@ -5,13 +5,15 @@
 /* The standard functions say the same, but PoCL's come apart into halves and single lanes. */
 typedef real_t unaligned_t __attribute__((aligned(sizeof(scalar_t))));
 #define SHUFFLE(a, b, INDEX, x) __builtin_shufflevector(a, b, EACH_LANE(INDEX, x))
-#define LOAD_VECTOR(address) (*(global const unaligned_t *)(address))
-#define STORE_VECTOR(address, vector) (*(global unaligned_t *)(address) = (vector))
+#define LOAD_FROM(space, address) (*(space const unaligned_t *)(address))
+#define STORE_TO(space, address, vector) (*(space unaligned_t *)(address) = (vector))
 #else
 #define SHUFFLE(a, b, INDEX, x) shuffle2(a, b, (mask_t)(EACH_LANE(INDEX, x)))
-#define LOAD_VECTOR(address) JOIN(vload, LANES)(0, address)
-#define STORE_VECTOR(address, vector) JOIN(vstore, LANES)(vector, 0, address)
+#define LOAD_FROM(space, address) JOIN(vload, LANES)(0, address)
+#define STORE_TO(space, address, vector) JOIN(vstore, LANES)(vector, 0, address)
 #endif
+#define LOAD_VECTOR(address) LOAD_FROM(global, address)
+#define STORE_VECTOR(address, vector) STORE_TO(global, address, vector)
 
 /* Half storage goes only with single precision. */
 #if IS_F64
@@ -24,6 +26,7 @@ typedef real_t unaligned_t __attribute__((aligned(sizeof(scalar_t))));
 #define UNZIP(i, odd) (2 * (i) + (odd))
 #define ZIP(i, high) ((i) % 2 * LANES + (i) / 2 + (high)*LANES / 2)
 #define REVERSE(i, unused) (LANES - 1 - (i))
+#define SHIFT_IN(i, unused) (LANES - 1 + (i))
 #define LOWER(i, bit) ((i) & (bit) ? LANES + (i) - (bit) : (i))
 #define UPPER(i, bit) ((i) & (bit) ? LANES + (i) : (i) + (bit))
 

@@ -18,6 +18,7 @@ PLANS = (
     "r2c-f64-64-b8 --recipe 'direct:64 [gpu r8.4 w8 t2]'",
     "c2c-f32-48-b8 --recipe 'direct:48 [cpu r8.6 v4 t4 relay-in relay-out]'",
     "c2c-f64-64-b8 --recipe 'direct:64 [cpu r4.4 v4 t1 spread]'",
+    "r2c-f32-64-b8 --recipe 'direct:64 [cpu r8 v4 t1 spread]'",
     "c2c-f32-8x8-b8 --recipe 'direct:8+direct:8 [cpu r8 v4 t4 prefetch] [cpu r8 v4 t4 chained]'",
     "c2c-f32-64-b8-inplace --recipe 'split:8x8 [gpu r8 w8 t8] [gpu r4.2 w8 t8 chained]'",
     "c2c-f32-64-b8 --recipe 'split:8x8 [gpu r8 w8 t8] [gpu r4.2 w8 t8 joined]'",

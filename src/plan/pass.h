@@ -38,9 +38,10 @@ typedef struct tf_stage {
     bool halved;
     bool untangles; /* With either of these, it is kernels/stages/real_pairs.cl. */
     bool tangles;
-    bool gathers_view; /* It is kernels/stages/view_gather.cl. */
-    bool moves_rows;   /* It is kernels/cpu/rows.cl. */
-    bool joins_lanes;  /* It is kernels/cpu/spread.cl. */
+    bool gathers_view;  /* It is kernels/stages/view_gather.cl. */
+    bool moves_rows;    /* It is kernels/cpu/rows.cl. */
+    bool joins_lanes;   /* It is kernels/cpu/spread.cl. */
+    bool spreads_pairs; /* It is kernels/cpu/spread_pairs.cl. */
     bool convolves;
     bool slots_first;
     tf_layout layout; /* Of what it writes to the tile. */

@@ -120,6 +120,20 @@ START_TEST(an_even_real_convolution_has_half_the_length)
 }
 END_TEST
 
+/* 10 points in each lane make the last vectors overlap. The last two go lane by lane. */
+START_TEST(a_real_row_can_be_spread_over_the_lanes)
+{
+    transform_case test = case_from_text(_i % 2 ? "c2r-f32-80-b3" : "r2c-f32-80-b3-inplace");
+    if (_i >= 2) {
+        test.problem.placement = TUNEFFT_OUT_OF_PLACE;
+        test.problem.spectrum_format = TUNEFFT_PLANAR;
+        test.problem.spectrum_lengths[0] = 27;
+        test.problem.signal_strides[0] = -3;
+    }
+    assert_right(&test, "direct:80 [cpu r5.2 v4 t1 spread]");
+}
+END_TEST
+
 START_TEST(no_recipe_reads_the_padding_of_a_convolution)
 {
     const char *recipe = "bluestein:8x7 [gpu r8 w8 t8 relay-in] [gpu r7 w8 t8] [gpu r8 w8 t8]";
@@ -134,5 +148,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, random_candidates_are_right, 0, count);
     tcase_add_test(tests, a_paired_split_in_place_spares_input_that_lies_elsewhere);
     tcase_add_loop_test(tests, an_even_real_convolution_has_half_the_length, 0, 2);
+    tcase_add_loop_test(tests, a_real_row_can_be_spread_over_the_lanes, 0, 4);
     tcase_add_test(tests, no_recipe_reads_the_padding_of_a_convolution);
 }

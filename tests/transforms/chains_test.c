@@ -98,13 +98,7 @@ START_TEST(cpu_chains_are_right)
 {
     transform_case test = case_of(&cpu_cases[_i]);
     test.own_scratch = true;
-    tunefft_plan *plan = must_plan(shared_context(), &test);
-    assert_passed(verify_plan(plan, shared_queue(), &test));
-    test.batch = test.problem.batch / 2;
-    test.signal_offset = 3;
-    test.spectrum_offset = 5;
-    assert_passed(verify_plan(plan, shared_queue(), &test));
-    tunefft_plan_destroy(plan);
+    assert_right_at_any_offset(test);
 }
 END_TEST
 

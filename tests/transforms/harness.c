@@ -161,3 +161,14 @@ void assert_untouched(workload *work, cl_command_queue queue)
     workload_release(work);
     assert_passed(result);
 }
+
+void assert_right_at_any_offset(transform_case test)
+{
+    tunefft_plan *plan = must_plan(shared_context(), &test);
+    assert_passed(verify_plan(plan, shared_queue(), &test));
+    test.batch = test.problem.batch / 2;
+    test.signal_offset = 3;
+    test.spectrum_offset = 5;
+    assert_passed(verify_plan(plan, shared_queue(), &test));
+    tunefft_plan_destroy(plan);
+}

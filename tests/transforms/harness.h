@@ -50,6 +50,7 @@ transform_case variant_of(tunefft_kind kind, const char *const *rows, int index)
 /* These end the test if they fail. */
 void assert_passed(verdict result);
 void assert_case(const transform_case *test);
+void assert_right_at_any_offset(transform_case test); /* And with half of its batch. */
 tunefft_plan *must_plan(tunefft_context *context, const transform_case *test);
 tunefft_plan_info must_get_info(const tunefft_plan *plan, tunefft_direction direction);
 cl_mem must_create_buffer(uint64_t bytes, const void *contents);

@@ -69,27 +69,15 @@ static transform_case case_of(const spelled_case *row)
     return test;
 }
 
-static void assert_right_at_any_offset(const spelled_case *row)
-{
-    transform_case test = case_of(row);
-    tunefft_plan *plan = must_plan(shared_context(), &test);
-    assert_passed(verify_plan(plan, shared_queue(), &test));
-    test.batch = test.problem.batch / 2;
-    test.signal_offset = 3;
-    test.spectrum_offset = 5;
-    assert_passed(verify_plan(plan, shared_queue(), &test));
-    tunefft_plan_destroy(plan);
-}
-
 START_TEST(joined_passes_are_right)
 {
-    assert_right_at_any_offset(&joined_cases[_i]);
+    assert_right_at_any_offset(case_of(&joined_cases[_i]));
 }
 END_TEST
 
 START_TEST(passes_that_share_the_work_are_right)
 {
-    assert_right_at_any_offset(&shared_cases[_i]);
+    assert_right_at_any_offset(case_of(&shared_cases[_i]));
 }
 END_TEST
 

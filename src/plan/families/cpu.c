@@ -24,21 +24,43 @@ static bool can_spread(const tf_pass *pass, uint32_t points)
 {
     const tf_shape *shape = &pass->shape;
     const uint32_t lanes = pass->kernel.lanes;
-    const bool stores_twice = points % lanes != 0;
+    const bool stores_twice = points % lanes != 0 || shape->kind == TF_R2C;
+    const bool has_pairs = tf_shape_is_paired(shape) && (shape->kind == TF_R2C || points % 2 == 0);
     return lanes > 1 && points >= lanes &&
            !(stores_twice && tf_side_is_strict(&shape->sides[TF_OUTPUT])) && shape->rank == 1 &&
-           shape->kind == TF_C2C && shape->method == &tf_dft && shape->twist == TF_TWIST_NONE &&
-           !(pass->kernel.flags & (TF_RELAY_IN | TF_RELAY_OUT));
+           (shape->kind == TF_C2C || has_pairs) && shape->method == &tf_dft &&
+           shape->twist == TF_TWIST_NONE && !(pass->kernel.flags & (TF_RELAY_IN | TF_RELAY_OUT));
+}
+
+/* The lanes are joined after the last butterflies, and so before a stage that untangles. */
+static void spread(tf_pass *pass, uint32_t points)
+{
+    tf_stage *last = tf_pass_add_move(pass, points);
+    last->joins_lanes = true;
+    if (last[-1].untangles) {
+        const tf_stage joining = *last;
+        *last = last[-1];
+        last[-1] = joining;
+    }
+    if (pass->shape.kind != TF_C2C) {
+        tf_stage *pairs = last->untangles ? last : pass->stages;
+        pairs->spreads_pairs = true;
+        pairs->points = points;
+        pairs->butterflies = (points + 1) / 2;
+    }
 }
 
 static const char *arrange(tf_pass *pass)
 {
     if (pass->kernel.flags & TF_SPREAD) {
-        if (!can_spread(pass, pass->stages->points)) {
-            return "\"spread\" needs a plain complex pass of one axis, no relay, and a length of "
-                   "at least the vector width squared, or before a callback a multiple of that";
+        const uint32_t points = (uint32_t)(pass->shape.axes[0].length / pass->kernel.lanes);
+        if (!can_spread(pass, points)) {
+            return "\"spread\" needs a plain pass of one axis that is complex or of even length, "
+                   "no "
+                   "relay, and at least the vector width squared in complex points; a store "
+                   "callback and an inverse real pass allow fewer lengths";
         }
-        tf_pass_add_move(pass, pass->stages->points)->joins_lanes = true;
+        spread(pass, points);
     }
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {
         tf_stage *stage = &pass->stages[end == TF_INPUT ? 0 : pass->stage_count - 1];
@@ -69,8 +91,10 @@ static void list_files(const tf_stage *stage, const char **files)
 {
     files[0] = "stages/maps.cl";
     files[1] = "cpu/prefetch.cl";
-    if (stage->moves_rows || stage->joins_lanes) {
-        files[2] = stage->moves_rows ? "cpu/rows.cl" : "cpu/spread.cl";
+    if (stage->moves_rows || stage->joins_lanes || stage->spreads_pairs) {
+        files[2] = stage->moves_rows    ? "cpu/rows.cl"
+                   : stage->joins_lanes ? "cpu/spread.cl"
+                                        : "cpu/spread_pairs.cl";
     } else {
         files[2] = tf_stage_file(stage);
         files[3] = "cpu/stage.cl";
