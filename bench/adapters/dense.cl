@@ -47,13 +47,14 @@ kernel void run(global pair_t *restrict to, global const pair_t *restrict from,
         rest /= (visited);                                                                         \
     }
         AXES(ADD_AXIS)
-        const int listed = MAPPED && is_held ? map[places.x] : 0;
+        const int listed = MAPPED != 0 && is_held ? map[places.x] : 0;
         const int source =
             MAPPED == 1 ? (int)rest * PACKED + listed : (int)rest * steps.z + places.z;
         const int target =
             MAPPED == 2 ? (int)rest * PACKED + listed : (int)rest * steps.y + places.y;
         values[i] = is_held && listed >= 0 ? from[source] : (pair_t)0;
-        targets[i] = number < COUNT && (MAPPED != 2 || listed >= 0) ? target : -1;
+        const bool is_dropped = MAPPED == 2 ? listed < 0 : false;
+        targets[i] = number < COUNT && !is_dropped ? target : -1;
     }
 #pragma unroll
     for (uint i = 0; i < PER_ITEM; i++) {

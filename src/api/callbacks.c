@@ -32,7 +32,7 @@ static bool includes_files(const char *source)
     return strstr(source, "__has_include") != NULL;
 }
 
-static tunefft_status check_element(const tf_request *request, int array)
+static tunefft_status check_element(const tf_request *request, tf_array array)
 {
     if (!request->grids) {
         return TF_REFUSE("%s: takes_element is set, but this kind of plan has no coordinates",
@@ -45,7 +45,8 @@ static tunefft_status check_element(const tf_request *request, int array)
                            roles[array]);
 }
 
-static tunefft_status add_callback(const tunefft_callback *given, int array, tf_request *request)
+static tunefft_status add_callback(const tunefft_callback *given, tf_array array,
+                                   tf_request *request)
 {
     tunefft_callback user;
     TF_TRY(tf_read_grown_struct(given, roles[array], &user, sizeof user,
@@ -106,7 +107,7 @@ tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request 
             "factor: a plan has that callback if, and only if, its problem's factor is "
             "TUNEFFT_FACTOR_FUNCTION");
     }
-    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+    for (tf_array array = 0; array < TF_ARRAY_COUNT; array++) {
         TF_TRY(given[array] ? add_callback(given[array], array, request) : TUNEFFT_OK);
     }
     return TUNEFFT_OK;
@@ -117,7 +118,7 @@ void tf_blame_callbacks(tunefft_context *context, const tf_request *request)
 {
     const tf_runtime *runtime = &context->runtime;
     char names[256] = "";
-    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+    for (tf_array array = 0; array < TF_ARRAY_COUNT; array++) {
         tf_program program;
         void *kernel = NULL;
         if (!request->callbacks[array].source ||

@@ -28,7 +28,7 @@ static void emit_source(tf_text *source, const char *code, bool has_local_memory
     }
 }
 
-const tf_side *tf_side_with_callback(const tf_launch *launch, int array)
+const tf_side *tf_side_with_callback(const tf_launch *launch, tf_array array)
 {
     for (const tf_pass *pass = launch->passes; pass < launch->passes + launch->pass_count; pass++) {
         const tf_side *side = &pass->shape.sides[array == TF_OUTPUT];
@@ -43,7 +43,7 @@ const tf_side *tf_side_with_callback(const tf_launch *launch, int array)
 bool tf_takes_arguments(const tf_scope *scope)
 {
     bool takes = false;
-    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+    for (tf_array array = 0; array < TF_ARRAY_COUNT; array++) {
         takes |= tf_side_with_callback(scope->launch, array) && scope->callbacks[array].grid;
     }
     return takes;
@@ -52,7 +52,7 @@ bool tf_takes_arguments(const tf_scope *scope)
 /* If one callback takes an element, a source that it shares needs the type in every launch. */
 static void emit_elements(tf_source *all, const tf_callback *callbacks, tunefft_precision precision)
 {
-    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+    for (tf_array array = 0; array < TF_ARRAY_COUNT; array++) {
         const tf_grid *grid = callbacks[array].grid;
         if (!grid) {
             continue;
@@ -146,7 +146,7 @@ tunefft_status tf_join_callbacks(tf_source *ours, const tf_scope *scope, char **
     const char *included[] = {"", "", ""};
     tf_source all = {0};
     emit_elements(&all, scope->callbacks, scope->launch->passes->shape.precision);
-    for (int array = 0; array < TF_ARRAY_COUNT; array++) {
+    for (tf_array array = 0; array < TF_ARRAY_COUNT; array++) {
         const tf_callback *callback = &scope->callbacks[array];
         if (!tf_side_with_callback(scope->launch, array)) {
             continue;
@@ -176,7 +176,8 @@ tunefft_status tf_join_callbacks(tf_source *ours, const tf_scope *scope, char **
     return tf_source_finish(&all, text);
 }
 
-tunefft_status tf_generate_callback_check(const tf_request *request, int array, tf_program *program)
+tunefft_status tf_generate_callback_check(const tf_request *request, tf_array array,
+                                          tf_program *program)
 {
     const tf_callback *callback = &request->callbacks[array];
     *program = (tf_program){.name = "tunefft_pass", .work_items = 1};

@@ -37,7 +37,7 @@ tunefft_status tf_generate_program(const tf_launch *launch, const tf_request *re
                                    tf_program *program);
 
 /* A program of nothing but one callback, from its first line on, and an empty kernel. */
-tunefft_status tf_generate_callback_check(const tf_request *request, int array,
+tunefft_status tf_generate_callback_check(const tf_request *request, tf_array array,
                                           tf_program *program);
 
 /* The source of a snippet, for a pass between registers. The caller frees it, here and below. */

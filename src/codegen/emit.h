@@ -80,7 +80,7 @@ void tf_write_factor(tf_text *text, const tf_scope *scope);
 
 /* The side of the launch that has the callback of this array, or NULL. That of the factor is the
  * input of the pass that multiplies. */
-const tf_side *tf_side_with_callback(const tf_launch *launch, int array);
+const tf_side *tf_side_with_callback(const tf_launch *launch, tf_array array);
 
 /* Whether one of the launch's callbacks takes a tunefft_element. */
 bool tf_takes_arguments(const tf_scope *scope);

@@ -26,6 +26,22 @@ static bool has_data(const tf_side *side)
     return side->storage == TF_STORAGE_CALLBACK || side->storage == TF_STORAGE_LISTED;
 }
 
+static void list_parameters(tf_source *source, const tf_launch *launch, const tf_program *program)
+{
+    tf_text *text = tf_define(source, "PARAMETERS");
+    for (int pass = 0; pass < launch->pass_count; pass++) {
+        for (int i = 0; i < TF_PARAMETER_COUNT; i++) {
+            /* A function may write to its data. */
+            const bool is_data =
+                i == TF_FILTER && launch->passes[pass].shape.filter.factor == TF_FACTOR_FUNCTION;
+            if (program->takes[pass][i]) {
+                tf_text_add(text, "%s%s%s_%d", pass + i ? ", " : "",
+                            parameters[is_data ? TF_INPUT_DATA : i].type, parameters[i].name, pass);
+            }
+        }
+    }
+}
+
 void tf_emit_parameters(tf_source *source, const tf_scope *scope, tf_program *program)
 {
     const tf_launch *launch = scope->launch;
@@ -52,16 +68,5 @@ void tf_emit_parameters(tf_source *source, const tf_scope *scope, tf_program *pr
             }
         }
     }
-    tf_text *text = tf_define(source, "PARAMETERS");
-    for (int pass = 0; pass < launch->pass_count; pass++) {
-        for (int i = 0; i < TF_PARAMETER_COUNT; i++) {
-            /* A function may write to its data. */
-            const bool is_data =
-                i == TF_FILTER && launch->passes[pass].shape.filter.factor == TF_FACTOR_FUNCTION;
-            if (program->takes[pass][i]) {
-                tf_text_add(text, "%s%s%s_%d", pass + i ? ", " : "",
-                            parameters[is_data ? TF_INPUT_DATA : i].type, parameters[i].name, pass);
-            }
-        }
-    }
+    list_parameters(source, launch, program);
 }

@@ -32,7 +32,7 @@ static int turns_at(const tf_phases *phases, int boundary)
 }
 
 /* The array whose length an axis has. */
-static int array_at(const tf_phases *phases, int boundary, int axis)
+static tf_array array_at(const tf_phases *phases, int boundary, int axis)
 {
     const tf_problem *problem = &phases->problem;
     if (axis < problem->rank && axis_of(problem, axis) < turns_at(phases, boundary)) {
@@ -245,7 +245,7 @@ static bool prune(const tf_phases *phases, const int *boundaries, int first, tf_
     for (int i = 0; i < 2 * job->rank; i++) {
         const tf_end end = (tf_end)(i % 2);
         const int axis = first + i / 2;
-        const int array = array_at(phases, boundaries[end], axis);
+        const tf_array array = array_at(phases, boundaries[end], axis);
         if (problem->held[axis][array].length == 0) {
             continue;
         }

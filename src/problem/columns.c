@@ -63,6 +63,22 @@ static tunefft_status take_in(tunefft_problem *user, uint32_t number, uint64_t c
     return TUNEFFT_OK;
 }
 
+/* A column reaches furthest at one of its ends, or where it passes the middle of its axis. */
+static tunefft_status take_in_column(tunefft_problem *user, uint32_t number)
+{
+    const tunefft_column *column = &user->columns[number];
+    const uint64_t length = user->shape[user->rank - 1];
+    const uint64_t middle = length / 2 + (user->kind == TUNEFFT_REAL);
+    const uint64_t coefficients[] = {0, column->length - 1U,
+                                     (middle + length - index_of(user, column, user->rank - 1, 0)) %
+                                         length};
+    for (int i = 0; i < TF_COUNT(coefficients); i++) {
+        TF_TRY(coefficients[i] < column->length ? take_in(user, number, coefficients[i])
+                                                : TUNEFFT_OK);
+    }
+    return TUNEFFT_OK;
+}
+
 tunefft_status tf_box_columns(tunefft_problem *user, uint64_t *count)
 {
     TF_TRY(check_problem(user));
@@ -75,9 +91,7 @@ tunefft_status tf_box_columns(tunefft_problem *user, uint64_t *count)
                              "of 2^30 coefficients",
                              i);
         }
-        for (uint64_t k = 0; k < user->columns[i].length; k++) {
-            TF_TRY(take_in(user, i, k));
-        }
+        TF_TRY(take_in_column(user, i));
     }
     uint64_t elements = 1;
     for (uint32_t axis = 0; axis < user->rank; axis++) {

@@ -31,7 +31,8 @@ typedef struct tf_held {
     uint64_t start;
 } tf_held;
 
-/* Beside the input and the output, there may be the data that an operator multiplies. */
+/* A tf_end, or TF_MIDDLE for the data that an operator multiplies. */
+typedef unsigned tf_array;
 enum { TF_MIDDLE = 2, TF_ARRAY_COUNT };
 
 enum { TF_MAX_OPERATOR_RANK = TUNEFFT_MAX_CONVOLUTION_RANK };
@@ -191,11 +192,11 @@ uint64_t tf_problem_element_bytes(const tf_problem *problem, tf_end end);
 /* Whether a number has the same size on both sides, so that they can take each other's places. */
 bool tf_problem_has_equal_scalars(const tf_problem *problem);
 
-/* An axis's length in an array, which is a tf_end or TF_MIDDLE: before pruning, and as it is. */
-uint64_t tf_problem_whole_length(const tf_problem *problem, int axis, int array);
-uint64_t tf_problem_length(const tf_problem *problem, int axis, int array);
+/* An axis's length in an array: before pruning, and as it is. */
+uint64_t tf_problem_whole_length(const tf_problem *problem, int axis, tf_array array);
+uint64_t tf_problem_length(const tf_problem *problem, int axis, tf_array array);
 
-bool tf_problem_is_pruned(const tf_problem *problem, int array);
+bool tf_problem_is_pruned(const tf_problem *problem, tf_array array);
 
 /* The first `length` of `whole` elements, or as many from both ends. */
 tf_held tf_hold(uint64_t length, uint64_t whole, bool at_ends);

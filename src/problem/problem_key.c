@@ -95,7 +95,7 @@ static bool is_all_half(const tf_problem *problem)
 }
 
 /* A convolution always names the lengths of its sides. An "e" marks one that is of both ends. */
-static void write_lengths(const tf_problem *problem, int array, tf_text *text)
+static void write_lengths(const tf_problem *problem, tf_array array, tf_text *text)
 {
     const bool is_named = tf_problem_is_pruned(problem, array) ||
                           (tf_problem_convolves(problem) && array != TF_MIDDLE);
@@ -202,7 +202,7 @@ static bool read_layout(const char **cursor, tf_problem *problem)
     return false;
 }
 
-static bool read_lengths(const char **cursor, int array, tf_problem *problem)
+static bool read_lengths(const char **cursor, tf_array array, tf_problem *problem)
 {
     const bool is_named = tf_skip(cursor, length_words[array]);
     for (int axis = 0; is_named && axis < problem->rank; axis++) {

@@ -27,7 +27,7 @@ bool tf_problem_has_equal_scalars(const tf_problem *problem)
                             output * (uint64_t)tf_problem_width(problem, TF_INPUT);
 }
 
-uint64_t tf_problem_whole_length(const tf_problem *problem, int axis, int array)
+uint64_t tf_problem_whole_length(const tf_problem *problem, int axis, tf_array array)
 {
     const bool is_transformed = array == (problem->filtering ? TF_MIDDLE : TF_OUTPUT);
     const bool is_halved = axis == problem->rank - 1 &&
@@ -36,7 +36,7 @@ uint64_t tf_problem_whole_length(const tf_problem *problem, int axis, int array)
     return is_halved ? length / 2 + 1 : length;
 }
 
-uint64_t tf_problem_length(const tf_problem *problem, int axis, int array)
+uint64_t tf_problem_length(const tf_problem *problem, int axis, tf_array array)
 {
     if (axis < problem->rank && problem->held[axis][array].length > 0) {
         return problem->held[axis][array].length;
@@ -47,7 +47,7 @@ uint64_t tf_problem_length(const tf_problem *problem, int axis, int array)
     return tf_problem_whole_length(problem, axis, array);
 }
 
-bool tf_problem_is_pruned(const tf_problem *problem, int array)
+bool tf_problem_is_pruned(const tf_problem *problem, tf_array array)
 {
     bool is_pruned = false;
     for (int axis = 0; axis < problem->rank; axis++) {

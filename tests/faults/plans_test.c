@@ -104,6 +104,17 @@ static bool callbacks(tunefft_context *context)
     return attempt_case(context, &test);
 }
 
+static bool operator_on_columns(tunefft_context *context)
+{
+    static const tunefft_column columns[] = {{{-1}, 3}};
+    transform_case test = with_recipe("c2c-f32-8-b3", "convolve:8 [gpu r8 w4 t4]");
+    test.problem.directions = TUNEFFT_INVERSE;
+    test.problem.factor = TUNEFFT_FACTOR_FUNCTION;
+    test.problem.columns = columns;
+    test.problem.column_count = 1;
+    return attempt_case(context, &test);
+}
+
 static tunefft_status expecting_build_error(tunefft_status status)
 {
     return status == TUNEFFT_ERROR_BUILD ? TUNEFFT_OK : status;
@@ -177,6 +188,7 @@ static const scenario scenarios[] = {
     {"Bluestein", bluestein},
     {"staged", staged},
     {"callbacks", callbacks},
+    {"operator on columns", operator_on_columns},
     {"broken callback", broken_callback},
     {"two queues", two_queues},
     {"snippet", snippet},

@@ -112,8 +112,8 @@ static void settle_factor(transform_case *test)
     *(is_signal ? &problem->signal_format : &problem->spectrum_format) = TUNEFFT_INTERLEAVED;
     *(is_signal ? &problem->signal_storage : &problem->spectrum_storage) = TUNEFFT_STORAGE_FULL;
     /* Input and output have one storage. Unscaled, the way there and back would overflow a half. */
-    if (test->load || test->store || problem->norm == TUNEFFT_NORM_NONE || problem->forward_scale ||
-        problem->inverse_scale) {
+    if (test->load || test->store || problem->norm == TUNEFFT_NORM_NONE ||
+        problem->forward_scale != 0 || problem->inverse_scale != 0) {
         problem->signal_storage = problem->spectrum_storage = TUNEFFT_STORAGE_FULL;
     }
     test->filter.offset = test->list = 0;

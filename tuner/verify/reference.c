@@ -41,7 +41,7 @@ static tf_complex random_element(bool is_real, uint64_t *state, int bits)
     return (tf_complex){re, is_real ? 0 : next_random(state, bits)};
 }
 
-static uint64_t side_points(const tf_problem *problem, int array)
+static uint64_t side_points(const tf_problem *problem, tf_array array)
 {
     uint64_t points = 1;
     for (int axis = 0; axis < problem->rank; axis++) {
@@ -51,7 +51,7 @@ static uint64_t side_points(const tf_problem *problem, int array)
 }
 
 /* Where an element of one of the problem's arrays lies in the full ones. */
-static uint64_t place_of(const tf_problem *problem, int array, uint64_t element)
+static uint64_t place_of(const tf_problem *problem, tf_array array, uint64_t element)
 {
     uint64_t place = 0;
     uint64_t step = 1;
