@@ -50,6 +50,7 @@ typedef struct tf_queue {
     const void *wait_list;
     bool keeps_event; /* Each launch or fill leaves its event in `last`. */
     void *last;
+    bool keeps_copy_event; /* So does each copy. */
 } tf_queue;
 
 typedef struct tf_argument {
@@ -106,6 +107,8 @@ typedef struct tf_launcher {
     /* Starts them. Unless `is_done` is NULL, it tells whether the last launch has finished. */
     tunefft_status (*flush)(tf_queue *queue, bool *is_done);
     tunefft_status (*finish)(tf_queue *queue);
+    /* Later commands wait for all that another queue holds now, or with `blocks` the host does. */
+    tunefft_status (*follow)(tf_queue *queue, void *other, bool blocks);
 } tf_launcher;
 
 #endif

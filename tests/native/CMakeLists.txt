@@ -1,6 +1,7 @@
-# The launcher for CUDA and HIP, and pointers on an OpenCL queue.
+# The launcher for CUDA and HIP, pointers on an OpenCL queue, and the queue that serves all three.
 
 tunefft_add_suite(native-svm SOURCES svm_test.c LIBRARIES tunefft_test_support tunefft ${CMAKE_DL_LIBS})
+tunefft_add_suite(native-queue SOURCES queue_test.c LIBRARIES tunefft)
 
 tunefft_embed(ptx_samples "${CMAKE_CURRENT_SOURCE_DIR}/chain.ptx"
               "${CMAKE_CURRENT_SOURCE_DIR}/grid.ptx")
@@ -12,12 +13,13 @@ if(PTXAS)
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  tunefft_add_suite(native-calls SOURCES calls_test.c double.c ../known_faults/disguise.c
-                    LIBRARIES tunefft_static ${CMAKE_DL_LIBS})
-  target_include_directories(test-native-calls PRIVATE ${core_headers})
+  add_library(tunefft_double OBJECT double.c ../known_faults/disguise.c)
+  target_include_directories(tunefft_double PUBLIC .. ${core_headers})
+  target_link_libraries(tunefft_double PUBLIC tunefft_static ${CMAKE_DL_LIBS})
   foreach(function tf_open_library tf_find_function tf_opencl_compile tf_try_each)
-    target_link_options(test-native-calls PRIVATE LINKER:--wrap=${function})
+    target_link_options(tunefft_double INTERFACE LINKER:--wrap=${function})
   endforeach()
+  tunefft_add_suite(native-calls SOURCES calls_test.c LIBRARIES tunefft_double)
 endif()
 
 # This needs NVIDIA's toolkit to build, and is skipped where there is no GPU.

@@ -28,6 +28,11 @@ static tunefft_plan *plan;
 static bool is_hip;
 static char cache_folder[4096];
 
+void double_fail(const char *text)
+{
+    ck_abort_msg("%s, after: %s", text, driver.log);
+}
+
 static void empty_the_cache(void)
 {
     SKIP_UNLESS(getenv("TUNEFFT_HOME"), "it needs a TUNEFFT_HOME to write in");
@@ -38,13 +43,7 @@ static void empty_the_cache(void)
 
 static void begin(bool hip)
 {
-    cl_device_id device = NULL;
-    cl_bitfield sharing = 0;
-    OK(tunefft_context_create(NULL, &context));
-    tunefft_context_get_opencl(context, NULL, &device, NULL);
-    clGetDeviceInfo(device, 0x1053, sizeof sharing, &sharing, NULL);
-    tunefft_context_destroy(context);
-    SKIP_UNLESS(sharing & 2U, "the double needs fine-grained shared virtual memory");
+    SKIP_UNLESS(double_can_run(), "the double needs fine-grained shared virtual memory");
     is_hip = hip;
     double_reset();
     disguise_put_on(

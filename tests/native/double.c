@@ -2,8 +2,8 @@
 #define _GNU_SOURCE
 #include "double.h"
 
+#include "base/numbers.h"
 #include "runtime/native/native.h"
-#include "support/runner.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -11,10 +11,11 @@
 #include <string.h>
 
 #define LOADER(result, name, ...) (__extension__(result(*)(__VA_ARGS__)) dlsym(RTLD_DEFAULT, name))
+#define REQUIRE(condition) ((condition) ? (void)0 : (double_fail(#condition), abort()))
 
 enum { MAX_HANDLES = 256, MAX_PROGRAMS = 32, INVALID_VALUE = 1 };
 
-typedef enum sort { GONE, MEMORY, CALLERS_MEMORY, MODULE, STREAM, POOL, LINKER } sort;
+typedef enum sort { GONE, MEMORY, CALLERS_MEMORY, MODULE, STREAM, EVENT, POOL, LINKER } sort;
 
 typedef struct handle {
     sort is;
@@ -38,7 +39,7 @@ static void *make(sort is, size_t bytes)
 {
     handle *made = handles;
     while (made->is != GONE) {
-        ck_assert(++made < handles + MAX_HANDLES);
+        REQUIRE(++made < handles + MAX_HANDLES);
     }
     *made = (handle){is,
                      LOADER(char *, "clSVMAlloc", cl_context, cl_mem_flags, size_t,
@@ -61,9 +62,7 @@ static handle *find(const void *pointer)
 static void *use(const void *pointer, sort is)
 {
     const handle *known = find(pointer);
-    if (!known || known->is != is || known->context != driver.current) {
-        ck_abort_msg("a dead handle, or the wrong context, after: %s", driver.log);
-    }
+    REQUIRE(known && known->is == is && known->context == driver.current);
     return known->start;
 }
 
@@ -75,10 +74,22 @@ static int drop(void *pointer, sort is)
     return 0;
 }
 
+bool double_can_run(void)
+{
+    tunefft_context *context = NULL;
+    cl_device_id device = NULL;
+    cl_bitfield sharing = 0;
+    REQUIRE(tunefft_context_create(NULL, &context) == TUNEFFT_OK);
+    tunefft_context_get_opencl(context, NULL, &device, NULL);
+    clGetDeviceInfo(device, 0x1053, sizeof sharing, &sharing, NULL);
+    tunefft_context_destroy(context);
+    return sharing & 2U;
+}
+
 void double_reset(void)
 {
     if (!real) {
-        ck_assert_int_eq(tunefft_context_create(NULL, &real), TUNEFFT_OK);
+        REQUIRE(tunefft_context_create(NULL, &real) == TUNEFFT_OK);
         tunefft_context_get_opencl(real, &opencl, NULL, &queue);
     }
     for (handle *known = handles; known < handles + MAX_HANDLES; known++) {
@@ -160,6 +171,7 @@ tunefft_status __wrap_tf_opencl_compile(const tf_runtime *runtime, const tf_prog
 typedef struct module {
     cl_program program;
     bool is_f64;
+    const char *source;
     char name[32];
     int allowed_bytes;
 } module;
@@ -180,15 +192,24 @@ static module build(const char *image)
     for (size_t i = 0; code[2 * i]; i++) {
         source[i] = (char)(16 * (code[2 * i] - 'a') + code[2 * i + 1] - 'a');
     }
-    ck_assert(next < known + MAX_PROGRAMS);
+    REQUIRE(next < known + MAX_PROGRAMS);
     next->code = strdup(code);
     next->built = (module){clCreateProgramWithSource(opencl, 1, (const char **)&source, NULL, NULL),
-                           strstr(source, "typedef double scalar_t")};
-    free(source);
-    ck_assert_int_eq(
-        clBuildProgram(next->built.program, 0, NULL, "-w -cl-kernel-arg-info", NULL, NULL),
-        CL_SUCCESS);
+                           strstr(source, "typedef double scalar_t"), source};
+    /* With the library's own options, a driver finds what other tests have compiled. */
+    REQUIRE(!clBuildProgram(next->built.program, 0, NULL, "-cl-std=CL1.2 -w", NULL, NULL));
     return next++->built;
+}
+
+/* Where the kernel's parameters are listed. Those of a pass are in a macro. */
+static const char *find_parameters(const module *loaded)
+{
+    char start[64];
+    snprintf(start, sizeof start, "void %s(", loaded->name);
+    const char *before = strcmp(loaded->name, "tunefft_pass") == 0 ? "PARAMETERS global" : start;
+    const char *found = strstr(loaded->source, before);
+    REQUIRE(found);
+    return found + strlen(before);
 }
 
 static void run(const module *loaded, size_t groups, size_t work_items, void **values)
@@ -196,12 +217,16 @@ static void run(const module *loaded, size_t groups, size_t work_items, void **v
     cl_kernel kernel = clCreateKernel(loaded->program, loaded->name, NULL);
     cl_uint count = 0;
     cl_int error = clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    const char *parameter = find_parameters(loaded);
     for (cl_uint i = 0; i < count; i++) {
-        char type[64] = "";
-        error |= clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL);
-        const size_t bytes = strcmp(type, "tf_numbers") == 0 ? sizeof(tf_numbers)
-                             : loaded->is_f64                ? 32
-                                                             : 16;
+        char type[128];
+        const size_t length = strcspn(parameter, i + 1 < count ? "," : ")\n");
+        snprintf(type, sizeof type, "%.*s", (int)length, parameter);
+        parameter += length + strspn(parameter + length, ", \n");
+        const size_t bytes = strstr(type, "tf_numbers") ? sizeof(tf_numbers)
+                             : strstr(type, "ulong")    ? 8
+                             : loaded->is_f64           ? 32
+                                                        : 16;
         error |= strchr(type, '*') ? LOADER(cl_int, "clSetKernelArgSVMPointer", cl_kernel, cl_uint,
                                             void *)(kernel, i, *(void **)values[i])
                                    : clSetKernelArg(kernel, i, bytes, values[i]);
@@ -212,9 +237,7 @@ static void run(const module *loaded, size_t groups, size_t work_items, void **v
         error |= clFinish(queue);
     }
     clReleaseKernel(kernel);
-    if (error) {
-        ck_abort_msg("the kernel %s did not run", loaded->name);
-    }
+    REQUIRE(error == CL_SUCCESS);
 }
 
 /* ---- The entry points. None reads all of its arguments. ---- */
@@ -391,7 +414,23 @@ static int is_capturing(void *stream, int *status)
 }
 static int finish(void *stream)
 {
-    return CALL(use(stream, STREAM));
+    return CALL(stream ? use(stream, STREAM) : NULL);
+}
+static int create_event(void **event, unsigned flags)
+{
+    return CALL(*event = make(EVENT, 1));
+}
+static int record_event(void *event, void *stream)
+{
+    return CALL(use(event, EVENT), stream ? use(stream, STREAM) : NULL);
+}
+static int await_event(void *stream, void *event, unsigned flags)
+{
+    return CALL(use(stream, STREAM), use(event, EVENT));
+}
+static int destroy_event(void *event)
+{
+    return CALL(drop(event, EVENT));
 }
 
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)
@@ -447,6 +486,10 @@ static const struct {
     ENTRY(destroy_stream, "cuStreamDestroy_v2", "hipStreamDestroy"),
     ENTRY(stream_context, "cuStreamGetCtx", ""),
     ENTRY(is_capturing, "cuStreamIsCapturing", "hipStreamIsCapturing"),
+    ENTRY(create_event, "cuEventCreate", "hipEventCreateWithFlags"),
+    ENTRY(record_event, "cuEventRecord", "hipEventRecord"),
+    ENTRY(await_event, "cuStreamWaitEvent", "hipStreamWaitEvent"),
+    ENTRY(destroy_event, "cuEventDestroy_v2", "hipEventDestroy"),
     ENTRY(finish, "cuStreamQuery", "hipStreamQuery"),
     ENTRY(finish, "cuStreamSynchronize", "hipStreamSynchronize"),
 };
@@ -459,7 +502,7 @@ void *__wrap_tf_open_library(const char *const *names)
 
 bool __wrap_tf_find_function(void *library, const char *name, void *function)
 {
-    for (int i = 0; library && i < COUNT(entries); i++) {
+    for (int i = 0; library && i < TF_COUNT(entries); i++) {
         if (strcmp(entries[i].names[is_hip], name) == 0 &&
             !(driver.lacks && strcmp(driver.lacks, name) == 0)) {
             memcpy(function, &entries[i].function, sizeof entries[i].function);

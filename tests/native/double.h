@@ -33,6 +33,12 @@ extern driver_double driver;
 /* Contexts: the primary ones of devices 0 and 1, and one of the caller's on device 0. */
 extern char primary_contexts[2], own_context;
 
+/* The test defines this, and must not return from it. */
+void double_fail(const char *text);
+
+/* Whether the real device has what the double needs: fine-grained shared virtual memory. */
+bool double_can_run(void);
+
 /* Forgets all of the above, and all handles. */
 void double_reset(void);
 

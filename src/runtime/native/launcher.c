@@ -41,6 +41,28 @@ static tunefft_status finish(tf_queue *queue)
     return CALL(queue->runtime, finish_stream, queue->handle);
 }
 
+/* An event may be destroyed while a stream still waits for it. */
+static tunefft_status follow(tf_queue *queue, void *other, bool blocks)
+{
+    enum { WITHOUT_TIMING = 2 };
+    int is_capturing = 0;
+    void *event = NULL;
+    TF_TRY(ENQUEUE(queue->runtime, is_capturing, other, &is_capturing));
+    if (is_capturing) {
+        return TF_REFUSE("stream is capturing a graph, so nothing outside that can wait for it");
+    }
+    if (blocks) {
+        return CALL(queue->runtime, finish_stream, other);
+    }
+    TF_TRY(CALL(queue->runtime, create_event, &event, WITHOUT_TIMING));
+    tunefft_status status = CALL(queue->runtime, record_event, event, other);
+    if (status == TUNEFFT_OK) {
+        status = CALL(queue->runtime, await_event, queue->handle, event, 0);
+    }
+    CALL_QUIETLY(queue->runtime, destroy_event, event);
+    return status;
+}
+
 static tunefft_status flush(tf_queue *queue, bool *is_done)
 {
     const tf_native *state = queue->runtime->state;
@@ -231,4 +253,5 @@ const tf_launcher tf_native_launcher = {tf_native_close,
                                         fill,
                                         copy,
                                         flush,
-                                        finish};
+                                        finish,
+                                        follow};

@@ -52,6 +52,10 @@
     X(destroy_stream, "cuStreamDestroy_v2", "hipStreamDestroy", void *) \
     X(get_stream_context, "cuStreamGetCtx", NULL, void *, void **) \
     X(is_capturing, "cuStreamIsCapturing", "hipStreamIsCapturing", void *, int *) \
+    X(create_event, "cuEventCreate", "hipEventCreateWithFlags", void **, unsigned) \
+    X(record_event, "cuEventRecord", "hipEventRecord", void *, void *) \
+    X(await_event, "cuStreamWaitEvent", "hipStreamWaitEvent", void *, void *, unsigned) \
+    X(destroy_event, "cuEventDestroy_v2", "hipEventDestroy", void *) \
     X(query_stream, "cuStreamQuery", "hipStreamQuery", void *) \
     X(finish_stream, "cuStreamSynchronize", "hipStreamSynchronize", void *)
 

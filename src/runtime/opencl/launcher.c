@@ -241,19 +241,40 @@ static tunefft_status fill(tf_queue *queue, const tf_memory *memory, size_t offs
 static tunefft_status copy(tf_queue *queue, const tf_memory *memory, size_t offset, size_t bytes,
                            void *host, bool to_host)
 {
-    return to_host ? TF_CL(clEnqueueReadBuffer, queue->handle, memory->base, CL_FALSE, offset,
-                           bytes, host, 0, NULL, NULL)
+    cl_event done = NULL;
+    cl_event *kept = queue->keeps_copy_event ? &done : NULL;
+    TF_TRY(to_host ? TF_CL(clEnqueueReadBuffer, queue->handle, memory->base, CL_FALSE, offset,
+                           bytes, host, 0, NULL, kept)
                    : TF_CL(clEnqueueWriteBuffer, queue->handle, memory->base, CL_FALSE, offset,
-                           bytes, host, 0, NULL, NULL);
+                           bytes, host, 0, NULL, kept));
+    return kept ? advance(queue, done) : TUNEFFT_OK;
+}
+
+static tunefft_status follow(tf_queue *queue, void *other, bool blocks)
+{
+    if (blocks) {
+        return TF_CL(clFinish, other);
+    }
+    cl_event marker = NULL;
+    cl_event done = NULL;
+    TF_TRY(TF_CL(clEnqueueMarkerWithWaitList, other, 0, NULL, &marker));
+    tunefft_status status = TF_CL(clFlush, other);
+    if (status == TUNEFFT_OK) {
+        status = TF_CL(clEnqueueBarrierWithWaitList, queue->handle, 1, &marker, &done);
+    }
+    clReleaseEvent(marker);
+    return status == TUNEFFT_OK ? advance(queue, done) : status;
 }
 
 static tunefft_status flush(tf_queue *queue, bool *is_done)
 {
-    cl_int state = CL_QUEUED;
+    cl_int state = CL_COMPLETE;
     TF_TRY(TF_CL(clFlush, queue->handle));
-    if (is_done) {
+    if (is_done && queue->last) {
         TF_TRY(TF_CL(clGetEventInfo, queue->last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
                      &state, NULL));
+    }
+    if (is_done) {
         *is_done = state <= CL_COMPLETE;
     }
     return state < CL_COMPLETE ? tf_opencl_failure(state, "a kernel") : TUNEFFT_OK;
@@ -308,4 +329,5 @@ const tf_launcher tf_opencl_launcher = {tf_opencl_close,
                                         fill,
                                         copy,
                                         flush,
-                                        finish};
+                                        finish,
+                                        follow};
