@@ -15,13 +15,14 @@ module tunefft_mpi
   integer(c_int), parameter, public :: &
     TUNEFFT_MPI_AUTOMATIC = 0, TUNEFFT_MPI_SLABS = 1, TUNEFFT_MPI_PENCILS = 2
   integer(c_int), parameter, public :: &
-    TUNEFFT_MPI_BUFFERS = 0, TUNEFFT_MPI_SVM = 1, TUNEFFT_MPI_HOST = 2
+    TUNEFFT_MPI_BUFFERS = 0, TUNEFFT_MPI_SVM = 1, TUNEFFT_MPI_HOST = 2, TUNEFFT_MPI_NATIVE = 3
   integer(c_int), parameter, public :: &
     TUNEFFT_MPI_ANY_ROUTE = 0, TUNEFFT_MPI_STAGED = 1, TUNEFFT_MPI_DIRECT = 2
 
   type, public :: tunefft_mpi_plan
     type(c_ptr) :: handle = c_null_ptr
     integer :: rank = 0
+    logical :: takes_stream = .false.
   end type
 
   ! Here `start` counts from 1. Make one with tunefft_mpi_box(start, shape, ...).
@@ -96,6 +97,18 @@ module tunefft_mpi
       type(c_ptr), value :: plan, queue, input, output, options
       integer(c_int), value :: direction
     end function
+    integer(c_int) function c_transform_stream(plan, direction, stream, input, output, options) &
+        bind(c, name='tunefft_mpi_transform_stream')
+      import
+      type(c_ptr), value :: plan, stream, input, output, options
+      integer(c_int), value :: direction
+    end function
+    integer(c_int) function c_start_stream(plan, direction, stream, input, output, options) &
+        bind(c, name='tunefft_mpi_start_stream')
+      import
+      type(c_ptr), value :: plan, stream, input, output, options
+      integer(c_int), value :: direction
+    end function
     integer(c_int) function c_progress(plan, is_done) bind(c, name='tunefft_mpi_progress')
       import
       type(c_ptr), value :: plan
@@ -164,7 +177,8 @@ contains
     call create_context(communicator%MPI_VAL, context, status)
   end subroutine
 
-  ! The memory is TUNEFFT_MPI_HOST unless you name TUNEFFT_MPI_SVM.
+  ! The memory is TUNEFFT_MPI_HOST unless you name TUNEFFT_MPI_SVM or TUNEFFT_MPI_NATIVE. With the
+  ! last, the `queue` of a transform is a stream of CUDA or HIP.
   subroutine create_plan(communicator, context, problem, plan, signal, spectrum, memory, route, &
                          decomposition, transposed, effort, status)
     integer, intent(in) :: communicator
@@ -192,6 +206,7 @@ contains
     if (present(transposed)) options%transposed = merge(1, 0, transposed)
     if (present(effort)) options%effort = effort
     plan%rank = problem%rank
+    plan%takes_stream = options%memory == TUNEFFT_MPI_NATIVE
     call check(c_plan_create(communicator, context%handle, tunefft_in_c_order(problem), options, plan%handle), status)
   end subroutine
 
@@ -234,7 +249,11 @@ contains
     type(c_ptr), intent(in) :: input, output
     type(c_ptr), intent(in), optional :: queue
     integer, intent(out), optional :: status
-    call check(c_transform(plan%handle, direction, given_or_null(queue), input, output, c_null_ptr), status)
+    if (plan%takes_stream) then
+      call check(c_transform_stream(plan%handle, direction, given_or_null(queue), input, output, c_null_ptr), status)
+    else
+      call check(c_transform(plan%handle, direction, given_or_null(queue), input, output, c_null_ptr), status)
+    end if
   end subroutine
 
   subroutine tunefft_mpi_start(plan, direction, input, output, queue, status)
@@ -243,7 +262,11 @@ contains
     type(c_ptr), intent(in) :: input, output
     type(c_ptr), intent(in), optional :: queue
     integer, intent(out), optional :: status
-    call check(c_start(plan%handle, direction, given_or_null(queue), input, output, c_null_ptr), status)
+    if (plan%takes_stream) then
+      call check(c_start_stream(plan%handle, direction, given_or_null(queue), input, output, c_null_ptr), status)
+    else
+      call check(c_start(plan%handle, direction, given_or_null(queue), input, output, c_null_ptr), status)
+    end if
   end subroutine
 
   subroutine tunefft_mpi_progress(plan, is_done, status)

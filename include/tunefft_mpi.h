@@ -56,7 +56,9 @@ typedef enum tunefft_mpi_memory {
     TUNEFFT_MPI_BUFFERS = 0,
     TUNEFFT_MPI_SVM = 1, /* Pointers from clSVMAlloc(). */
     /* Ordinary arrays, which a device other than a CPU has to copy. They take no callbacks. */
-    TUNEFFT_MPI_HOST = 2
+    TUNEFFT_MPI_HOST = 2,
+    /* Pointers of CUDA or HIP. A context of theirs needs this, and no other context takes it. */
+    TUNEFFT_MPI_NATIVE = 3
 } tunefft_mpi_memory;
 
 /* How messages get from the device to MPI, and back. */
@@ -64,7 +66,8 @@ typedef enum tunefft_mpi_route {
     /* Direct on a CPU whose shared virtual memory is fine-grained, and otherwise staged. */
     TUNEFFT_MPI_ANY_ROUTE = 0,
     TUNEFFT_MPI_STAGED = 1, /* Through pinned memory on the host. */
-    /* MPI gets pointers to shared virtual memory. You vouch that it can read and write that. */
+    /* MPI gets the device's pointers: those of CUDA or HIP, or else to shared virtual memory. You
+     * vouch that it can read and write them. */
     TUNEFFT_MPI_DIRECT = 2
 } tunefft_mpi_route;
 
@@ -207,9 +210,15 @@ TUNEFFT_API tunefft_status tunefft_mpi_transform(tunefft_mpi_plan *plan,
                                                  cl_mem output,
                                                  const tunefft_mpi_transform_options *options);
 
-/* The same for a plan whose memory is not buffers. Each pointer is aligned to an element. */
+/* The same for shared virtual memory and host arrays. Each pointer is aligned to an element. */
 TUNEFFT_API tunefft_status tunefft_mpi_transform_pointers(
     tunefft_mpi_plan *plan, tunefft_direction direction, cl_command_queue queue, const void *input,
+    void *output, const tunefft_mpi_transform_options *options);
+
+/* The same for TUNEFFT_MPI_NATIVE. `stream` is a cudaStream_t or a hipStream_t that is not
+ * capturing a graph, and NULL is the default stream. */
+TUNEFFT_API tunefft_status tunefft_mpi_transform_stream(
+    tunefft_mpi_plan *plan, tunefft_direction direction, void *stream, const void *input,
     void *output, const tunefft_mpi_transform_options *options);
 
 /* Collective, but it waits neither for other ranks nor for the device. Starts a transform after all
@@ -227,6 +236,10 @@ TUNEFFT_API tunefft_status tunefft_mpi_start_pointers(tunefft_mpi_plan *plan,
                                                       cl_command_queue queue, const void *input,
                                                       void *output,
                                                       const tunefft_mpi_transform_options *options);
+TUNEFFT_API tunefft_status tunefft_mpi_start_stream(tunefft_mpi_plan *plan,
+                                                    tunefft_direction direction, void *stream,
+                                                    const void *input, void *output,
+                                                    const tunefft_mpi_transform_options *options);
 
 /* Moves a started transform on as far as it can go without waiting. No thread does that for you, so
  * call this now and then during your own work. `is_done` may be NULL. It gets 1 if this rank has

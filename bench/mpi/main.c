@@ -2,6 +2,7 @@
  */
 #include "adapter.h"
 #include "output.h"
+#include "tunefft_cuda.h"
 
 /* The first rank goes first, so that a mistake is reported once. */
 static exit_status read_settings(int argc, char **argv, settings *options)
@@ -45,12 +46,20 @@ static bool run_problems(output *results, tunefft_context *context)
     return passed;
 }
 
-static bool run(const settings *options)
+static bool open_context(const settings *options, tunefft_context **context)
 {
     const tunefft_context_options choice = {.struct_size = sizeof choice,
                                             .device_selector = options->device};
+    return options->plan.memory == TUNEFFT_MPI_NATIVE
+               ? on_all_ranks(succeeded(tunefft_cuda_context_create(0, NULL, context)))
+               : all_succeeded(tunefft_mpi_context_create(MPI_COMM_WORLD, &choice, context));
+}
+
+static bool run(const settings *options)
+{
     tunefft_context *context = NULL;
-    if (!all_succeeded(tunefft_mpi_context_create(MPI_COMM_WORLD, &choice, &context))) {
+    if (!open_context(options, &context)) {
+        tunefft_context_destroy(context);
         return false;
     }
     tunefft_device_info device = {.struct_size = sizeof device};

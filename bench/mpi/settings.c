@@ -16,6 +16,8 @@ static const struct option long_options[] = {
     {"inverse", no_argument, NULL, 'i'},
     {"chunk-bytes", required_argument, NULL, 'k'},
     {"staged", no_argument, NULL, 's'},
+    {"direct", no_argument, NULL, 'D'},
+    {"cuda", no_argument, NULL, 'C'},
     {"budget", required_argument, NULL, 'b'},
     {"rounds", required_argument, NULL, 'r'},
     {"no-fftw", no_argument, NULL, 'n'},
@@ -40,6 +42,9 @@ void settings_print_help(void)
          "  --inverse             time the inverse\n"
          "  --chunk-bytes N       the size of a chunk (default: the library's)\n"
          "  --staged              go through pinned memory even where MPI can read the device's\n"
+         "  --direct              hand the device's pointers to MPI, which must be able to read "
+         "them\n"
+         "  --cuda                work through CUDA, on the first device that a rank sees\n"
          "  --budget SECONDS      tune each local transform that is not in the store\n"
          "  --rounds N            timed transforms (default: 9)\n"
          "  --no-fftw             leave out FFTW-MPI; the output is still checked\n"
@@ -87,7 +92,11 @@ static bool apply_option(int letter, settings *options)
     case 'k':
         return option_count("--chunk-bytes", optarg, INT64_MAX, &options->plan.chunk_bytes);
     case 's':
-        options->plan.route = TUNEFFT_MPI_STAGED;
+    case 'D':
+        options->plan.route = letter == 's' ? TUNEFFT_MPI_STAGED : TUNEFFT_MPI_DIRECT;
+        return true;
+    case 'C':
+        options->plan.memory = TUNEFFT_MPI_NATIVE;
         return true;
     case 'b':
         options->plan.effort = TUNEFFT_MEASURE;
@@ -147,6 +156,9 @@ exit_status settings_parse(int argc, char **argv, settings *options)
     options->problem_count = argc - optind;
     if (options->problem_count == 0) {
         return WRONG_CALL("give a problem, such as c2c-f32-128x128x128");
+    }
+    if (options->device && options->plan.memory == TUNEFFT_MPI_NATIVE) {
+        return WRONG_CALL("--cuda takes no --device; set CUDA_VISIBLE_DEVICES");
     }
     if (options->append && !options->csv) {
         return WRONG_CALL("--append needs --csv");

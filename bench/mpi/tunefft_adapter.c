@@ -1,19 +1,18 @@
 /* libtunefft_mpi, with its data on the device. */
 #include "adapter.h"
+#include "tunefft_queue.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct resources {
     tunefft_mpi_plan *plan;
-    cl_command_queue queue;
-    cl_mem input;
-    cl_mem output; /* NULL in place. */
+    tunefft_queue *queue;
+    void *handle; /* The queue's. */
+    tunefft_place input;
+    tunefft_place output; /* Empty in place. */
+    void *poison;         /* As many NaNs as fill it. */
 } resources;
-
-static bool opencl_succeeded(cl_int error, const char *what)
-{
-    return on_all_ranks(error == CL_SUCCESS || FAIL("cannot %s: OpenCL error %d", what, error));
-}
 
 static bool describe(const trial *work, const tunefft_mpi_plan *plan, row *line)
 {
@@ -36,11 +35,18 @@ static bool describe(const trial *work, const tunefft_mpi_plan *plan, row *line)
     return true;
 }
 
-static bool create_buffer(cl_context opencl, uint64_t bytes, cl_mem *buffer)
+static bool create_arrays(const trial *work, resources *own)
 {
-    cl_int error = CL_SUCCESS;
-    *buffer = bytes ? clCreateBuffer(opencl, CL_MEM_READ_WRITE, bytes, NULL, &error) : NULL;
-    return opencl_succeeded(error, "create a buffer");
+    uint64_t input_bytes = input_box(work)->bytes;
+    uint64_t output_bytes = output_box(work)->bytes;
+    if (work->problem.placement == TUNEFFT_IN_PLACE) {
+        input_bytes = input_bytes > output_bytes ? input_bytes : output_bytes;
+        output_bytes = 0;
+    }
+    own->poison = memset(resize_array(NULL, output_bytes + 1, 1), 0xff, output_bytes);
+    return succeeded(tunefft_queue_create(work->context, &own->queue, &own->handle)) &&
+           succeeded(tunefft_queue_allocate(own->queue, input_bytes, NULL, &own->input)) &&
+           succeeded(tunefft_queue_allocate(own->queue, output_bytes, NULL, &own->output));
 }
 
 static row_status open_plan(trial *work, row *line)
@@ -52,9 +58,7 @@ static row_status open_plan(trial *work, row *line)
     line->device = work->device->name;
 
     int rank = 0;
-    cl_context opencl = NULL;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    tunefft_context_get_opencl(work->context, &opencl, NULL, &own->queue);
     if (!all_succeeded(tunefft_mpi_plan_create(MPI_COMM_WORLD, work->context, &work->problem,
                                                &work->options->plan, &own->plan)) ||
         !all_succeeded(
@@ -62,63 +66,50 @@ static row_status open_plan(trial *work, row *line)
         !describe(work, own->plan, line)) {
         return ROW_FAILED;
     }
-    uint64_t input_bytes = input_box(work)->bytes;
-    uint64_t output_bytes = output_box(work)->bytes;
-    if (work->problem.placement == TUNEFFT_IN_PLACE) {
-        input_bytes = input_bytes > output_bytes ? input_bytes : output_bytes;
-        output_bytes = 0;
-    }
-    return create_buffer(opencl, input_bytes, &own->input) &&
-                   create_buffer(opencl, output_bytes, &own->output)
-               ? ROW_OK
-               : ROW_FAILED;
+    return on_all_ranks(create_arrays(work, own)) ? ROW_OK : ROW_FAILED;
+}
+
+static bool copy(const resources *own, const tunefft_place *place, void *host, uint64_t bytes,
+                 bool to_host)
+{
+    return on_all_ranks(succeeded(tunefft_queue_copy(own->queue, place, host, bytes, to_host)) &&
+                        succeeded(tunefft_queue_wait(own->queue)));
 }
 
 static bool load(trial *work, const void *input)
 {
     const resources *own = work->state;
-    const cl_uint nan_bits = UINT32_MAX;
-    cl_int error = CL_SUCCESS;
-    if (own->output) {
-        error = clEnqueueFillBuffer(own->queue, own->output, &nan_bits, sizeof nan_bits, 0,
-                                    output_box(work)->bytes, 0, NULL, NULL);
-    }
-    if (error == CL_SUCCESS && input_box(work)->bytes > 0) {
-        error = clEnqueueWriteBuffer(own->queue, own->input, CL_TRUE, 0, input_box(work)->bytes,
-                                     input, 0, NULL, NULL);
-    }
-    return opencl_succeeded(error == CL_SUCCESS ? clFinish(own->queue) : error, "load the input");
+    const uint64_t poisoned = own->output.base ? output_box(work)->bytes : 0;
+    return copy(own, &own->output, own->poison, poisoned, false) &&
+           copy(own, &own->input, (void *)input, input_box(work)->bytes, false);
 }
 
 static bool run(trial *work, tunefft_mpi_times *phases)
 {
     const resources *own = work->state;
+    const tunefft_direction way = work->problem.directions;
     const tunefft_mpi_transform_options options = {.struct_size = sizeof options, .times = phases};
-    return all_succeeded(tunefft_mpi_transform(own->plan, work->problem.directions, own->queue,
-                                               own->input, own->output, &options));
+    return all_succeeded(work->options->plan.memory == TUNEFFT_MPI_NATIVE
+                             ? tunefft_mpi_transform_stream(own->plan, way, own->handle,
+                                                            own->input.base, own->output.base,
+                                                            &options)
+                             : tunefft_mpi_transform(own->plan, way, own->handle, own->input.base,
+                                                     own->output.base, &options));
 }
 
 static bool fetch(trial *work, void *output)
 {
     const resources *own = work->state;
-    const uint64_t bytes = output_box(work)->bytes;
-    cl_mem buffer = own->output ? own->output : own->input;
-    return opencl_succeeded(
-        bytes ? clEnqueueReadBuffer(own->queue, buffer, CL_TRUE, 0, bytes, output, 0, NULL, NULL)
-              : CL_SUCCESS,
-        "read the output");
+    return copy(own, own->output.base ? &own->output : &own->input, output, output_box(work)->bytes,
+                true);
 }
 
 static void close_plan(trial *work)
 {
     resources *own = work->state;
     tunefft_mpi_plan_destroy(own->plan);
-    if (own->input) {
-        clReleaseMemObject(own->input);
-    }
-    if (own->output) {
-        clReleaseMemObject(own->output);
-    }
+    tunefft_queue_destroy(own->queue);
+    free(own->poison);
     free(own);
 }
 

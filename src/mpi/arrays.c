@@ -5,13 +5,14 @@
 
 typedef struct side {
     const char *name;
-    tfm_place place;
+    tunefft_place place;
     cl_mem_flags forbidden;
     uint64_t bytes; /* 0 if the share is empty, or if a callback may touch anything. */
     uint64_t element_bytes;
     /* Within the buffer that a sub-buffer was made from, or within all memory: */
     cl_mem root;
     uint64_t start;
+    bool is_empty;
 } side;
 
 static void measure_side(const tunefft_mpi_plan *plan, const tfm_layout *layout, tfm_end which,
@@ -21,8 +22,21 @@ static void measure_side(const tunefft_mpi_plan *plan, const tfm_layout *layout,
     const uint64_t own_bytes = tfm_element_bytes(request, layout->side);
     const uint64_t bytes =
         request->has_callback[which] ? request->callback_bytes[which] : own_bytes;
-    end->bytes = tfm_share(request, layout, plan->rank).bytes / own_bytes * bytes;
+    const uint64_t elements = tfm_share(request, layout, plan->rank).bytes / own_bytes;
+    end->is_empty = elements == 0;
+    end->bytes = elements * bytes;
     end->element_bytes = bytes ? bytes : own_bytes;
+}
+
+static tunefft_status check_size(const side *end, uint64_t bytes)
+{
+    if (end->bytes > bytes || end->place.offset > (bytes - end->bytes) / end->element_bytes) {
+        return TF_REFUSE("%s is too small: it has %" PRIu64
+                         " bytes, but the rank's share needs %" PRIu64
+                         " after an offset of %" PRIu64 " elements",
+                         end->name, bytes, end->bytes, end->place.offset);
+    }
+    return TUNEFFT_OK;
 }
 
 static tunefft_status check_buffer(cl_context opencl, side *end)
@@ -40,11 +54,7 @@ static tunefft_status check_buffer(cl_context opencl, side *end)
         context != opencl) {
         return TF_REFUSE("%s is not a buffer of the plan's context", end->name);
     }
-    if (end->bytes > bytes || end->place.offset > (bytes - end->bytes) / end->element_bytes) {
-        return TF_REFUSE("%s is too small: it has %zu bytes, but the rank's share needs %" PRIu64
-                         " after an offset of %" PRIu64 " elements",
-                         end->name, bytes, end->bytes, end->place.offset);
-    }
+    TF_TRY(check_size(end, bytes));
     if (flags & end->forbidden) {
         return TF_REFUSE("%s is %s-only", end->name, flags & CL_MEM_READ_ONLY ? "read" : "write");
     }
@@ -53,23 +63,26 @@ static tunefft_status check_buffer(cl_context opencl, side *end)
     return TUNEFFT_OK;
 }
 
-/* Nothing tells how far a pointer's memory goes. */
-static tunefft_status check_pointer(side *end)
+/* Only some drivers tell how far a pointer's memory goes, and none for the host's. */
+static tunefft_status check_pointer(const tunefft_mpi_plan *plan, side *end)
 {
     const uint64_t address = (uintptr_t)end->place.base;
     const uint64_t alignment = end->element_bytes & -end->element_bytes;
     if (address % alignment != 0) {
         return TF_REFUSE("%s is not aligned to %" PRIu64 " bytes", end->name, alignment);
     }
-    if (end->place.offset > (UINT64_MAX - address - end->bytes) / end->element_bytes) {
-        return TF_REFUSE("%s_offset is %" PRIu64 ", which leads past all memory", end->name,
-                         end->place.offset);
+    uint64_t bytes = UINT64_MAX - address;
+    if (plan->request.options.memory != TUNEFFT_MPI_HOST) {
+        const tunefft_status status = tfm_core(
+            tunefft_queue_measure(plan->workspace.queues[TFM_KERNELS], &end->place, &bytes));
+        TF_TRY(status == TUNEFFT_OK ? status : TF_FAIL_IN(status, "%s", end->name));
     }
+    TF_TRY(check_size(end, bytes));
     end->start = address + end->place.offset * end->element_bytes;
     return TUNEFFT_OK;
 }
 
-static tunefft_status check_side(cl_context opencl, side *end)
+static tunefft_status check_side(const tunefft_mpi_plan *plan, side *end)
 {
     if (end->bytes == 0) {
         return TUNEFFT_OK;
@@ -77,7 +90,8 @@ static tunefft_status check_side(cl_context opencl, side *end)
     if (!end->place.base) {
         return TF_REFUSE("%s is NULL, but the rank's share is not empty", end->name);
     }
-    return end->place.is_pointer ? check_pointer(end) : check_buffer(opencl, end);
+    return end->place.is_pointer ? check_pointer(plan, end)
+                                 : check_buffer(plan->workspace.opencl, end);
 }
 
 static tunefft_status derive_in_place(const side *input, side *output)
@@ -96,16 +110,16 @@ static tunefft_status derive_in_place(const side *input, side *output)
                          " or 0 in place, to name the same byte as input_offset",
                          offset);
     }
-    output->place = (tfm_place){input->place.base, input->place.is_pointer, offset};
+    output->place = (tunefft_place){input->place.base, input->place.is_pointer, offset};
     return TUNEFFT_OK;
 }
 
 /* A CPU works in the array itself, and another device's driver keeps a copy. */
 static tunefft_status wrap(cl_context opencl, const side *end, uint64_t bytes, cl_mem_flags access,
-                           tfm_place *wrapper)
+                           tunefft_place *wrapper)
 {
     char *share = bytes ? (char *)end->place.base + end->place.offset * end->element_bytes : NULL;
-    return tfm_create_buffer(opencl, access | CL_MEM_USE_HOST_PTR, bytes, share, wrapper);
+    return tfm_wrap(opencl, access, bytes, share, wrapper);
 }
 
 static tunefft_status wrap_host_arrays(tunefft_mpi_plan *plan, const side *input,
@@ -130,22 +144,19 @@ tunefft_status tfm_open_arrays(tunefft_mpi_plan *plan)
     const bool in_place = plan->request.problem.placement == TUNEFFT_IN_PLACE;
     side input = {"input", run->arrays[TFM_INPUT], CL_MEM_WRITE_ONLY};
     side output = {"output", run->arrays[TFM_OUTPUT], CL_MEM_READ_ONLY};
-    if (input.place.is_pointer == (memory == TUNEFFT_MPI_BUFFERS)) {
-        return TF_REFUSE("the plan's memory is %s, but this function takes %s",
-                         input.place.is_pointer ? "buffers" : "pointers",
-                         input.place.is_pointer ? "pointers" : "buffers");
-    }
     measure_side(plan, &run->task->step.source, TFM_INPUT, &input);
     measure_side(plan, &run->end[-1].step.target, TFM_OUTPUT, &output);
     TF_TRY(in_place ? derive_in_place(&input, &output) : TUNEFFT_OK);
-    TF_TRY(check_side(plan->workspace.opencl, &input));
-    TF_TRY(check_side(plan->workspace.opencl, &output));
+    TF_TRY(check_side(plan, &input));
+    TF_TRY(check_side(plan, &output));
     if (!in_place && input.root == output.root &&
         tfm_max(input.start, output.start) <
             tfm_min(input.start + input.bytes, output.start + output.bytes)) {
         return TF_REFUSE("output overlaps input; that takes a plan whose placement is in place");
     }
-    run->arrays[TFM_OUTPUT] = output.place;
+    /* What stands for an empty share has not been checked, so no driver may see it. */
+    run->arrays[TFM_INPUT] = input.is_empty ? (tunefft_place){0} : input.place;
+    run->arrays[TFM_OUTPUT] = output.is_empty ? (tunefft_place){0} : output.place;
     return memory == TUNEFFT_MPI_HOST ? wrap_host_arrays(plan, &input, &output) : TUNEFFT_OK;
 }
 
@@ -164,7 +175,7 @@ tunefft_status tfm_close_arrays(tunefft_mpi_plan *plan, tunefft_status status)
 {
     cl_mem output = plan->wrappers[TFM_OUTPUT].base;
     if (output && status == TUNEFFT_OK) {
-        status = fetch(plan->workspace.queues[TFM_KERNELS], output, plan->wrapped_bytes);
+        status = fetch(plan->workspace.handles[TFM_KERNELS], output, plan->wrapped_bytes);
     }
     tfm_release(plan->workspace.opencl, &plan->wrappers[TFM_INPUT]);
     tfm_release(plan->workspace.opencl, &plan->wrappers[TFM_OUTPUT]);

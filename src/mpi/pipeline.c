@@ -5,7 +5,8 @@
  *     MPI      exchange chunk c
  *
  * On the direct route, messages are packed where MPI reads them, and nothing is downloaded or
- * uploaded.
+ * uploaded. A step of one chunk has nothing to overlap, so it keeps to the queue of the kernels and
+ * saves the events between queues.
  *
  * The host enqueues the device's part and then waits inside MPI, which makes no progress elsewhere.
  * It waits for the device only while no exchange is under way.
@@ -13,76 +14,57 @@
  * A rank that has failed enqueues nothing more, but still takes part in every collective. */
 #include "plan.h"
 
-#include "tunefft_svm.h"
-
 /* Keeps the first failure and its message. */
-static void note(tfm_pipeline *run, cl_int error, const char *what)
+static void note(tfm_pipeline *run, tunefft_status status)
 {
     if (run->status == TUNEFFT_OK) {
-        run->status = tfm_opencl(error, what);
+        run->status = tfm_core(status);
     }
 }
 
-/* Takes over the event of a command that has just been enqueued, if it was. */
-static void submit(tfm_pipeline *run, tfm_lane lane, cl_event event)
+static tunefft_queue *use_queue(tfm_pipeline *run, tfm_lane lane)
 {
-    if (run->status == TUNEFFT_OK) {
-        if (run->latest[lane]) {
-            clReleaseEvent(run->latest[lane]);
+    run->is_busy[lane] = true;
+    return run->space->queues[lane];
+}
+
+/* Has a queue wait for what another one holds. */
+static void follow(tfm_pipeline *run, tfm_lane lane, tfm_lane ahead)
+{
+    if (run->status == TUNEFFT_OK && lane != ahead && run->is_busy[ahead]) {
+        note(run, tunefft_queue_follow(use_queue(run, lane), run->space->handles[ahead], false));
+    }
+}
+
+static void submit(tfm_pipeline *run)
+{
+    for (int lane = 0; lane < TFM_LANES; lane++) {
+        if (run->is_busy[lane]) {
+            note(run, tunefft_queue_flush(run->space->queues[lane], NULL));
         }
-        run->latest[lane] = event;
-        note(run, clFlush(run->space->queues[lane]), "clFlush");
     }
 }
 
 static void await_device(tfm_pipeline *run)
 {
     for (int lane = 0; lane < TFM_LANES; lane++) {
-        note(run, clFinish(run->space->queues[lane]), "clFinish");
-        if (run->latest[lane]) {
-            /* clFinish() need not report a command that failed. */
-            note(run, clWaitForEvents(1, &run->latest[lane]), "a command on the device");
-            clReleaseEvent(run->latest[lane]);
-            run->latest[lane] = NULL;
+        if (run->is_busy[lane]) {
+            note(run, tunefft_queue_wait(run->space->queues[lane]));
+            run->is_busy[lane] = false;
         }
     }
 }
 
-static bool is_device_idle(const tfm_pipeline *run)
+/* A queue that cannot tell counts as idle. */
+static bool is_device_idle(tfm_pipeline *run)
 {
-    bool is_idle = true;
-    for (int lane = 0; lane < TFM_LANES; lane++) {
-        cl_int state = CL_COMPLETE;
-        if (run->latest[lane]) {
-            clGetEventInfo(run->latest[lane], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
-                           &state, NULL);
+    int is_idle = 1;
+    for (int lane = 0; is_idle && lane < TFM_LANES; lane++) {
+        if (run->is_busy[lane]) {
+            note(run, tunefft_queue_flush(run->space->queues[lane], &is_idle));
         }
-        is_idle &= state <= CL_COMPLETE;
     }
     return is_idle;
-}
-
-static tunefft_status enqueue(const tfm_pipeline *run, tfm_place source, tfm_place result,
-                              uint64_t batch, cl_event *event)
-{
-    const tfm_task *task = run->task;
-    cl_command_queue queue = run->space->queues[TFM_KERNELS];
-    void *load_data = task->step.source.is_callers ? run->callback_data[TFM_INPUT] : NULL;
-    void *store_data = task->step.result.is_callers ? run->callback_data[TFM_OUTPUT] : NULL;
-#define OPTIONS                                                                                    \
-    {                                                                                              \
-        .struct_size = sizeof options, .input_offset = source.offset,                              \
-        .output_offset = result.offset, .batch = batch, .load_data = load_data,                    \
-        .store_data = store_data                                                                   \
-    }
-    if (source.is_pointer) {
-        const tunefft_pointer_options options = OPTIONS;
-        return tunefft_svm_enqueue(task->local_plan, task->direction, queue, source.base,
-                                   result.base, &options, 0, NULL, event);
-    }
-    const tunefft_enqueue_options options = OPTIONS;
-    return tunefft_enqueue(task->local_plan, task->direction, queue, source.base, result.base,
-                           &options, 0, NULL, event);
 }
 
 static void transform(tfm_pipeline *run, uint64_t chunk)
@@ -93,48 +75,51 @@ static void transform(tfm_pipeline *run, uint64_t chunk)
     if (run->status != TUNEFFT_OK || !run->task->local_plan || tfm_volume(&part) == 0) {
         return;
     }
-    tfm_place source = run->source;
+    tunefft_place source = run->source;
     source.offset += tfm_offset_in(&share, &part);
-    const tfm_place result =
+    const tunefft_place result =
         step->group == TFM_NO_EXCHANGE ? run->target : run->space->buffers[TFM_CHUNK];
-    cl_event event = NULL;
-    run->status = tfm_core(enqueue(run, source, result, part.length[step->chunk_axis], &event));
-    submit(run, TFM_KERNELS, event);
+    note(run, tunefft_queue_transform(
+                  use_queue(run, TFM_KERNELS), run->task->local_plan, run->task->direction,
+                  part.length[step->chunk_axis], &source, &result,
+                  step->source.is_callers ? run->callback_data[TFM_INPUT] : NULL,
+                  step->result.is_callers ? run->callback_data[TFM_OUTPUT] : NULL));
 }
 
-static void copy_pieces(tfm_pipeline *run, const tfm_pieces *pieces, tfm_place source,
-                        tfm_place target, cl_event after)
+static void copy_pieces(tfm_pipeline *run, const tfm_pieces *pieces, tunefft_place source,
+                        tunefft_place messages)
 {
     if (run->status == TUNEFFT_OK && pieces->count > 0) {
-        cl_event event = NULL;
-        run->status = tfm_copier_enqueue(&run->space->copiers[run->task->step.target.side],
-                                         run->space->queues[TFM_KERNELS], run->task->piece_table,
-                                         pieces, source, target, after, &event);
-        submit(run, TFM_KERNELS, event);
+        run->is_busy[TFM_KERNELS] = true;
+        run->status =
+            tfm_copier_enqueue(&run->space->copiers[run->task->step.target.side],
+                               run->task->piece_table, pieces, source, run->target, messages);
     }
 }
 
 static void pack(tfm_pipeline *run, uint64_t chunk)
 {
-    const tfm_route *route = &run->task->routes.chunks[chunk];
     const tfm_workspace *space = run->space;
-    const tfm_place outbox =
-        space->is_direct ? space->outboxes[chunk % 2] : space->buffers[TFM_OUTBOX];
-    const tfm_place result = run->task->step.transforms ? space->buffers[TFM_CHUNK] : run->source;
-    copy_pieces(run, &route->kept, result, run->target, NULL);
-    copy_pieces(run, &route->sent.pieces, result, outbox, NULL);
+    copy_pieces(run, &run->task->routes.chunks[chunk].sent.pieces,
+                run->task->step.transforms ? space->buffers[TFM_CHUNK] : run->source,
+                space->is_direct ? space->outboxes[chunk % 2] : space->buffers[TFM_OUTBOX]);
+}
+
+static void stage(tfm_pipeline *run, tfm_lane lane, tfm_buffer buffer, void *host, uint64_t bytes)
+{
+    if (run->status == TUNEFFT_OK) {
+        note(run, tunefft_queue_copy(use_queue(run, lane), &run->space->buffers[buffer], host,
+                                     bytes, buffer == TFM_OUTBOX));
+    }
 }
 
 static void download(tfm_pipeline *run, uint64_t chunk)
 {
     const uint64_t bytes = run->task->routes.chunks[chunk].sent.bytes;
-    const cl_event *packed = run->latest[TFM_KERNELS] ? &run->latest[TFM_KERNELS] : NULL;
-    if (run->status == TUNEFFT_OK && bytes > 0 && !run->space->is_direct) {
-        cl_event event = NULL;
-        run->status = TFM_CL(clEnqueueReadBuffer, run->space->queues[TFM_DOWNLOADS],
-                             run->space->buffers[TFM_OUTBOX].base, CL_FALSE, 0, bytes,
-                             run->space->outboxes[chunk % 2].base, packed ? 1 : 0, packed, &event);
-        submit(run, TFM_DOWNLOADS, event);
+    const tfm_lane lane = run->task->step.chunk_count > 1 ? TFM_DOWNLOADS : TFM_KERNELS;
+    if (bytes > 0 && !run->space->is_direct) {
+        follow(run, lane, TFM_KERNELS);
+        stage(run, lane, TFM_OUTBOX, run->space->outboxes[chunk % 2].base, bytes);
     }
 }
 
@@ -165,22 +150,18 @@ static bool finish_exchange(tfm_pipeline *run, bool may_wait)
 static void upload(tfm_pipeline *run, uint64_t chunk)
 {
     const uint64_t bytes = run->task->routes.chunks[chunk].received.bytes;
-    if (run->status == TUNEFFT_OK && bytes > 0 && !run->space->is_direct) {
-        cl_event event = NULL;
-        run->status = TFM_CL(clEnqueueWriteBuffer, run->space->queues[TFM_UPLOADS],
-                             run->space->buffers[TFM_INBOX].base, CL_FALSE, 0, bytes,
-                             run->space->inboxes[chunk % 2].base, 0, NULL, &event);
-        submit(run, TFM_UPLOADS, event);
+    const tfm_lane lane = run->task->step.chunk_count > 1 ? TFM_UPLOADS : TFM_KERNELS;
+    if (bytes > 0 && !run->space->is_direct) {
+        stage(run, lane, TFM_INBOX, run->space->inboxes[chunk % 2].base, bytes);
     }
 }
 
 static void unpack(tfm_pipeline *run, uint64_t chunk)
 {
     const tfm_workspace *space = run->space;
-    const tfm_place inbox =
-        space->is_direct ? space->inboxes[chunk % 2] : space->buffers[TFM_INBOX];
-    copy_pieces(run, &run->task->routes.chunks[chunk].received.pieces, inbox, run->target,
-                run->latest[TFM_UPLOADS]);
+    follow(run, TFM_KERNELS, TFM_UPLOADS);
+    copy_pieces(run, &run->task->routes.chunks[chunk].received.pieces, (tunefft_place){0},
+                space->is_direct ? space->inboxes[chunk % 2] : space->buffers[TFM_INBOX]);
 }
 
 static void produce(tfm_pipeline *run, uint64_t chunk)
@@ -215,6 +196,7 @@ void tfm_run_begin(tfm_pipeline *run)
     } else {
         produce(run, 0);
     }
+    submit(run);
 }
 
 /* The device is idle, which frees its outbox and inbox, and MPI's inbox of chunk c - 2. */
@@ -233,6 +215,8 @@ static void take_turn(tfm_pipeline *run)
     }
     if (chunk == count && ++run->task < run->end) {
         tfm_run_begin(run);
+    } else {
+        submit(run);
     }
 }
 

@@ -10,14 +10,14 @@ typedef struct tfm_pipeline {
     const tfm_workspace *space;
     const tfm_task *task;
     const tfm_task *end;
-    tfm_place arrays[2];    /* The caller's, by end. */
-    void *callback_data[2]; /* Likewise. */
-    tfm_place source;       /* The task's. */
-    tfm_place target;
+    tunefft_place arrays[2]; /* The caller's, by end. */
+    void *callback_data[2];  /* Likewise. */
+    tunefft_place source;    /* The task's. */
+    tunefft_place target;
     uint64_t chunk; /* The next to be exchanged. */
     bool is_exchanging;
     MPI_Request exchange;
-    cl_event latest[TFM_LANES]; /* Of each queue since the last wait, or NULL. */
+    bool is_busy[TFM_LANES]; /* The queue has been given something since the last wait. */
     tunefft_status status;
     double lap_start;
 } tfm_pipeline;
@@ -32,9 +32,9 @@ struct tunefft_mpi_plan {
     int task_count;
     tfm_workspace workspace;
     tfm_pipeline run;
-    tfm_place wrappers[2];  /* Buffers around the run's host arrays. */
-    uint64_t wrapped_bytes; /* Of the output. */
-    tf_failure failure;     /* The run's, which other calls of its thread must not wipe out. */
+    tunefft_place wrappers[2]; /* Buffers around the run's host arrays. */
+    uint64_t wrapped_bytes;    /* Of the output. */
+    tf_failure failure;        /* The run's, which other calls of its thread must not wipe out. */
 };
 
 /* Finds the tasks of a direction, which lie side by side. */

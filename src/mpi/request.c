@@ -50,9 +50,9 @@ static tunefft_status check_options(const tunefft_mpi_plan_options *options)
     if (!(options->budget_seconds >= 0)) {
         return TF_REFUSE("budget_seconds must be a number that is not negative");
     }
-    if ((unsigned)options->memory > TUNEFFT_MPI_HOST ||
+    if ((unsigned)options->memory > TUNEFFT_MPI_NATIVE ||
         (unsigned)options->route > TUNEFFT_MPI_DIRECT) {
-        return TF_REFUSE("memory is %u and route is %u; the values of each are 0 to 2",
+        return TF_REFUSE("memory is %u and route is %u; their values are 0 to 3 and 0 to 2",
                          options->memory, options->route);
     }
     return TUNEFFT_OK;

@@ -53,11 +53,13 @@ static void add_piece(tfm_routes *routes, tfm_pieces *launch, const tfm_box *par
     launch->most_rows = tfm_max(launch->most_rows, tfm_volume(part) / part->length[2]);
     launch->longest_row = tfm_max(launch->longest_row, part->length[2]);
     tfm_piece *piece = &routes->pieces[routes->piece_count++];
-    piece->source_offset = source ? tfm_offset_in(source, part) : message_offset;
-    piece->target_offset = target ? tfm_offset_in(target, part) : message_offset;
+    piece->from_message = !source;
+    piece->to_message = !target;
+    piece->from_offset = source ? tfm_offset_in(source, part) : message_offset;
+    piece->to_offset = target ? tfm_offset_in(target, part) : message_offset;
     memcpy(piece->length, part->length, sizeof piece->length);
-    memcpy(piece->source_stride, from, sizeof piece->source_stride);
-    memcpy(piece->target_stride, to, sizeof piece->target_stride);
+    memcpy(piece->from_stride, from, sizeof piece->from_stride);
+    memcpy(piece->to_stride, to, sizeof piece->to_stride);
 }
 
 /* The rank sends from `source` or receives into `target`. The other is NULL. */
@@ -102,8 +104,8 @@ tunefft_status tfm_routes_create(const tfm_request *request, const tfm_step *ste
         const tfm_box source = tfm_result_box(request, step, rank, chunk);
         const tfm_box kept = common_part(&state, rank, rank, chunk);
         add_messages(&state, chunk, &source, NULL, numbers, &route->sent);
+        add_piece(routes, &route->sent.pieces, &kept, &source, &target, 0);
         add_messages(&state, chunk, NULL, &target, numbers + 2 * peers, &route->received);
-        add_piece(routes, &route->kept, &kept, &source, &target, 0);
     }
     return TUNEFFT_OK;
 }

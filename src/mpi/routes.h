@@ -8,10 +8,12 @@
 /* A box to be copied, as in copy_boxes.cl. All count elements. */
 typedef struct tfm_piece {
     cl_ulong length[TFM_DIMENSIONS];
-    cl_ulong source_offset;
-    cl_ulong source_stride[TFM_DIMENSIONS];
-    cl_ulong target_offset;
-    cl_ulong target_stride[TFM_DIMENSIONS];
+    cl_ulong from_message;
+    cl_ulong from_offset;
+    cl_ulong from_stride[TFM_DIMENSIONS];
+    cl_ulong to_message;
+    cl_ulong to_offset;
+    cl_ulong to_stride[TFM_DIMENSIONS];
 } tfm_piece;
 
 /* The pieces of one launch. */
@@ -31,9 +33,8 @@ typedef struct tfm_messages {
 } tfm_messages;
 
 typedef struct tfm_route {
-    tfm_messages sent;
+    tfm_messages sent; /* Its pieces include the one that the rank keeps, which is no message. */
     tfm_messages received;
-    tfm_pieces kept; /* From the rank to itself, which never leaves the device. */
 } tfm_route;
 
 typedef struct tfm_routes {

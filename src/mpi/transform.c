@@ -4,10 +4,11 @@
 
 typedef struct call {
     tunefft_direction direction;
-    cl_command_queue queue;
-    tfm_place input;
-    tfm_place output;
+    void *queue;
+    tunefft_place input;
+    tunefft_place output;
     const tunefft_mpi_transform_options *options;
+    bool has_stream; /* In place of a queue. */
 } call;
 
 static tunefft_status check_plan(const tunefft_mpi_plan *plan, bool must_be_busy)
@@ -25,26 +26,25 @@ static tunefft_status check_plan(const tunefft_mpi_plan *plan, bool must_be_busy
     return TUNEFFT_OK;
 }
 
-static tunefft_status follow_queue(tfm_pipeline *run, cl_command_queue queue, bool may_wait)
+static tunefft_status check_function(tunefft_mpi_memory memory, const call *made)
 {
-    const tfm_workspace *space = run->space;
-    cl_context context = NULL;
-    cl_event marker = NULL;
-    if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
-        context != space->opencl) {
-        return TF_REFUSE("queue is not a command queue of the plan's context");
+    static const char *const names[] = {"buffers", "OpenCL's or the host's pointers",
+                                        "the pointers of CUDA or HIP"};
+    const int wanted = memory == TUNEFFT_MPI_NATIVE ? 2 : memory != TUNEFFT_MPI_BUFFERS;
+    const int taken = made->has_stream ? 2 : made->input.is_pointer != 0;
+    return wanted == taken ? TUNEFFT_OK
+                           : TF_REFUSE("the plan's memory is %s, but this function takes %s",
+                                       names[wanted], names[taken]);
+}
+
+/* No queue means that nothing is pending, but no stream means the default one. */
+static tunefft_status follow_caller(tfm_pipeline *run, const call *made, bool may_wait)
+{
+    if (!made->queue && !made->has_stream) {
+        return TUNEFFT_OK;
     }
-    if (may_wait) {
-        return TFM_CL(clFinish, queue);
-    }
-    TF_TRY(TFM_CL(clEnqueueMarkerWithWaitList, queue, 0, NULL, &marker));
-    tunefft_status status = TFM_CL(clFlush, queue);
-    if (status == TUNEFFT_OK) {
-        status = TFM_CL(clEnqueueBarrierWithWaitList, space->queues[TFM_KERNELS], 1, &marker,
-                        &run->latest[TFM_KERNELS]);
-    }
-    clReleaseEvent(marker);
-    return status;
+    run->is_busy[TFM_KERNELS] = !may_wait;
+    return tfm_core(tunefft_queue_follow(run->space->queues[TFM_KERNELS], made->queue, may_wait));
 }
 
 static tunefft_status choose_tasks(tunefft_mpi_plan *plan, tunefft_direction direction)
@@ -75,14 +75,15 @@ static tunefft_status take_arguments(tunefft_mpi_plan *plan, const call *made,
         return TF_REFUSE("load_data or store_data is set, but the plan lacks that callback");
     }
     run->arrays[TFM_INPUT] =
-        (tfm_place){made->input.base, made->input.is_pointer, options.input_offset};
+        (tunefft_place){made->input.base, made->input.is_pointer, options.input_offset};
     run->arrays[TFM_OUTPUT] =
-        (tfm_place){made->output.base, made->output.is_pointer, options.output_offset};
+        (tunefft_place){made->output.base, made->output.is_pointer, options.output_offset};
     run->callback_data[TFM_INPUT] = options.load_data;
     run->callback_data[TFM_OUTPUT] = options.store_data;
     /* A driver may copy host arrays as soon as they are wrapped. */
     const bool may_wait = times || plan->request.options.memory == TUNEFFT_MPI_HOST;
-    TF_TRY(made->queue ? follow_queue(run, made->queue, may_wait) : TUNEFFT_OK);
+    TF_TRY(check_function(plan->request.options.memory, made));
+    TF_TRY(follow_caller(run, made, may_wait));
     return tfm_open_arrays(plan);
 }
 
@@ -186,4 +187,20 @@ tunefft_status tunefft_mpi_start_pointers(tunefft_mpi_plan *plan, tunefft_direct
                                           const tunefft_mpi_transform_options *options)
 {
     return start(plan, &(call){direction, queue, {(void *)input, true}, {output, true}, options});
+}
+
+tunefft_status tunefft_mpi_transform_stream(tunefft_mpi_plan *plan, tunefft_direction direction,
+                                            void *stream, const void *input, void *output,
+                                            const tunefft_mpi_transform_options *options)
+{
+    return transform(
+        plan, &(call){direction, stream, {(void *)input, true}, {output, true}, options, true});
+}
+
+tunefft_status tunefft_mpi_start_stream(tunefft_mpi_plan *plan, tunefft_direction direction,
+                                        void *stream, const void *input, void *output,
+                                        const tunefft_mpi_transform_options *options)
+{
+    return start(plan,
+                 &(call){direction, stream, {(void *)input, true}, {output, true}, options, true});
 }

@@ -1,8 +1,6 @@
 /* A rank's queues, buffers and pinned memory, sized for the largest need of any task. */
 #include "workspace.h"
 
-#include "tunefft_host.h"
-
 #include <inttypes.h>
 
 static tunefft_status check_shares(const tfm_request *request, int rank, const tfm_task *tasks,
@@ -52,17 +50,24 @@ static tunefft_status prepare_exchange(const tfm_request *request, int rank, tfm
     }
     const uint64_t table_bytes = routes->piece_count * sizeof(tfm_piece);
     space->device_bytes += table_bytes;
-    return tfm_create_buffer(space->opencl, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table_bytes,
-                             routes->pieces, &task->piece_table);
+    return tfm_core(tunefft_queue_allocate(space->queues[TFM_KERNELS], table_bytes, routes->pieces,
+                                           &task->piece_table));
 }
 
 static tunefft_status choose_route(const tunefft_mpi_plan_options *options,
                                    const tunefft_device_info *device, tfm_workspace *space)
 {
-    const bool is_readable =
-        (device->type & CL_DEVICE_TYPE_CPU) && tfm_has_fine_svm(device->device);
-    space->is_direct = options->route == TUNEFFT_MPI_DIRECT ||
-                       (options->route == TUNEFFT_MPI_ANY_ROUTE && is_readable);
+    if ((options->memory == TUNEFFT_MPI_NATIVE) != (space->opencl == NULL)) {
+        return TF_REFUSE(space->opencl
+                             ? "memory is TUNEFFT_MPI_NATIVE, but the context is one of OpenCL"
+                             : "memory must be TUNEFFT_MPI_NATIVE with a context of CUDA or HIP");
+    }
+    space->is_direct = options->route == TUNEFFT_MPI_DIRECT;
+    if (!space->opencl) {
+        return TUNEFFT_OK;
+    }
+    space->is_direct |= options->route == TUNEFFT_MPI_ANY_ROUTE &&
+                        (device->type & CL_DEVICE_TYPE_CPU) && tfm_has_fine_svm(device->device);
     if ((space->is_direct || options->memory == TUNEFFT_MPI_SVM) && !tfm_has_svm(device->device)) {
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                        "%s needs shared virtual memory, which the device lacks",
@@ -71,24 +76,27 @@ static tunefft_status choose_route(const tunefft_mpi_plan_options *options,
     return TUNEFFT_OK;
 }
 
+static tunefft_status allocate(const tfm_workspace *space, uint64_t bytes, tunefft_place *place)
+{
+    return tfm_core(tunefft_queue_allocate(space->queues[TFM_KERNELS], bytes, NULL, place));
+}
+
 /* Even an empty box gets memory: some MPIs take two equal pointers for an exchange in place. */
 static tunefft_status create_mailbox(const tunefft_device_info *device, tfm_workspace *space,
-                                     uint64_t bytes, tfm_place *box)
+                                     uint64_t bytes, tunefft_place *box)
 {
     *(space->is_direct ? &space->device_bytes : &space->pinned_bytes) += bytes;
-    if (space->is_direct) {
-        return tfm_create_svm(space->opencl, tfm_has_fine_svm(device->device), tfm_max(bytes, 1),
-                              box);
+    if (!space->is_direct) {
+        return tfm_core(tunefft_queue_pin(space->queues[TFM_KERNELS], bytes, &box->base));
     }
-    const tunefft_context_options options = {
-        .struct_size = sizeof options, .opencl_context = space->opencl, .device = device->device};
-    TF_TRY(space->pinner ? TUNEFFT_OK : tfm_core(tunefft_context_create(&options, &space->pinner)));
-    return tfm_core(tunefft_host_alloc(space->pinner, tfm_max(bytes, 1), &box->base));
+    return space->opencl ? tfm_create_svm(space->opencl, tfm_has_fine_svm(device->device),
+                                          tfm_max(bytes, 1), box)
+                         : allocate(space, tfm_max(bytes, 1), box);
 }
 
 static tunefft_status prepare_exchanges(const tfm_request *request, int rank, tfm_task *tasks,
-                                        int task_count, const tunefft_context *context,
-                                        const tunefft_device_info *device, tfm_workspace *space)
+                                        int task_count, const tunefft_device_info *device,
+                                        tfm_workspace *space)
 {
     uint64_t bytes[TFM_BUFFERS] = {0};
     uint64_t most_chunks = 0;
@@ -99,17 +107,19 @@ static tunefft_status prepare_exchanges(const tfm_request *request, int rank, tf
         }
         TF_TRY(prepare_exchange(request, rank, task, space, bytes));
         most_chunks = tfm_max(most_chunks, task->step.chunk_count);
-        if (!space->copiers[side].kernels[0]) {
-            TF_TRY(tfm_copier_create(context, device, request, side, &space->copiers[side]));
+        if (!space->copiers[side].kernel) {
+            TF_TRY(tfm_copier_create(space->queues[TFM_KERNELS], device, request, side,
+                                     &space->copiers[side]));
         }
     }
-    /* A local transform takes either buffers or pointers, so ours have to be like the caller's. */
+    /* A local transform takes either buffers or pointers, so ours have to be like the caller's.
+     * The copier always needs an array of messages. */
     for (int i = 0; i < (space->is_direct ? TFM_OUTBOX : TFM_BUFFERS); i++) {
         space->device_bytes += bytes[i];
         TF_TRY(request->options.memory == TUNEFFT_MPI_SVM && i < TFM_OUTBOX
                    ? tfm_create_svm(space->opencl, false, bytes[i], &space->buffers[i])
-                   : tfm_create_buffer(space->opencl, CL_MEM_READ_WRITE, bytes[i], NULL,
-                                       &space->buffers[i]));
+                   : allocate(space, tfm_max(bytes[i], i >= TFM_OUTBOX && most_chunks > 0),
+                              &space->buffers[i]));
     }
     for (uint64_t i = 0; i < tfm_min(most_chunks, 2); i++) {
         TF_TRY(create_mailbox(device, space, bytes[TFM_OUTBOX], &space->outboxes[i]));
@@ -122,41 +132,36 @@ tunefft_status tfm_workspace_create(const tfm_request *request, int rank, tfm_ta
                                     int task_count, tunefft_context *context, tfm_workspace *space)
 {
     tunefft_device_info device = {.struct_size = sizeof device};
-    cl_context opencl = NULL;
     TF_TRY(tfm_core(tunefft_context_get_device_info(context, &device)));
-    TF_TRY(tfm_core(tunefft_context_get_opencl(context, &opencl, NULL, NULL)));
     TF_TRY(check_shares(request, rank, tasks, task_count, &device));
-    TF_TRY(TFM_CL(clRetainContext, opencl));
-    space->opencl = opencl;
     for (int lane = 0; lane < TFM_LANES; lane++) {
-        cl_int error = CL_SUCCESS;
-        space->queues[lane] = clCreateCommandQueue(opencl, device.device, 0, &error);
-        TF_TRY(tfm_opencl(error, "clCreateCommandQueue"));
+        TF_TRY(
+            tfm_core(tunefft_queue_create(context, &space->queues[lane], &space->handles[lane])));
     }
+    /* A context that has queues can only fail this by being one of CUDA or HIP. */
+    tunefft_context_get_opencl(context, &space->opencl, NULL, NULL);
     TF_TRY(choose_route(&request->options, &device, space));
-    return prepare_exchanges(request, rank, tasks, task_count, context, &device, space);
+    return prepare_exchanges(request, rank, tasks, task_count, &device, space);
+}
+
+static void release_svm(const tfm_workspace *space, tunefft_place *places, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (space->opencl && places[i].is_pointer) {
+            tfm_release(space->opencl, &places[i]);
+        }
+    }
 }
 
 void tfm_workspace_destroy(tfm_workspace *space, tfm_task *tasks, int task_count)
 {
     for (int i = 0; i < task_count; i++) {
         tfm_routes_destroy(&tasks[i].routes);
-        tfm_release(space->opencl, &tasks[i].piece_table);
     }
-    for (int i = 0; i < TFM_BUFFERS; i++) {
-        tfm_release(space->opencl, &space->buffers[i]);
-    }
-    for (int i = 0; space->is_direct && i < 2; i++) {
-        tfm_release(space->opencl, &space->outboxes[i]);
-        tfm_release(space->opencl, &space->inboxes[i]);
-    }
-    for (int lane = 0; lane < TFM_LANES && space->queues[lane]; lane++) {
-        clReleaseCommandQueue(space->queues[lane]);
-    }
-    tfm_copier_destroy(&space->copiers[TFM_SIGNAL]);
-    tfm_copier_destroy(&space->copiers[TFM_SPECTRUM]);
-    tunefft_context_destroy(space->pinner);
-    if (space->opencl) {
-        clReleaseContext(space->opencl);
+    release_svm(space, space->buffers, TFM_BUFFERS);
+    release_svm(space, space->outboxes, 2);
+    release_svm(space, space->inboxes, 2);
+    for (int lane = TFM_LANES - 1; lane >= 0; lane--) {
+        tunefft_queue_destroy(space->queues[lane]);
     }
 }

@@ -3,6 +3,7 @@
 #define TFM_WORKSPACE_H
 
 #include "copier.h"
+#include "memory.h"
 
 /* A step, made ready for this rank. */
 typedef struct tfm_task {
@@ -13,7 +14,7 @@ typedef struct tfm_task {
     tunefft_plan *local_plan; /* NULL if there is nothing to transform. */
     int recipe_rank;
     tfm_routes routes;
-    tfm_place piece_table;
+    tunefft_place piece_table;
     MPI_Datatype unit;
 } tfm_task;
 
@@ -30,17 +31,17 @@ typedef enum tfm_buffer {
 } tfm_buffer;
 
 typedef struct tfm_workspace {
-    cl_context opencl;
-    cl_command_queue queues[TFM_LANES];
-    tfm_place buffers[TFM_BUFFERS];
+    cl_context opencl; /* NULL for CUDA and HIP. The queues keep it alive. */
+    /* The first owns the kernels, and all memory but shared virtual memory. */
+    tunefft_queue *queues[TFM_LANES];
+    void *handles[TFM_LANES];
+    tunefft_place buffers[TFM_BUFFERS];
     tfm_copier copiers[2]; /* By side. */
     bool is_direct;
-    /* A context of the plan's own holds the pinned memory, since the user's may go first. */
-    tunefft_context *pinner;
-    /* What MPI reads and writes, for even and odd chunks: shared memory if the route is direct, and
-     * otherwise pinned. */
-    tfm_place outboxes[2];
-    tfm_place inboxes[2];
+    /* What MPI reads and writes, for even and odd chunks: the device's pointers if the route is
+     * direct, and otherwise pinned memory. */
+    tunefft_place outboxes[2];
+    tunefft_place inboxes[2];
     uint64_t device_bytes;
     uint64_t pinned_bytes;
 } tfm_workspace;

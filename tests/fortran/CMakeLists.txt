@@ -19,7 +19,7 @@ add_executable(test-fortran-arrays arrays_test.f90)
 target_link_libraries(test-fortran-arrays PRIVATE tunefft::fortran)
 tunefft_add_test(fortran-arrays COMMAND test-fortran-arrays)
 
-# tests/mpi comes after this folder, and adds the tests of these two.
+# tests/mpi comes after this folder, and adds the tests of these.
 if(TARGET tunefft::fortran_mpi)
   add_executable(test-fortran-mpi mpi_test.f90)
   add_executable(example-taylor-green "${PROJECT_SOURCE_DIR}/examples/taylor_green.f90")
@@ -27,6 +27,10 @@ if(TARGET tunefft::fortran_mpi)
                                                         "${PROJECT_BINARY_DIR}/examples")
   target_link_libraries(test-fortran-mpi PRIVATE tunefft::fortran_mpi)
   target_link_libraries(example-taylor-green PRIVATE tunefft::fortran_mpi)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND MPIEXEC_EXECUTABLE)
+    add_executable(test-fortran-mpi-native mpi_native_test.f90)
+    target_link_libraries(test-fortran-mpi-native PRIVATE tunefft_mpi_on_double tunefft::fortran_mpi)
+  endif()
 endif()
 
 if(TARGET tunefft::fortran_mpi AND TARGET tunefft_fftw AND CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")

@@ -29,7 +29,8 @@ function(add_mpi_test name ranks target)
                    ENVIRONMENT ${mpi_environment} ${arg_ENVIRONMENT})
 endfunction()
 
-add_library(tunefft_mpi_harness STATIC harness.c against_fftw.c fftw_reference.c test_array.c)
+add_library(tunefft_mpi_harness STATIC harness.c against_fftw.c fftw_reference.c
+                                       random_cases.c test_array.c)
 target_link_libraries(tunefft_mpi_harness PUBLIC tunefft MPI::MPI_C PkgConfig::FFTW_LONG_DOUBLE m)
 
 add_mpi_program(agreement)
@@ -61,6 +62,7 @@ foreach(ranks RANGE 1 6)
   add_mpi_test(mpi-random-full-${ranks} ${ranks} test-mpi-random ARGUMENTS 3000 LABELS full
                TIMEOUT 7200)
 endforeach()
+add_mpi_test(mpi-random-cuda 3 test-mpi-random ARGUMENTS 300 cuda LABELS full)
 add_mpi_test(mpi-traffic 4 test-mpi-traffic)
 add_mpi_test(mpi-refusals 3 test-mpi-refusals)
 add_mpi_test(mpi-faults 3 test-mpi-faults)
@@ -73,6 +75,16 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_include_directories(test-mpi-options PRIVATE ..)
   target_link_libraries(test-mpi-options PRIVATE tunefft_mpi ${CMAKE_DL_LIBS})
   add_mpi_test(mpi-options 2 test-mpi-options)
+
+  # The double takes the driver's place at link time, so both libraries are linked in.
+  add_library(tunefft_mpi_on_double OBJECT on_double.c ${mpi_sources} tfm_kernel_files.c)
+  target_sources(tunefft_mpi_on_double INTERFACE $<TARGET_OBJECTS:tunefft_double>
+                                                 $<TARGET_OBJECTS:tunefft_objects>)
+  target_link_libraries(tunefft_mpi_on_double PUBLIC tunefft_double MPI::MPI_C)
+  add_mpi_program(native)
+  target_link_libraries(test-mpi-native PRIVATE tunefft_mpi_on_double)
+  add_mpi_test(mpi-native-cuda 2 test-mpi-native ARGUMENTS cuda 12)
+  add_mpi_test(mpi-native-hip 2 test-mpi-native ARGUMENTS hip 12)
 endif()
 
 add_executable(example-distributed "${PROJECT_SOURCE_DIR}/examples/distributed.c")
@@ -83,6 +95,9 @@ add_mpi_test(example-distributed 3 example-distributed)
 if(TARGET example-taylor-green)
   add_mpi_test(mpi-fortran 2 test-fortran-mpi)
   add_mpi_test(mpi-taylor-green 3 example-taylor-green)
+endif()
+if(TARGET test-fortran-mpi-native)
+  add_mpi_test(mpi-fortran-native 2 test-fortran-mpi-native)
 endif()
 
 if(TARGET tunefft-mpi-bench AND FFTW_MPI_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux")

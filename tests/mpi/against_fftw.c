@@ -176,6 +176,9 @@ static void call(tunefft_mpi_plan *plan, tunefft_direction direction, call_style
     if (style.memory == TUNEFFT_MPI_BUFFERS) {
         EXPECT_OK((style.started ? tunefft_mpi_start : tunefft_mpi_transform)(
             plan, direction, world.queue, from, to, options));
+    } else if (style.memory == TUNEFFT_MPI_NATIVE) {
+        EXPECT_OK((style.started ? tunefft_mpi_start_stream : tunefft_mpi_transform_stream)(
+            plan, direction, world.stream, from, to, options));
     } else {
         EXPECT_OK((style.started ? tunefft_mpi_start_pointers : tunefft_mpi_transform_pointers)(
             plan, direction, world.queue, from, to, options));

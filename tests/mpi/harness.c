@@ -1,6 +1,9 @@
 /* The start and the end of an MPI test, and its failures. */
 #include "harness.h"
 
+#include "tunefft_cuda.h"
+#include "tunefft_hip.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,12 +12,30 @@
 test_world world;
 static char description[256];
 
-void world_open(void)
+static void start_mpi(void)
 {
     int provided = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world.size);
+}
+
+bool world_open_native(bool is_hip)
+{
+    start_mpi();
+    const tunefft_status status = (is_hip ? tunefft_hip_context_create
+                                          : tunefft_cuda_context_create)(0, NULL, &world.context);
+    int is_missing = status == TUNEFFT_ERROR_NO_DEVICE;
+    MPI_Allreduce(MPI_IN_PLACE, &is_missing, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    if (!is_missing && status != TUNEFFT_OK) {
+        fail_at(__FILE__, __LINE__, "%s", tunefft_last_error());
+    }
+    return !is_missing;
+}
+
+void world_open(void)
+{
+    start_mpi();
     EXPECT_OK(tunefft_mpi_context_create(MPI_COMM_WORLD, NULL, &world.context));
     EXPECT_OK(tunefft_context_get_opencl(world.context, &world.opencl, NULL, &world.queue));
 }

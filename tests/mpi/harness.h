@@ -11,14 +11,17 @@ typedef struct test_world {
     int rank;
     int size;
     tunefft_context *context;
-    cl_context opencl;
+    cl_context opencl; /* NULL with CUDA and HIP, */
     cl_command_queue queue;
+    void *stream; /* which have this while they have arrays. */
 } test_world;
 
 extern test_world world;
 
 /* Starts MPI and opens the default device. */
 void world_open(void);
+/* The same for device 0 of CUDA or HIP. False if no rank has one. */
+bool world_open_native(bool is_hip);
 void world_close(void);
 
 /* Says what is being tested, for the message of a failure. */

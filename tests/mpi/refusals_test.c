@@ -42,7 +42,8 @@ static void test_wrong_fields(void)
 {
     EXPECT_REFUSED(problem.struct_size, 0, ARGUMENT, "problem: struct_size");
     EXPECT_REFUSED(problem.shape[1], 0, ARGUMENT, "shape");
-    EXPECT_REFUSED(options.memory, 3, ARGUMENT, "memory is 3");
+    EXPECT_REFUSED(options.memory, 4, ARGUMENT, "memory is 4");
+    EXPECT_REFUSED(options.memory, TUNEFFT_MPI_NATIVE, ARGUMENT, "the context is one of OpenCL");
     EXPECT_REFUSED(options.route, 3, ARGUMENT, "route is 3");
     EXPECT_REFUSED(problem.signal_format, TUNEFFT_PLANAR, UNSUPPORTED, "signal_format");
     EXPECT_REFUSED(problem.spectrum_storage, TUNEFFT_STORAGE_F16, UNSUPPORTED, "storage");
@@ -197,7 +198,7 @@ static void test_wrong_calls(tunefft_mpi_plan *plan)
 
     EXPECT_CALL_REFUSED(direction, TUNEFFT_INVERSE, "direction is 2, but 1 on rank 0");
     EXPECT_CALL_REFUSED(direction, TUNEFFT_BOTH_DIRECTIONS, "direction must be");
-    EXPECT_CALL_REFUSED(queue, other_queue, "queue is not");
+    EXPECT_CALL_REFUSED(queue, other_queue, "queue belongs to another context");
     EXPECT_CALL_REFUSED(input, NULL, "input is NULL");
     EXPECT_CALL_REFUSED(input, foreign, "input is not a buffer of the plan's context");
     EXPECT_CALL_REFUSED(output, small, "output is too small");
@@ -212,6 +213,8 @@ static void test_wrong_calls(tunefft_mpi_plan *plan)
     EXPECT_SHARED(
         tunefft_mpi_transform_pointers(plan, TUNEFFT_FORWARD, NULL, &times, &unsized, NULL),
         TUNEFFT_ERROR_ARGUMENT, 0, "the plan's memory is buffers");
+    EXPECT_SHARED(tunefft_mpi_transform_stream(plan, TUNEFFT_FORWARD, NULL, &times, &unsized, NULL),
+                  TUNEFFT_ERROR_ARGUMENT, 0, "this function takes the pointers of CUDA or HIP");
     test_wrong_starts(plan, &good, small);
     const cl_mem buffers[] = {good.input, good.output, small, read_only, foreign};
     for (int i = 0; i < 5; i++) {

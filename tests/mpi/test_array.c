@@ -3,8 +3,31 @@
 #define CL_TARGET_OPENCL_VERSION 200
 #include "test_array.h"
 
+#include "tunefft_queue.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+#define EXPECT_DONE(call)                                                                          \
+    ((call) == TUNEFFT_OK ? (void)0 : fail_at(__FILE__, __LINE__, "%s", tunefft_last_error()))
+
+/* Owns the arrays of CUDA and HIP, and goes with the last of them. */
+static tunefft_queue *owner;
+static int owned_count;
+
+/* Only a copy from pinned memory is left pending. */
+static void *create_native(const void *contents, uint64_t bytes)
+{
+    tunefft_place array;
+    void *pinned = NULL;
+    if (owned_count++ == 0) {
+        EXPECT_DONE(tunefft_queue_create(world.context, &owner, &world.stream));
+    }
+    EXPECT_DONE(tunefft_queue_allocate(owner, bytes, NULL, &array));
+    EXPECT_DONE(tunefft_queue_pin(owner, bytes, &pinned));
+    EXPECT_DONE(tunefft_queue_copy(owner, &array, memcpy(pinned, contents, bytes), bytes, false));
+    return array.base;
+}
 
 bool has_shared_memory(void)
 {
@@ -19,6 +42,9 @@ void *array_create(tunefft_mpi_memory memory, const void *contents, uint64_t byt
 {
     if (bytes == 0) {
         return NULL;
+    }
+    if (memory == TUNEFFT_MPI_NATIVE) {
+        return create_native(contents, bytes);
     }
     if (memory == TUNEFFT_MPI_BUFFERS) {
         cl_mem buffer = new_buffer(CL_MEM_READ_WRITE, bytes);
@@ -43,6 +69,9 @@ void array_read(tunefft_mpi_memory memory, void *array, void *contents, uint64_t
             !clEnqueueReadBuffer(world.queue, array, CL_TRUE, 0, bytes, contents, 0, NULL, NULL));
     } else if (array && memory == TUNEFFT_MPI_SVM) {
         EXPECT(!clEnqueueSVMMemcpy(world.queue, CL_TRUE, contents, array, bytes, 0, NULL, NULL));
+    } else if (array && memory == TUNEFFT_MPI_NATIVE) {
+        EXPECT_DONE(tunefft_queue_copy(owner, &(tunefft_place){array}, contents, bytes, true));
+        EXPECT_DONE(tunefft_queue_wait(owner));
     } else if (array) {
         memcpy(contents, array, bytes);
     }
@@ -54,7 +83,10 @@ void array_destroy(tunefft_mpi_memory memory, void *array)
         free_buffer(array);
     } else if (memory == TUNEFFT_MPI_HOST) {
         free(array);
-    } else if (array) {
+    } else if (array && memory == TUNEFFT_MPI_SVM) {
         clSVMFree(world.opencl, array);
+    } else if (array && --owned_count == 0) {
+        EXPECT_DONE(tunefft_queue_destroy(owner));
+        world.stream = NULL;
     }
 }
