@@ -115,6 +115,9 @@ typedef struct tunefft_mpi_plan tunefft_mpi_plan;
  * which are all divided alike. `problem` and `options` must be the same on all ranks, apart from
  * the boxes, the memory and the route.
  *
+ * The boxes of a pruned side are parts of the array that it holds. A factor, columns, and callbacks
+ * that take a tunefft_element are refused. TUNEFFT_OVERWRITE_INPUT counts as out of place.
+ *
  * The plan has its own copy of the communicator, which is not an intercommunicator, and its own
  * queues and work buffers. It may outlive both `communicator` and `context`. */
 TUNEFFT_API tunefft_status tunefft_mpi_plan_create(MPI_Comm communicator, tunefft_context *context,

@@ -12,14 +12,19 @@ uint64_t tfm_element_bytes(const tfm_request *request, tfm_side side)
     return (tfm_is_real(request, side) ? 1 : 2) * request->scalar_bytes;
 }
 
-tfm_box tfm_whole_array(const tfm_request *request, tfm_side side)
+static tfm_box array_after(const tfm_request *request, unsigned transformed)
 {
     tfm_box box = {0};
     for (int axis = 0; axis < TFM_DIMENSIONS; axis++) {
-        const bool is_halved = side == TFM_SPECTRUM && axis == request->halved_axis;
-        box.length[axis] = is_halved ? request->shape[axis] / 2 + 1 : request->shape[axis];
+        box.length[axis] =
+            request->held[tfm_has_axis(transformed, axis) ? TFM_SPECTRUM : TFM_SIGNAL][axis];
     }
     return box;
+}
+
+tfm_box tfm_whole_array(const tfm_request *request, tfm_side side)
+{
+    return array_after(request, side == TFM_SPECTRUM ? request->axes : 0);
 }
 
 static tfm_side side_given(const tfm_request *request, const tfm_layout *layout)
@@ -59,14 +64,16 @@ void tfm_lay_out(const tfm_request *request, const tfm_layout *layout, tfm_box *
     box->bytes = elements * tfm_element_bytes(request, layout->side);
 }
 
-/* A box that the caller has given for one side can serve the other where the halved axis is whole.
- */
+/* A box that the caller has given also serves where some of its whole axes have the other side's
+ * lengths. */
 static tfm_box given_share(const tfm_request *request, const tfm_layout *layout, int rank)
 {
-    const int halved = request->halved_axis;
+    const tfm_box own = tfm_whole_array(request, side_given(request, layout));
+    const tfm_box all = array_after(request, layout->transformed);
     tfm_box box = layout->given[rank];
-    if (halved != TFM_NO_AXIS && layout->side != side_given(request, layout) && box.bytes > 0) {
-        box.length[halved] = tfm_whole_array(request, layout->side).length[halved];
+    for (int axis = 0; axis < TFM_AXES && box.bytes > 0; axis++) {
+        box.length[axis] =
+            all.length[axis] == own.length[axis] ? box.length[axis] : all.length[axis];
     }
     if (!layout->is_callers || layout->is_repacked) {
         tfm_lay_out(request, layout, &box);
@@ -81,7 +88,7 @@ tfm_box tfm_share(const tfm_request *request, const tfm_layout *layout, int rank
     }
     /* MPI numbers the ranks of a Cartesian grid in row-major order. */
     const int coordinates[2] = {rank / request->grid[1], rank % request->grid[1]};
-    tfm_box box = tfm_whole_array(request, layout->side);
+    tfm_box box = array_after(request, layout->transformed);
     for (int axis = 0; axis < TFM_AXES; axis++) {
         const uint64_t length = box.length[axis];
         const int dimension = layout->divided_by[axis];

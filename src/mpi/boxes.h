@@ -12,7 +12,8 @@ typedef struct tfm_layout {
     const tfm_box *given;
     int divided_by[TFM_AXES]; /* The dimension of the grid, or TFM_WHOLE. */
     bool is_swapped;          /* Axis 1 is outermost in memory. */
-    tfm_side side;            /* Only a real transform's two sides differ. */
+    tfm_side side;            /* Only a real transform's two sides differ in their elements. */
+    unsigned transformed;     /* These axes have the spectrum's lengths, and others the signal's. */
     bool is_repacked;         /* It has the given boxes, but not their strides. */
     bool is_callers;          /* It lies in the caller's array, and not packed in one of ours. */
 } tfm_layout;

@@ -46,12 +46,12 @@ static tunefft_problem local_problem(const tunefft_mpi_plan *plan, const tfm_tas
     const tfm_box *signal = forward ? &source : &result;
     const tfm_box *spectrum = forward ? &result : &source;
     const double scale = step->applies_scale ? tfm_request_scale(request, task->direction) : 1;
-    const bool is_alone = step->source.is_callers && step->result.is_callers;
+    const bool in_place = step->source.is_callers && step->result.is_callers &&
+                          request->problem.placement == TUNEFFT_IN_PLACE;
     tunefft_problem problem = {.struct_size = sizeof problem,
                                .kind = local_kind(request, step),
                                .precision = request->problem.precision,
-                               .placement =
-                                   is_alone ? request->problem.placement : TUNEFFT_OUT_OF_PLACE,
+                               .placement = in_place ? TUNEFFT_IN_PLACE : TUNEFFT_OUT_OF_PLACE,
                                .directions = task->direction,
                                .norm = request->problem.norm,
                                .forward_scale = scale,
@@ -71,7 +71,13 @@ static tunefft_problem local_problem(const tunefft_mpi_plan *plan, const tfm_tas
             problem.axes |= (uint32_t)is_transformed << i;
             problem.axis_kinds[i] =
                 is_transformed && problem.kind == TUNEFFT_HARTLEY ? request->kinds[axis] : 0;
-            problem.shape[i] = signal->length[axis];
+            problem.shape[i] = is_transformed ? request->shape[axis] : signal->length[axis];
+            if (is_transformed) {
+                problem.signal_lengths[i] = signal->length[axis];
+                problem.spectrum_lengths[i] = spectrum->length[axis];
+                problem.signal_parts[i] = request->parts[TFM_SIGNAL][axis];
+                problem.spectrum_parts[i] = request->parts[TFM_SPECTRUM][axis];
+            }
             problem.signal_strides[i] = (int64_t)signal->stride[axis];
             problem.spectrum_strides[i] = (int64_t)spectrum->stride[axis];
         }

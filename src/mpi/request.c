@@ -17,6 +17,11 @@ static bool has_strides(const tunefft_problem *problem)
 
 static tunefft_status check_problem(const tunefft_problem *problem)
 {
+    if (problem->factor || problem->columns || problem->column_count) {
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED, "a distributed transform takes no %s",
+                       problem->factor ? "factor; multiply in a callback of the forward transform"
+                                       : "columns; spectrum_lengths can prune it to a box");
+    }
     TF_TRY(tfm_core(tunefft_problem_get_bytes(problem, NULL, NULL)));
     const struct {
         bool is_broken;
@@ -64,8 +69,15 @@ static tunefft_status read_callbacks(tfm_request *request)
     const tunefft_callback *given[] = {request->options.load, request->options.store};
     for (tfm_end end = TFM_INPUT; end <= TFM_OUTPUT; end++) {
         tunefft_callback callback;
-        TF_TRY(tf_read_struct(given[end], end == TFM_INPUT ? "load" : "store", &callback,
-                              sizeof callback));
+        const char *name = end == TFM_INPUT ? "load" : "store";
+        TF_TRY(tf_read_grown_struct(given[end], name, &callback, sizeof callback,
+                                    offsetof(tunefft_callback, takes_element)));
+        if (callback.takes_element) {
+            return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                           "%s: takes_element is set, but a distributed plan gives no coordinates; "
+                           "they follow from the index and the rank's box",
+                           name);
+        }
         request->has_callback[end] = given[end] != NULL;
         request->callback_bytes[end] = callback.element_bytes;
         if (given[end] && request->options.memory == TUNEFFT_MPI_HOST) {
@@ -96,6 +108,21 @@ static void read_axes(tfm_request *request)
     }
 }
 
+static void read_pruning(tfm_request *request, tfm_side side, const uint64_t *lengths,
+                         const tunefft_part *parts)
+{
+    uint64_t *held = request->held[side];
+    for (int axis = 0; axis < TFM_DIMENSIONS; axis++) {
+        const bool is_halved = side == TFM_SPECTRUM && axis == request->halved_axis;
+        held[axis] = is_halved ? request->shape[axis] / 2 + 1 : request->shape[axis];
+    }
+    for (uint32_t i = 0; i < request->problem.rank; i++) {
+        const int axis = tfm_own_axis(request, i);
+        held[axis] = lengths[i] ? lengths[i] : held[axis];
+        request->parts[side][axis] = parts[i];
+    }
+}
+
 static tunefft_status choose_grid(tfm_request *request, int ranks)
 {
     const tunefft_mpi_plan_options *options = &request->options;
@@ -108,8 +135,8 @@ static tunefft_status choose_grid(tfm_request *request, int ranks)
     const bool is_2d = request->problem.rank == 2;
     const bool needs_slabs = is_2d || options->decomposition == TUNEFFT_MPI_SLABS;
     const bool prefers_slabs = options->decomposition == TUNEFFT_MPI_AUTOMATIC &&
-                               (uint64_t)ranks <= request->shape[0] &&
-                               (uint64_t)ranks <= request->shape[1];
+                               (uint64_t)ranks <= request->held[TFM_SIGNAL][0] &&
+                               (uint64_t)ranks <= request->held[TFM_SPECTRUM][1];
     int *grid = request->grid;
     grid[0] = (int)given[0];
     grid[1] = !given[0] && !given[1] && (needs_slabs || prefers_slabs) ? 1 : (int)given[1];
@@ -131,7 +158,8 @@ static tunefft_status read_own(const tunefft_problem *user, const tunefft_mpi_pl
         return TF_REFUSE("problem is NULL");
     }
     tunefft_problem *problem = &request->problem;
-    TF_TRY(tf_read_struct(user, "problem", problem, sizeof *problem));
+    TF_TRY(tf_read_grown_struct(user, "problem", problem, sizeof *problem,
+                                offsetof(tunefft_problem, signal_lengths)));
     problem->struct_size = sizeof *problem;
     TF_TRY(tf_read_grown_struct(options, "options", &request->options, sizeof request->options,
                                 offsetof(tunefft_mpi_plan_options, signal)));
@@ -139,9 +167,18 @@ static tunefft_status read_own(const tunefft_problem *user, const tunefft_mpi_pl
     TF_TRY(check_options(&request->options));
     TF_TRY(read_callbacks(request));
     read_axes(request);
+    read_pruning(request, TFM_SIGNAL, problem->signal_lengths, problem->signal_parts);
+    read_pruning(request, TFM_SPECTRUM, problem->spectrum_lengths, problem->spectrum_parts);
     request->scalar_bytes = problem->precision == TUNEFFT_F64 ? sizeof(double) : sizeof(float);
     return choose_grid(request, ranks);
 }
+
+/* The settings of one of the problem's arrays. */
+#define OF_AXIS(field, i)                                                                          \
+    {                                                                                              \
+#field "[" #i "]", (i) < read->rank ? (double)read->field[i] : 0                           \
+    }
+#define BY_AXIS(field) OF_AXIS(field, 0), OF_AXIS(field, 1), OF_AXIS(field, 2)
 
 tunefft_status tfm_request_read(MPI_Comm communicator, tunefft_status status,
                                 const tunefft_problem *problem,
@@ -157,14 +194,16 @@ tunefft_status tfm_request_read(MPI_Comm communicator, tunefft_status status,
         {"kind", read->kind},
         {"precision", read->precision},
         {"the problem's rank", read->rank},
-        {"shape[0]", (double)read->shape[0]},
-        {"shape[1]", (double)read->shape[1]},
-        {"shape[2]", read->rank == 3 ? (double)read->shape[2] : 0},
+        BY_AXIS(shape),
         {"batch", (double)request->shape[TFM_FIELDS]},
         {"axes", read->axes ? read->axes : (read->rank == 3 ? 7 : 3)},
         {"the kind of the first axis", request->kinds[0]},
         {"the kind of the middle axis", request->kinds[1]},
         {"the kind of the last axis", request->kinds[2]},
+        BY_AXIS(signal_lengths),
+        BY_AXIS(spectrum_lengths),
+        BY_AXIS(signal_parts),
+        BY_AXIS(spectrum_parts),
         {"placement", read->placement},
         {"directions", read->directions},
         {"norm", read->norm},

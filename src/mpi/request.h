@@ -23,8 +23,10 @@ typedef struct tfm_box {
 typedef struct tfm_request {
     tunefft_problem problem;
     tunefft_mpi_plan_options options; /* Its pointers last only while the plan is being made. */
-    uint64_t shape[TFM_DIMENSIONS];   /* The signal's. */
-    unsigned axes;                    /* Those that are transformed. */
+    uint64_t shape[TFM_DIMENSIONS];   /* The signal's, before pruning. */
+    uint64_t held[2][TFM_DIMENSIONS]; /* The lengths that each side has. */
+    tunefft_part parts[2][TFM_AXES];
+    unsigned axes; /* Those that are transformed. */
     int halved_axis;
     tunefft_kind kinds[TFM_AXES];
     uint64_t scalar_bytes;

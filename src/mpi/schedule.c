@@ -7,7 +7,8 @@
  *     / P      whole    / Q
  *     whole    / P      / Q        or in 2D, axis 2 divided by P
  *
- * Slabs are pencils on P x 1, where each layout has two whole axes. */
+ * Slabs are pencils on P x 1, where each layout has two whole axes. An axis is pruned or filled up
+ * only by its own transform, so what neither side holds never travels. */
 #include "schedule.h"
 
 enum {
@@ -59,7 +60,9 @@ static stop stop_at(const tfm_request *request, tfm_layout layout, unsigned *lef
 {
     stop made = {layout, layout, possible_axes(request, &layout, *left)};
     made.before.side = tfm_has_axis(*left, request->halved_axis) ? TFM_SIGNAL : TFM_SPECTRUM;
+    made.before.transformed = request->axes & ~*left;
     *left &= ~made.axes;
+    made.after.transformed = request->axes & ~*left;
     made.after.side = tfm_has_axis(*left, request->halved_axis) ? TFM_SIGNAL : TFM_SPECTRUM;
     return made;
 }
@@ -81,6 +84,7 @@ static tfm_layout end_layout(const tfm_request *request, tfm_side side)
     tfm_layout layout = first_layout;
     layout.given = request->given[side];
     layout.side = side;
+    layout.transformed = side == TFM_SPECTRUM ? request->axes : 0;
     return layout;
 }
 

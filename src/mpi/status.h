@@ -20,7 +20,7 @@ tunefft_status tfm_duplicate(MPI_Comm communicator, MPI_Comm *copy);
 /* Collective. Gives all ranks the status and the message of the lowest rank that has failed. */
 tunefft_status tfm_agree(MPI_Comm communicator, tunefft_status status);
 
-enum { TFM_MAX_SETTINGS = 32 };
+enum { TFM_MAX_SETTINGS = 48 };
 
 typedef struct tfm_setting {
     const char *name;

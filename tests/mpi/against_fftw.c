@@ -22,6 +22,7 @@ typedef struct side {
     uint64_t parts; /* Real numbers per element. */
     uint64_t real_bytes;
     long double *whole;
+    long double squares; /* Of an output, before it was pruned. */
     tunefft_mpi_box box;
     uint64_t offset_bytes;
     uint64_t buffer_bytes;
@@ -108,10 +109,8 @@ static void make_reference(const tunefft_problem *problem, bool forward, double 
         const double sample = random_to_sample(random_at(seed, i));
         input->whole[i] = input->real_bytes == 4 ? (float)sample : sample;
     }
-    void *from =
-        memcpy(allocate(reals * sizeof(long double), 0), input->whole, reals * sizeof(long double));
-    transform_by_fftw(problem, forward, from, output->whole, output->count * output->parts);
-    free(from);
+    output->squares = transform_by_fftw(problem, forward, input->whole, output->whole) *
+                      (factor != 0 ? factor * factor : 1);
     for (uint64_t i = 0; factor != 0 && i < output->count * output->parts; i++) {
         output->whole[i] *= factor;
     }
@@ -138,7 +137,7 @@ static unsigned char *image_of(const side *input)
 static double error_of(MPI_Comm communicator, const side *output, const unsigned char *image)
 {
     const void *share = image + output->offset_bytes;
-    double sums[2] = {0};
+    double sum = 0;
     for (uint64_t i = 0, own = 0; i < volume(output, &output->box); i++) {
         const uint64_t index = locate(output, &output->box, i, &own);
         for (uint64_t part = 0; part < output->parts; part++) {
@@ -146,12 +145,11 @@ static double error_of(MPI_Comm communicator, const side *output, const unsigned
             const long double expected = output->whole[index * output->parts + part];
             const double actual =
                 output->real_bytes == 4 ? ((const float *)share)[at] : ((const double *)share)[at];
-            sums[0] += (double)((actual - expected) * (actual - expected));
-            sums[1] += (double)(expected * expected);
+            sum += (double)((actual - expected) * (actual - expected));
         }
     }
-    MPI_Allreduce(MPI_IN_PLACE, sums, 2, MPI_DOUBLE, MPI_SUM, communicator);
-    return sqrt(sums[0] / sums[1]);
+    MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_DOUBLE, MPI_SUM, communicator);
+    return sqrt(sum / (double)output->squares);
 }
 
 static void poison_share(const side *end, unsigned char *image)

@@ -1,19 +1,89 @@
-/* Translates a problem into FFTW's guru interface, and adds what FFTW lacks: the norms. */
+/* Translates a problem into FFTW's guru interface, and adds what FFTW lacks: the norms, and
+ * pruning. */
 #include "fftw_reference.h"
 
 #include <fftw3.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-static bool is_transformed(const tunefft_problem *problem, uint32_t axis)
+bool is_transformed(const tunefft_problem *problem, uint32_t axis)
 {
     return problem->axes == 0 || (problem->axes >> axis & 1U);
 }
 
-uint64_t length_of(const tunefft_problem *problem, bool is_spectrum, uint32_t axis)
+bool is_halved(const tunefft_problem *problem, uint32_t axis)
 {
     const bool is_last = problem->axes ? problem->axes >> axis == 1 : axis == problem->rank - 1;
+    return is_last && problem->kind == TUNEFFT_REAL;
+}
+
+static uint64_t dense_length(const tunefft_problem *problem, bool is_spectrum, uint32_t axis)
+{
     const uint64_t length = problem->shape[axis];
-    return is_spectrum && is_last && problem->kind == TUNEFFT_REAL ? length / 2 + 1 : length;
+    return is_spectrum && is_halved(problem, axis) ? length / 2 + 1 : length;
+}
+
+uint64_t length_of(const tunefft_problem *problem, bool is_spectrum, uint32_t axis)
+{
+    const uint64_t held = (is_spectrum ? problem->spectrum_lengths : problem->signal_lengths)[axis];
+    return held ? held : dense_length(problem, is_spectrum, axis);
+}
+
+/* Where the element with that number in a side lies in the dense array. */
+static uint64_t dense_number(const tunefft_problem *problem, bool is_spectrum, uint64_t number)
+{
+    uint64_t found = 0;
+    uint64_t stride = 1;
+    for (uint32_t axis = problem->rank; axis-- > 0;) {
+        const uint64_t n = dense_length(problem, is_spectrum, axis);
+        const uint64_t m = length_of(problem, is_spectrum, axis);
+        const tunefft_part part =
+            (is_spectrum ? problem->spectrum_parts : problem->signal_parts)[axis];
+        const bool has_ends =
+            part ? part == TUNEFFT_PART_ENDS
+                 : is_spectrum && problem->kind <= TUNEFFT_REAL && !is_halved(problem, axis);
+        const uint64_t i = number % m;
+        found += (has_ends && i >= (m + 1) / 2 ? n - m + i : i) * stride;
+        number /= m;
+        stride *= n;
+    }
+    return found + number * stride;
+}
+
+/* A side before pruning. */
+typedef struct dense_side {
+    bool is_spectrum;
+    uint64_t parts; /* Real numbers per element. */
+    uint64_t held;  /* Elements. */
+    uint64_t reals;
+    long double *values;
+} dense_side;
+
+static dense_side make_zeros(const tunefft_problem *problem, bool is_spectrum)
+{
+    const bool is_complex =
+        problem->kind == TUNEFFT_COMPLEX || (problem->kind == TUNEFFT_REAL && is_spectrum);
+    dense_side side = {is_spectrum, is_complex ? 2 : 1, problem->batch ? problem->batch : 1};
+    side.reals = side.parts * side.held;
+    for (uint32_t axis = 0; axis < problem->rank; axis++) {
+        side.held *= length_of(problem, is_spectrum, axis);
+        side.reals *= dense_length(problem, is_spectrum, axis);
+    }
+    side.values = calloc(side.reals, sizeof *side.values);
+    EXPECT(side.values);
+    return side;
+}
+
+static void copy_held(const tunefft_problem *problem, const dense_side *side, long double *pruned,
+                      bool to_dense)
+{
+    for (uint64_t i = 0; i < side->held; i++) {
+        long double *dense =
+            side->values + dense_number(problem, side->is_spectrum, i) * side->parts;
+        long double *held = pruned + i * side->parts;
+        memcpy(to_dense ? dense : held, to_dense ? held : dense, side->parts * sizeof *held);
+    }
 }
 
 static fftwl_r2r_kind kind_of(const tunefft_problem *problem, bool forward, uint32_t axis)
@@ -86,8 +156,8 @@ static fftwl_plan make_plan(const tunefft_problem *problem, bool forward, void *
     int loop_count = 1;
     for (uint32_t axis = problem->rank; axis-- > 0;) {
         all[axis] = (fftwl_iodim){(int)problem->shape[axis], all[3].is, all[3].os};
-        all[3].is *= (int)length_of(problem, !forward, axis);
-        all[3].os *= (int)length_of(problem, forward, axis);
+        all[3].is *= (int)dense_length(problem, !forward, axis);
+        all[3].os *= (int)dense_length(problem, forward, axis);
     }
     loops[0] = (fftwl_iodim){problem->batch ? (int)problem->batch : 1, all[3].is, all[3].os};
     for (uint32_t axis = 0; axis < problem->rank; axis++) {
@@ -107,20 +177,29 @@ static fftwl_plan make_plan(const tunefft_problem *problem, bool forward, void *
     return fftwl_plan_guru_r2r(rank, axes, loop_count, loops, from, to, kinds, FFTW_ESTIMATE);
 }
 
-void transform_by_fftw(const tunefft_problem *problem, bool forward, long double *input,
-                       long double *output, uint64_t output_reals)
+long double transform_by_fftw(const tunefft_problem *problem, bool forward, long double *input,
+                              long double *output)
 {
+    const dense_side from = make_zeros(problem, !forward);
+    const dense_side to = make_zeros(problem, forward);
     const uint64_t weighed =
-        problem->kind > TUNEFFT_REAL && problem->norm == TUNEFFT_NORM_ORTHO ? output_reals : 0;
-    fftwl_plan plan = make_plan(problem, forward, input, output);
+        problem->kind > TUNEFFT_REAL && problem->norm == TUNEFFT_NORM_ORTHO ? to.reals : 0;
+    fftwl_plan plan = make_plan(problem, forward, from.values, to.values);
     EXPECT(plan);
-    weigh_ends(problem, forward, true, input, weighed);
+    copy_held(problem, &from, input, true);
+    weigh_ends(problem, forward, true, from.values, weighed);
     fftwl_execute(plan);
-    weigh_ends(problem, forward, false, output, weighed);
+    weigh_ends(problem, forward, false, to.values, weighed);
     fftwl_destroy_plan(plan);
-    for (uint64_t i = 0; i < output_reals; i++) {
-        output[i] *= scale_of(problem, forward);
+    long double squares = 0;
+    for (uint64_t i = 0; i < to.reals; i++) {
+        to.values[i] *= scale_of(problem, forward);
+        squares += to.values[i] * to.values[i];
     }
+    copy_held(problem, &to, output, false);
+    free(from.values);
+    free(to.values);
+    return squares;
 }
 
 double bound_of(const tunefft_problem *problem)

@@ -1,5 +1,5 @@
-/* Seeded random boxes, batches, kinds and ways to call agree with serial FFTW. They run on the
- * general kernels, so that a new shape compiles nothing. */
+/* Seeded random boxes, batches, kinds, pruning and ways to call agree with serial FFTW. They run on
+ * the general kernels, so that a new shape compiles nothing. */
 #include "random_cases.h"
 
 #include "../support/random.h"
@@ -38,6 +38,18 @@ static tunefft_problem draw_problem(void)
         problem.shape[axis] = (problem.kind > TUNEFFT_REAL ? 2 : 1) + draw(11);
     }
     return problem;
+}
+
+static void draw_pruning(tunefft_problem *problem, bool is_spectrum)
+{
+    for (uint32_t axis = 0; axis < problem->rank; axis++) {
+        if (is_transformed(problem, axis) && draw(4) > 0) {
+            const uint64_t length = 1 + draw(length_of(problem, is_spectrum, axis));
+            (is_spectrum ? problem->spectrum_lengths : problem->signal_lengths)[axis] = length;
+            (is_spectrum ? problem->spectrum_parts : problem->signal_parts)[axis] =
+                draw(is_spectrum && is_halved(problem, axis) ? 2 : 3);
+        }
+    }
 }
 
 /* Cuts the first box into `count`, along the allowed axes only. Some may be empty. */
@@ -108,7 +120,17 @@ static void run_case(bool mpi_reads_device)
 {
     static const float store_factor = -0.5F;
     const tunefft_callback callback = {sizeof callback, callbacks, .element_bytes = 8};
-    const tunefft_problem problem = draw_problem();
+    tunefft_problem problem = draw_problem();
+    const bool is_pruned = seed % 3 == 0;
+    if (is_pruned) {
+        const uint32_t sides = 1 + draw(3);
+        for (uint32_t side = 0; side < 2; side++) {
+            if (sides >> side & 1U) {
+                draw_pruning(&problem, side);
+            }
+        }
+        problem.placement = draw(3);
+    }
     tunefft_mpi_box boxes[2];
     boxes[0] = draw_box(&problem, false);
     boxes[1] = draw_box(&problem, true);
@@ -137,9 +159,9 @@ static void run_case(bool mpi_reads_device)
         style.store_data = array_create(style.memory, &store_factor, sizeof store_factor);
     }
     describe("seed %" PRIu64 ": kind %u of %" PRIu64 "x%" PRIu64 "x%" PRIu64
-             ", axes %u, batch %" PRIu64 ", placement %u",
+             ", axes %u, batch %" PRIu64 ", placement %u%s",
              seed, problem.kind, problem.shape[0], problem.shape[1], problem.shape[2], problem.axes,
-             problem.batch, problem.placement);
+             problem.batch, problem.placement, is_pruned ? ", pruned" : "");
 
     tunefft_mpi_plan *plan = NULL;
     tunefft_mpi_box found[2] = {{.struct_size = sizeof *found}, {.struct_size = sizeof *found}};

@@ -40,6 +40,11 @@ static tunefft_status refused_plan(const request *asked)
 
 static void test_wrong_fields(void)
 {
+    const tunefft_callback with_element = {sizeof with_element, "", .takes_element = 1};
+    EXPECT_REFUSED(problem.factor, TUNEFFT_FACTOR_REAL, UNSUPPORTED, "takes no factor");
+    EXPECT_REFUSED(problem.column_count, 1, UNSUPPORTED, "takes no columns");
+    EXPECT_REFUSED(options.store, &with_element, UNSUPPORTED, "store: takes_element");
+    EXPECT_REFUSED(problem.spectrum_lengths[0], 5, ARGUMENT, "spectrum_lengths");
     EXPECT_REFUSED(problem.struct_size, 0, ARGUMENT, "problem: struct_size");
     EXPECT_REFUSED(problem.shape[1], 0, ARGUMENT, "shape");
     EXPECT_REFUSED(options.memory, 4, ARGUMENT, "memory is 4");
@@ -60,6 +65,10 @@ static void test_differences(void)
     const tunefft_mpi_box none = {.struct_size = sizeof none};
     EXPECT_REFUSED(problem.shape[2], 5, ARGUMENT, "shape[2] is 5, but 4 on rank 0");
     EXPECT_REFUSED(problem, problem_of("c2c-f32-4x4"), ARGUMENT, "rank is 2, but 3");
+    EXPECT_REFUSED(problem.signal_lengths[2], 3, ARGUMENT, "signal_lengths[2] is 3, but 0");
+    EXPECT_REFUSED(problem.spectrum_lengths[0], 3, ARGUMENT, "spectrum_lengths[0] is 3, but 0");
+    EXPECT_REFUSED(problem.signal_parts[1], TUNEFFT_PART_ENDS, ARGUMENT, "signal_parts[1] is 2");
+    EXPECT_REFUSED(problem.spectrum_parts[1], TUNEFFT_PART_START, ARGUMENT, "spectrum_parts[1] is");
     EXPECT_REFUSED(problem.kind, TUNEFFT_REAL, ARGUMENT, "kind is 1");
     EXPECT_REFUSED(problem.axes, 3, ARGUMENT, "axes is 3, but 7");
     EXPECT_REFUSED(problem.batch, 2, ARGUMENT, "batch is 2, but 1");

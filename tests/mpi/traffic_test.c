@@ -6,11 +6,19 @@ enum { N = 4, FIELDS = 6, SHARE_BYTES = N * N * N / 4 * 8 * FIELDS };
 
 static int exchanges;
 static int others;
+static int sent_bytes;
 
 int MPI_Ialltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[],
                    MPI_Datatype sendtype, void *recvbuf, const int recvcounts[],
                    const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
 {
+    int peers = 0;
+    int unit_bytes = 0;
+    MPI_Comm_size(comm, &peers);
+    MPI_Type_size(sendtype, &unit_bytes);
+    for (int i = 0; i < peers; i++) {
+        sent_bytes += sendcounts[i] * unit_bytes;
+    }
     exchanges++;
     return PMPI_Ialltoallv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls,
                            recvtype, comm, request);
@@ -96,6 +104,26 @@ static void count_calls(size_t index)
     EXPECT_OK(tunefft_mpi_plan_destroy(plan));
 }
 
+/* Slabs of 12^3 reals, of whose spectrum 8 x 8 x 4 modes are kept. In either direction the exchange
+ * is of 12 x 8 x 4 complex numbers, and a rank sends three quarters of its quarter. */
+static void test_pruned_modes_do_not_travel(void)
+{
+    const tunefft_problem problem = {.struct_size = sizeof problem,
+                                     .kind = TUNEFFT_REAL,
+                                     .rank = 3,
+                                     .shape = {12, 12, 12},
+                                     .spectrum_lengths = {8, 8, 4}};
+    const tunefft_mpi_plan_options options = {
+        .struct_size = sizeof options, .transposed = 1, .effort = TUNEFFT_INSTANT};
+    tunefft_mpi_plan *plan = NULL;
+    describe("pruned");
+    EXPECT_OK(tunefft_mpi_plan_create(MPI_COMM_WORLD, world.context, &problem, &options, &plan));
+    exchanges = sent_bytes = 0;
+    expect_agreement(MPI_COMM_WORLD, plan, &problem, (call_style){0});
+    EXPECT(exchanges == 2 && sent_bytes == 2 * (12 * 8 * 4 * 8) * 3 / 16);
+    EXPECT_OK(tunefft_mpi_plan_destroy(plan));
+}
+
 static void test_routes(void)
 {
     const tunefft_problem problem = problem_of("c2c-f32-4x4x4");
@@ -124,6 +152,7 @@ int main(void)
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         count_calls(i);
     }
+    test_pruned_modes_do_not_travel();
     test_routes();
     world_close();
     return 0;
