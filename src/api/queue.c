@@ -239,7 +239,6 @@ tunefft_status tunefft_queue_copy(tunefft_queue *queue, const tunefft_place *pla
 tunefft_status tunefft_queue_follow(tunefft_queue *queue, void *handle, int blocks)
 {
     TF_TRY(enter(queue));
-    TF_TRY(queue->launcher->check_queue(&(tf_queue){queue->order.runtime, handle}));
     return queue->launcher->follow(&queue->order, handle, blocks);
 }
 

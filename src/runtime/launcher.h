@@ -107,7 +107,8 @@ typedef struct tf_launcher {
     /* Starts them. Unless `is_done` is NULL, it tells whether the last launch has finished. */
     tunefft_status (*flush)(tf_queue *queue, bool *is_done);
     tunefft_status (*finish)(tf_queue *queue);
-    /* Later commands wait for all that another queue holds now, or with `blocks` the host does. */
+    /* Later commands wait for all that another queue holds now, or with `blocks` the host does.
+     * It refuses a queue of another context. */
     tunefft_status (*follow)(tf_queue *queue, void *other, bool blocks);
 } tf_launcher;
 

@@ -41,28 +41,6 @@ static tunefft_status finish(tf_queue *queue)
     return CALL(queue->runtime, finish_stream, queue->handle);
 }
 
-/* An event may be destroyed while a stream still waits for it. */
-static tunefft_status follow(tf_queue *queue, void *other, bool blocks)
-{
-    enum { WITHOUT_TIMING = 2 };
-    int is_capturing = 0;
-    void *event = NULL;
-    TF_TRY(ENQUEUE(queue->runtime, is_capturing, other, &is_capturing));
-    if (is_capturing) {
-        return TF_REFUSE("stream is capturing a graph, so nothing outside that can wait for it");
-    }
-    if (blocks) {
-        return CALL(queue->runtime, finish_stream, other);
-    }
-    TF_TRY(CALL(queue->runtime, create_event, &event, WITHOUT_TIMING));
-    tunefft_status status = CALL(queue->runtime, record_event, event, other);
-    if (status == TUNEFFT_OK) {
-        status = CALL(queue->runtime, await_event, queue->handle, event, 0);
-    }
-    CALL_QUIETLY(queue->runtime, destroy_event, event);
-    return status;
-}
-
 static tunefft_status flush(tf_queue *queue, bool *is_done)
 {
     const tf_native *state = queue->runtime->state;
@@ -196,6 +174,29 @@ static tunefft_status check_queue(tf_queue *queue)
     return context == state->context
                ? TUNEFFT_OK
                : TF_REFUSE("stream belongs to another context or device than the plan");
+}
+
+/* An event may be destroyed while a stream still waits for it. */
+static tunefft_status follow(tf_queue *queue, void *other, bool blocks)
+{
+    enum { WITHOUT_TIMING = 2 };
+    int is_capturing = 0;
+    void *event = NULL;
+    TF_TRY(check_queue(&(tf_queue){queue->runtime, other}));
+    TF_TRY(ENQUEUE(queue->runtime, is_capturing, other, &is_capturing));
+    if (is_capturing) {
+        return TF_REFUSE("stream is capturing a graph, so nothing outside that can wait for it");
+    }
+    if (blocks) {
+        return CALL(queue->runtime, finish_stream, other);
+    }
+    TF_TRY(CALL(queue->runtime, create_event, &event, WITHOUT_TIMING));
+    tunefft_status status = CALL(queue->runtime, record_event, event, other);
+    if (status == TUNEFFT_OK) {
+        status = CALL(queue->runtime, await_event, queue->handle, event, 0);
+    }
+    CALL_QUIETLY(queue->runtime, destroy_event, event);
+    return status;
 }
 
 static tunefft_status locate(const tf_queue *queue, tf_memory *memory, const char *name,

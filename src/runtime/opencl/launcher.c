@@ -252,6 +252,13 @@ static tunefft_status copy(tf_queue *queue, const tf_memory *memory, size_t offs
 
 static tunefft_status follow(tf_queue *queue, void *other, bool blocks)
 {
+    cl_context context = NULL;
+    TF_TRY(tf_query_status(
+        clGetCommandQueueInfo(other, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL),
+        "clGetCommandQueueInfo", "queue", "command queue"));
+    if (context != tf_opencl_of(queue->runtime)->context) {
+        return TF_REFUSE("queue belongs to another context");
+    }
     if (blocks) {
         return TF_CL(clFinish, other);
     }
