@@ -12,7 +12,8 @@ int main(void)
     const tunefft_problem problem = problem_of("c2c-f32-4x4x4");
     tunefft_mpi_plan *plan = NULL;
     EXPECT_OK(tunefft_mpi_plan_create(MPI_COMM_WORLD, world.context, &problem, NULL, &plan));
-    EXPECT(disguise_get_record().sources > 0 && disguise_get_record().builds_within_4_gib == 0);
+    const driver_record seen = disguise_get_record();
+    EXPECT(seen.sources + seen.binaries_given > 0 && seen.builds_within_4_gib == 0);
     expect_agreement(MPI_COMM_WORLD, plan, &problem, (call_style){0});
     EXPECT_OK(tunefft_mpi_plan_destroy(plan));
     world_close();

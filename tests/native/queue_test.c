@@ -43,7 +43,8 @@ START_TEST(a_queue_copies_what_the_one_that_it_follows_has_computed)
         OK(tunefft_queue_flush(queues[0], &is_done));
     }
     OK(tunefft_queue_wait(queues[0]));
-    ck_assert_mem_eq(pinned, ((uint32_t[]){12, 13, 4}), 12);
+    const uint32_t *found = pinned;
+    ck_assert(found[0] == 12 && found[1] == 13 && found[2] == 4);
     OK(tunefft_queue_destroy(queues[1]));
     OK(tunefft_queue_destroy(queues[0]));
 }
