@@ -25,21 +25,6 @@ static ulong2 part_of(ulong count, ulong part, ulong parts)
     return (ulong2)(each * part, min(each * part + each, count));
 }
 
-static void copy_row(global const element_t *restrict from, ulong from_stride,
-                     global element_t *restrict to, ulong to_stride, ulong2 columns)
-{
-    /* A CPU's compiler makes vectors of the first loop. */
-    if (from_stride == 1 && to_stride == 1) {
-        for (ulong k = columns.x + get_local_id(0); k < columns.y; k += get_local_size(0)) {
-            to[k] = from[k];
-        }
-    } else {
-        for (ulong k = columns.x + get_local_id(0); k < columns.y; k += get_local_size(0)) {
-            to[k * to_stride] = from[k * from_stride];
-        }
-    }
-}
-
 kernel void copy_boxes(global const element_t *source, global element_t *target,
                        global element_t *messages, global const box_piece *pieces,
                        ulong source_start, ulong target_start, ulong first_piece, ulong row_ranges,
@@ -58,11 +43,20 @@ kernel void copy_boxes(global const element_t *source, global element_t *target,
     ulong i = plane - field * piece.length[0];
     ulong j = rows.x - plane * piece.length[1];
     for (ulong row = rows.x; row < rows.y; row++) {
-        copy_row(from + field * piece.from_stride[3] + i * piece.from_stride[0] +
-                     j * piece.from_stride[1],
-                 piece.from_stride[2],
-                 to + field * piece.to_stride[3] + i * piece.to_stride[0] + j * piece.to_stride[1],
-                 piece.to_stride[2], columns);
+        global const element_t *in = from + field * piece.from_stride[3] +
+                                     i * piece.from_stride[0] + j * piece.from_stride[1];
+        global element_t *out =
+            to + field * piece.to_stride[3] + i * piece.to_stride[0] + j * piece.to_stride[1];
+        /* A CPU's compiler makes vectors of the first loop. */
+        if (piece.from_stride[2] == 1 && piece.to_stride[2] == 1) {
+            for (ulong k = columns.x + get_local_id(0); k < columns.y; k += get_local_size(0)) {
+                out[k] = in[k];
+            }
+        } else {
+            for (ulong k = columns.x + get_local_id(0); k < columns.y; k += get_local_size(0)) {
+                out[k * piece.to_stride[2]] = in[k * piece.from_stride[2]];
+            }
+        }
         j = j + 1 < piece.length[1] ? j + 1 : 0;
         i = j > 0 ? i : i + 1 < piece.length[0] ? i + 1 : 0;
         field += i == 0 && j == 0;
