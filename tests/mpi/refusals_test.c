@@ -40,9 +40,15 @@ static tunefft_status refused_plan(const request *asked)
 
 static void test_wrong_fields(void)
 {
+    const tunefft_callback with_element = {sizeof with_element, "", .takes_element = 1};
+    EXPECT_REFUSED(problem.factor, TUNEFFT_FACTOR_REAL, UNSUPPORTED, "takes no factor");
+    EXPECT_REFUSED(problem.column_count, 1, UNSUPPORTED, "takes no columns");
+    EXPECT_REFUSED(options.store, &with_element, UNSUPPORTED, "store: takes_element");
+    EXPECT_REFUSED(problem.spectrum_lengths[0], 5, ARGUMENT, "spectrum_lengths");
     EXPECT_REFUSED(problem.struct_size, 0, ARGUMENT, "problem: struct_size");
     EXPECT_REFUSED(problem.shape[1], 0, ARGUMENT, "shape");
-    EXPECT_REFUSED(options.memory, 3, ARGUMENT, "memory is 3");
+    EXPECT_REFUSED(options.memory, 4, ARGUMENT, "memory is 4");
+    EXPECT_REFUSED(options.memory, TUNEFFT_MPI_NATIVE, ARGUMENT, "the context is one of OpenCL");
     EXPECT_REFUSED(options.route, 3, ARGUMENT, "route is 3");
     EXPECT_REFUSED(problem.signal_format, TUNEFFT_PLANAR, UNSUPPORTED, "signal_format");
     EXPECT_REFUSED(problem.spectrum_storage, TUNEFFT_STORAGE_F16, UNSUPPORTED, "storage");
@@ -59,6 +65,10 @@ static void test_differences(void)
     const tunefft_mpi_box none = {.struct_size = sizeof none};
     EXPECT_REFUSED(problem.shape[2], 5, ARGUMENT, "shape[2] is 5, but 4 on rank 0");
     EXPECT_REFUSED(problem, problem_of("c2c-f32-4x4"), ARGUMENT, "rank is 2, but 3");
+    EXPECT_REFUSED(problem.signal_lengths[2], 3, ARGUMENT, "signal_lengths[2] is 3, but 0");
+    EXPECT_REFUSED(problem.spectrum_lengths[0], 3, ARGUMENT, "spectrum_lengths[0] is 3, but 0");
+    EXPECT_REFUSED(problem.signal_parts[1], TUNEFFT_PART_ENDS, ARGUMENT, "signal_parts[1] is 2");
+    EXPECT_REFUSED(problem.spectrum_parts[1], TUNEFFT_PART_START, ARGUMENT, "spectrum_parts[1] is");
     EXPECT_REFUSED(problem.kind, TUNEFFT_REAL, ARGUMENT, "kind is 1");
     EXPECT_REFUSED(problem.axes, 3, ARGUMENT, "axes is 3, but 7");
     EXPECT_REFUSED(problem.batch, 2, ARGUMENT, "batch is 2, but 1");
@@ -197,7 +207,7 @@ static void test_wrong_calls(tunefft_mpi_plan *plan)
 
     EXPECT_CALL_REFUSED(direction, TUNEFFT_INVERSE, "direction is 2, but 1 on rank 0");
     EXPECT_CALL_REFUSED(direction, TUNEFFT_BOTH_DIRECTIONS, "direction must be");
-    EXPECT_CALL_REFUSED(queue, other_queue, "queue is not");
+    EXPECT_CALL_REFUSED(queue, other_queue, "queue belongs to another context");
     EXPECT_CALL_REFUSED(input, NULL, "input is NULL");
     EXPECT_CALL_REFUSED(input, foreign, "input is not a buffer of the plan's context");
     EXPECT_CALL_REFUSED(output, small, "output is too small");
@@ -212,6 +222,8 @@ static void test_wrong_calls(tunefft_mpi_plan *plan)
     EXPECT_SHARED(
         tunefft_mpi_transform_pointers(plan, TUNEFFT_FORWARD, NULL, &times, &unsized, NULL),
         TUNEFFT_ERROR_ARGUMENT, 0, "the plan's memory is buffers");
+    EXPECT_SHARED(tunefft_mpi_transform_stream(plan, TUNEFFT_FORWARD, NULL, &times, &unsized, NULL),
+                  TUNEFFT_ERROR_ARGUMENT, 0, "this function takes the pointers of CUDA or HIP");
     test_wrong_starts(plan, &good, small);
     const cl_mem buffers[] = {good.input, good.output, small, read_only, foreign};
     for (int i = 0; i < 5; i++) {
