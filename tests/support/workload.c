@@ -222,13 +222,15 @@ static void set_arguments(workload *work)
 static bool create(workload *work, cl_command_queue queue, uint64_t scratch_bytes, verdict *result)
 {
     lay_out_and_fill(work, scratch_bytes);
+    const tunefft_factor factor = work->test.problem.factor;
+    const bool has_array = factor == TUNEFFT_FACTOR_REAL || factor == TUNEFFT_FACTOR_COMPLEX;
     cl_int error = CL_SUCCESS;
     work->queue = queue;
     for (int i = 0; i < ARENAS && error == CL_SUCCESS; i++) {
         if (work->arenas[i].used != 0) {
             /* Scratch and a factor have no offset, so only a sub-buffer has a guard before it. */
-            const bool as_sub_buffer = work->test.sub_buffers || i == ARENA_SCRATCH ||
-                                       (i == ARENA_FILTER && work->test.problem.factor);
+            const bool as_sub_buffer =
+                work->test.sub_buffers || i == ARENA_SCRATCH || (i == ARENA_FILTER && has_array);
             error = arena_upload(&work->arenas[i], work->test.memory, queue, as_sub_buffer);
         }
     }
