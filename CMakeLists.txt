@@ -42,20 +42,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_UNITY_BUILD OFF) # Our files' static names are not unique.
 
-# Whatever the builder or a parent project asks for, the checks for NaN and the exact tables need
-# IEEE arithmetic. And a library that is linked with fast math makes its whole process flush
-# subnormals to zero, which no later flag undoes for -Ofast.
-string(TOUPPER "CMAKE_C_FLAGS_${CMAKE_BUILD_TYPE}" build_type_flags)
-foreach(flags CMAKE_C_FLAGS ${build_type_flags})
-  string(REPLACE -Ofast -O3 ${flags} "${${flags}}")
-endforeach()
-add_compile_options(-ffp-contract=off -fno-fast-math)
-add_link_options(-fno-fast-math -fno-unsafe-math-optimizations)
-
-add_compile_definitions(_XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-                    -Wmissing-prototypes -Wvla -Wno-missing-field-initializers
-                    $<$<BOOL:${TUNEFFT_WERROR}>:-Werror>)
+add_compile_definitions(CL_TARGET_OPENCL_VERSION=120)
+include(cmake/system.cmake)
 
 find_package(OpenCL 1.2 REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -73,8 +61,8 @@ tunefft_embed(tf_shipped_models ${shipped_models})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/base/*.c src/problem/*.c src/plan/*.c
      src/codegen/*.c src/runtime/*.c tuner/*.c src/host/*.c src/api/*.c)
-add_library(tunefft_objects OBJECT ${library_sources} tf_kernel_files.c tf_shipped_tables.c
-                                   tf_shipped_models.c)
+add_library(tunefft_objects OBJECT ${library_sources} "${system_folder}/library.c" tf_kernel_files.c
+                                   tf_shipped_tables.c tf_shipped_models.c)
 set_target_properties(tunefft_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                  C_VISIBILITY_PRESET hidden)
 target_include_directories(tunefft_objects PUBLIC include src .)
@@ -84,19 +72,36 @@ add_library(tunefft SHARED $<TARGET_OBJECTS:tunefft_objects>)
 add_library(tunefft_static STATIC $<TARGET_OBJECTS:tunefft_objects>)
 set_target_properties(tunefft PROPERTIES VERSION ${PROJECT_VERSION}
                                          SOVERSION ${PROJECT_VERSION_MAJOR})
-set_target_properties(tunefft_static PROPERTIES OUTPUT_NAME tunefft)
+# With MSVC, tunefft.lib is what programs link to use the DLL.
+if(NOT MSVC)
+  set_target_properties(tunefft_static PROPERTIES OUTPUT_NAME tunefft)
+endif()
 foreach(library tunefft tunefft_static)
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-  target_link_libraries(${library} PUBLIC OpenCL::OpenCL PRIVATE SQLite::SQLite3 Threads::Threads m
-                                                          ${CMAKE_DL_LIBS})
+  target_link_libraries(${library} PUBLIC OpenCL::OpenCL PRIVATE SQLite::SQLite3 Threads::Threads
+                                                          ${math_library} ${CMAKE_DL_LIBS})
   add_library(tunefft::${library} ALIAS ${library})
 endforeach()
 
 file(GLOB public_headers CONFIGURE_DEPENDS include/*.h include/*.hpp fortran/tunefft.f90)
 list(FILTER public_headers EXCLUDE REGEX "_mpi\\.h$")
+set(static_libraries -lsqlite3 -lpthread -lm -ldl)
+if(WIN32)
+  set(static_libraries -lsqlite3)
+  set_target_properties(tunefft PROPERTIES PREFIX "")
+  tunefft_find_names(functions "\nTUNEFFT_API[^(]*[ *\n](tunefft_[a-z0-9_]+)\\(" ${public_headers})
+  tunefft_export(tunefft ${functions})
+endif()
 tunefft_install_library(tunefft NAME tunefft HEADERS ${public_headers} REQUIRES OpenCL
-                        STATIC_LIBRARIES -lsqlite3 -lpthread -lm -ldl
-                        DESCRIPTION "${PROJECT_DESCRIPTION}")
+                        STATIC_LIBRARIES ${static_libraries} DESCRIPTION "${PROJECT_DESCRIPTION}")
+
+# libtunefft exports none of src/base/, so its clients here have a copy of what they use.
+add_library(tunefft_base STATIC src/base/os.c src/base/status.c src/base/structs.c src/base/text.c
+                                "${system_folder}/library.c")
+set_target_properties(tunefft_base PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+                                              EXCLUDE_FROM_ALL ON)
+target_include_directories(tunefft_base PUBLIC include src)
+target_link_libraries(tunefft_base PUBLIC Threads::Threads ${math_library} ${CMAKE_DL_LIBS})
 
 if(TUNEFFT_BUILD_COMMANDS OR TUNEFFT_BUILD_BENCH OR TUNEFFT_BUILD_TESTS)
   add_subdirectory(src/tools)
@@ -113,7 +118,7 @@ endif()
 if(TUNEFFT_BUILD_FFTW)
   add_subdirectory(src/fftw)
 endif()
-if(TUNEFFT_BUILD_MPI)
+if(TUNEFFT_BUILD_MPI AND NOT WIN32)
   find_package(MPI 3.0 COMPONENTS C)
   if(MPI_C_FOUND)
     add_subdirectory(src/mpi)

@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { DEFAULT_BUDGET_SECONDS = 10 };
 
@@ -30,7 +29,7 @@ static const char help[] =
     "                        except tunefft-instant, the two drop-ins and mkl)\n"
     "  --baseline LIBRARY    add the row tunefft-baseline, on another build's libtunefft.so.\n"
     "                        Without --libs, only that and tunefft run\n"
-    "  --mkl LIBRARY         add the row mkl, on this file of oneMKL (default: libmkl_rt.so)\n"
+    "  --mkl LIBRARY         add the row mkl, on this file of oneMKL (default: " MKL_FILE ")\n"
     "  --recipe TEXT         run the rows tunefft and tunefft-cuda with this recipe\n"
     "  --csv FILE            where rows go (for a suite or sweep: results/DEVICE/NAME.csv)\n"
     "  --device D            an index from `tunefft devices`, or part of a name\n"
@@ -141,7 +140,7 @@ static bool complete_libraries(settings *options, const adapter *const *known)
     if (!options->baseline_path && has_library(options, baseline)) {
         return FAIL("the row %s needs --baseline", baseline);
     }
-    options->mkl_path = options->mkl_path ? options->mkl_path : "libmkl_rt.so";
+    options->mkl_path = options->mkl_path ? options->mkl_path : MKL_FILE;
     return !options->recipe || has_library(options, "tunefft") ||
            has_library(options, "tunefft-cuda") ||
            FAIL("--recipe needs the row tunefft or tunefft-cuda");
@@ -154,6 +153,13 @@ static bool read_budget(const char *text, double *seconds)
     return (*seconds == 0 && end != text && !*end) || option_seconds("--budget", text, seconds);
 }
 
+static bool is_readable(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    return file ? fclose(file) == 0
+                : FAIL("--baseline: cannot read '%s': %s", path, strerror(errno));
+}
+
 static bool apply_option(int letter, const adapter *const *known, settings *options)
 {
     switch (letter) {
@@ -161,8 +167,7 @@ static bool apply_option(int letter, const adapter *const *known, settings *opti
         return add_libraries(options, known, optarg);
     case 'B':
         options->baseline_path = optarg;
-        return access(optarg, R_OK) == 0 ||
-               FAIL("--baseline: cannot read '%s': %s", optarg, strerror(errno));
+        return is_readable(optarg);
     case 'm':
         options->mkl_path = optarg;
         return *optarg || FAIL("--mkl needs the name of a library");
@@ -249,4 +254,27 @@ void settings_fit_machine(settings *options, const machine *host)
     if (options->timeout_seconds == 0) {
         options->timeout_seconds = host->is_cpu ? 120 : 30;
     }
+}
+
+bool settings_send(system_handle channel, const settings *options)
+{
+    return channel_send(channel, options, sizeof *options) &&
+           channel_send_text(channel, options->recipe) &&
+           channel_send_text(channel, options->baseline_path) &&
+           channel_send_text(channel, options->mkl_path);
+}
+
+bool settings_receive(system_handle channel, settings *options)
+{
+    if (!channel_receive(channel, options, sizeof *options)) {
+        return false;
+    }
+    options->arguments = NULL;
+    options->problems = (suite){0};
+    options->library_count = 0;
+    options->csv_path = options->device = NULL;
+    options->recipe = channel_receive_text(channel);
+    options->baseline_path = channel_receive_text(channel);
+    options->mkl_path = channel_receive_text(channel);
+    return true;
 }

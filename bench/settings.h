@@ -42,4 +42,9 @@ void settings_print_help(const struct adapter *const *known);
 /* Fills in the defaults that depend on the device. */
 void settings_fit_machine(settings *options, const machine *host);
 
+/* A worker's copy lacks what only the parent uses: the arguments, the problems, the libraries, the
+ * CSV file and the device's name. A new pointer in the struct needs a line in both. */
+bool settings_send(system_handle channel, const settings *options);
+bool settings_receive(system_handle channel, settings *options);
+
 #endif

@@ -5,6 +5,7 @@
 #ifndef TF_BENCH_ADAPTER_H
 #define TF_BENCH_ADAPTER_H
 
+#include "base/compiler.h"
 #include "common/machine.h"
 #include "job/job.h"
 #include "settings.h"
@@ -14,7 +15,7 @@ typedef enum row_status { ROW_OK, ROW_UNSUPPORTED, ROW_WRONG, ROW_FAILED } row_s
 enum { VERSION_BYTES = 64, NOTE_BYTES = 400, RECIPE_BYTES = 2048 };
 
 /* Leaves a line for the user, usually the cause of a status, and returns that status. */
-row_status note(row_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+row_status note(row_status status, const char *format, ...) TF_PRINTF(2);
 
 /* Hands over the latest note, or "", and forgets it. */
 void note_take(char text[NOTE_BYTES]);

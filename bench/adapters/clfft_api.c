@@ -3,10 +3,6 @@
 
 #include "loader.h"
 
-#include <dlfcn.h>
-
-#define SONAME "libclFFT.so.2"
-
 static row_status find_all(void *library, clfft_api *api)
 {
 #define FIND(name) TRY(find_function(library, "clfft" #name, &api->name));
@@ -16,16 +12,17 @@ static row_status find_all(void *library, clfft_api *api)
 
 row_status clfft_load_real(clfft_api *api)
 {
-    void *library = dlopen(SONAME, RTLD_NOW);
+    void *library = library_load(CLFFT_FILE);
     if (!library) {
-        library = dlopen(CLFFT_PATH, RTLD_NOW);
+        library = library_load(CLFFT_PATH);
     }
     if (!library) {
-        return note(ROW_FAILED, "cannot load " SONAME ": %s", dlerror());
+        return note(ROW_FAILED, "cannot load " CLFFT_FILE ": %s", library_error());
     }
     if (is_dropin(library)) {
-        return note(ROW_FAILED, "the " SONAME " that was found is tunefft's drop-in: take it out "
-                                "of LD_LIBRARY_PATH and LD_PRELOAD");
+        return note(ROW_FAILED,
+                    "the " CLFFT_FILE " that was found is tunefft's drop-in: take it out "
+                    "of LD_LIBRARY_PATH and LD_PRELOAD");
     }
     return find_all(library, api);
 }
@@ -33,6 +30,6 @@ row_status clfft_load_real(clfft_api *api)
 row_status clfft_load_dropin(clfft_api *api)
 {
     void *library = NULL;
-    TRY(load_dropin("clfft/" SONAME, &library));
+    TRY(load_dropin("clfft/" CLFFT_FILE, &library));
     return find_all(library, api);
 }

@@ -94,12 +94,12 @@ static row_status time_variant(adapter_state *state, const variant *way, double 
     TRY(choose(state, way));
     *seconds = INFINITY;
     for (int attempt = 0; attempt < TRIES; attempt++) {
-        const double start = clock_seconds();
+        const double start = tf_seconds();
         for (int i = 0; i < LAUNCHES_PER_TRY; i++) {
             TRY(launch(state));
         }
         TRY(opencl_memory.finish());
-        *seconds = fmin(*seconds, clock_seconds() - start);
+        *seconds = fmin(*seconds, tf_seconds() - start);
     }
     return ROW_OK;
 }

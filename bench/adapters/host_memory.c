@@ -1,7 +1,6 @@
 /* Buffers in the host's memory. */
 #include "adapter.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { PAGE_BYTES = 4096 };
@@ -14,7 +13,8 @@ static row_status open_host(const machine *host)
 
 static row_status allocate(size_t bytes, void **buffer)
 {
-    if (posix_memalign(buffer, PAGE_BYTES, bytes) != 0) {
+    *buffer = tf_allocate_aligned(PAGE_BYTES, bytes);
+    if (!*buffer) {
         return note(ROW_FAILED, "cannot allocate %zu MiB", bytes >> 20U);
     }
     return ROW_OK;
@@ -49,7 +49,7 @@ static row_status finish(void)
 
 const memory_kind host_memory = {.open = open_host,
                                  .allocate = allocate,
-                                 .release = free,
+                                 .release = tf_free_aligned,
                                  .write = write_buffer,
                                  .read = read_buffer,
                                  .copy = copy_buffer,

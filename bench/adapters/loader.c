@@ -1,37 +1,33 @@
 /* Functions of a library that a worker loads for itself. */
 #include "loader.h"
 
-#include <dlfcn.h>
-#include <libgen.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
+#include "system.h"
 
-/* ISO C has no cast from an object pointer to a function pointer. */
+#include <stdio.h>
+
 row_status find_function(void *library, const char *name, void *function)
 {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address ? ROW_OK : note(ROW_FAILED, "%s", dlerror());
+    return tf_find_function(library, name, function) ? ROW_OK
+                                                     : note(ROW_FAILED, "%s", library_error());
 }
 
 bool is_dropin(void *library)
 {
-    return dlsym(library, "tunefft_version") != NULL;
+    void (*version)(void) = NULL;
+    return tf_find_function(library, "tunefft_version", &version);
 }
 
 row_status load_dropin(const char *file, void **library)
 {
-    char program[PATH_MAX] = "";
-    char path[2 * PATH_MAX];
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) {
+    char program[PATH_BYTES] = "";
+    char path[2 * PATH_BYTES];
+    if (!program_path(program)) {
         return note(ROW_FAILED, "cannot tell where this program is");
     }
-    snprintf(path, sizeof path, "%s/../lib/%s", dirname(program), file);
-    *library = dlopen(path, RTLD_NOW);
+    snprintf(path, sizeof path, "%.*s../lib/%s", (int)path_folder_length(program), program, file);
+    *library = library_load(path);
     if (!*library) {
-        return note(ROW_FAILED, "cannot load the drop-in: %s", dlerror());
+        return note(ROW_FAILED, "cannot load the drop-in: %s", library_error());
     }
     return is_dropin(*library) ? ROW_OK : note(ROW_FAILED, "%s is not tunefft's drop-in", path);
 }

@@ -2,9 +2,7 @@
  * local to this file, since it also answers to FFTW's names. */
 #include "loader.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The numbers that DFTI gives its parameters and their values. */
@@ -71,18 +69,25 @@ static row_status find_functions(void *library)
     return ROW_OK;
 }
 
+static void set_default(const char *variable, const char *value)
+{
+    if (!tf_environment(variable)) {
+        environment_set(variable, value);
+    }
+}
+
 static row_status open_library(adapter_state *state)
 {
     /* Threads that went on spinning after a round would take cores from the next library. One
      * millisecond still bridges the launches within a round. */
     char cores[16];
     snprintf(cores, sizeof cores, "%d", state->host->cores);
-    setenv("KMP_BLOCKTIME", "1", 0);
-    setenv("GOMP_SPINCOUNT", "20000", 0); /* About the same, for GCC's OpenMP. */
-    setenv("MKL_NUM_THREADS", cores, 0);
-    void *library = dlopen(state->options->mkl_path, RTLD_NOW | RTLD_LOCAL);
+    set_default("KMP_BLOCKTIME", "1");
+    set_default("GOMP_SPINCOUNT", "20000"); /* About the same, for GCC's OpenMP. */
+    set_default("MKL_NUM_THREADS", cores);
+    void *library = library_load(state->options->mkl_path);
     if (!library) {
-        return note(ROW_FAILED, "%s; --mkl names the library", dlerror());
+        return note(ROW_FAILED, "%s; --mkl names the library", library_error());
     }
     TRY(find_functions(library));
     /* Like "Intel(R) oneAPI Math Kernel Library Version 2024.2-Product Build ...". */

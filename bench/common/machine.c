@@ -1,47 +1,24 @@
 /* What the benchmark runs on. */
-#define _GNU_SOURCE /* For sched_getaffinity(). */
-#define _DARWIN_C_SOURCE
 #include "machine.h"
 
 #include "report.h"
 #include "waiting.h"
 
 #include <ctype.h>
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { PROBE_SECONDS = 60 };
 
 /* File systems take names of at most 255 bytes, and some of far fewer. */
 enum { MAX_FOLDER_LENGTH = 64 };
 
-static int usable_cores(void)
-{
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return CPU_COUNT(&allowed);
-    }
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (int)online : 1;
-}
-
 static void describe_host(machine *found)
 {
     char model[256] = "host";
-    FILE *file = fopen("/proc/cpuinfo", "r");
-    if (file) {
-        char line[512];
-        while (fgets(line, sizeof line, file) &&
-               sscanf(line, "model name : %255[^\n]", model) < 1) {
-        }
-        fclose(file);
-    }
-    found->cores = usable_cores();
-    found->host_memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    machine_processor(model);
+    found->cores = (int)machine_usable_cores();
+    found->host_memory_bytes = machine_memory_bytes();
     snprintf(found->host_name, sizeof found->host_name, "%s (%d threads)", model, found->cores);
 }
 
@@ -65,22 +42,25 @@ static bool find_device(const char *selector, machine *found)
 }
 
 /* Without a device, the answer is all zeros. */
-static void probe(int channel, const void *selector)
+static void probe(system_handle channel)
 {
     machine found = {0};
-    if (!find_device(selector, &found)) {
+    if (!find_device(channel_receive_text(channel), &found)) {
         found = (machine){0};
     }
     channel_send(channel, &found, sizeof found);
 }
 
+const child_role probe_role = {"bench-probe", probe};
+
 bool machine_probe(const char *selector, machine *found)
 {
     child process;
-    if (!child_start(&process, "bench-probe", probe, selector)) {
+    if (!child_start(&process, &probe_role, NULL)) {
         return false;
     }
-    const bool answered = wait_for_answer(&process, PROBE_SECONDS, found, sizeof *found);
+    const bool answered = channel_send_text(process.channel, selector) &&
+                          wait_for_answer(&process, PROBE_SECONDS, found, sizeof *found);
     child_stop(&process);
     if (!answered) {
         return !interrupted() && FAIL("an OpenCL driver crashed or hung while listing its devices");

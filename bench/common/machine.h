@@ -2,6 +2,7 @@
 #ifndef TF_BENCH_MACHINE_H
 #define TF_BENCH_MACHINE_H
 
+#include "child.h"
 #include "tunefft.h"
 
 #include <stdbool.h>
@@ -18,7 +19,9 @@ typedef struct machine {
     char host_name[NAME_BYTES];
 } machine;
 
-/* Chooses the device as the library does, but in a child process. Reports a failure. */
+extern const child_role probe_role;
+
+/* Chooses the device as the library does, but in a child of that role. Reports a failure. */
 bool machine_probe(const char *selector, machine *found);
 
 /* The device's folder under results/, such as "nvidia-h100" or "pocl-amd-epyc". */

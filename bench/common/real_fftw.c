@@ -1,14 +1,11 @@
 /* FFTW is known by its planner, which it exports for its library of threads and no imitation has.
  * A version string would not do, since programs parse it and so imitations copy it. */
-#define _GNU_SOURCE /* For dladdr() and RTLD_NEXT. */
-
 #include "real_fftw.h"
 
 #include "report.h"
+#include "system.h"
 
-#include <dlfcn.h>
 #include <fftw3.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +16,7 @@ static const char *file_of(void *scope, const char *precision, const char *funct
 {
     char name[64];
     snprintf(name, sizeof name, "fftw%s_%s", precision, function);
-    void *address = dlsym(scope, name);
-    Dl_info found;
-    return address && dladdr(address, &found) ? found.dli_fname : "";
+    return library_file_of(scope, name);
 }
 
 /* NULL, or the file that takes FFTW's place. */
@@ -34,7 +29,7 @@ static const char *find_imitation(void *scope, const char *precision)
 static const char *find_linked_imitation(void)
 {
     for (size_t i = 0; i < sizeof precisions / sizeof *precisions; i++) {
-        const char *file = find_imitation(RTLD_NEXT, precisions[i]);
+        const char *file = find_imitation(NULL, precisions[i]);
         if (file) {
             return file;
         }
@@ -46,7 +41,7 @@ static const char *find_linked_imitation(void)
 const char *real_fftw_refusal(void)
 {
     static bool is_known;
-    static char message[PATH_MAX];
+    static char message[PATH_BYTES];
     const char *imitation = is_known ? NULL : find_linked_imitation();
     is_known = true;
     if (imitation) {
@@ -67,13 +62,12 @@ fftw_function real_fftw_find(const char *name, fftw_function linked)
     char file[32];
     snprintf(file, sizeof file, "libfftw3%s_threads.so.3", precision);
     /* A lookup through this handle sees only that library and FFTW, which it needs. */
-    void *library = dlopen(file, RTLD_NOW);
-    void *address = library && !find_imitation(library, precision) ? dlsym(library, name) : NULL;
-    if (!address) {
+    void *library = library_load(file);
+    fftw_function found = NULL;
+    if (!library || find_imitation(library, precision) ||
+        !tf_find_function(library, name, &found)) {
         report_error("the reference needs FFTW's own %s, and %s", file, real_fftw_refusal());
         exit(STATUS_FAILED);
     }
-    fftw_function found = NULL;
-    memcpy(&found, &address, sizeof found);
     return found;
 }

@@ -134,10 +134,10 @@ static void measure(host_bench *bench, const contender *who, const workload *wor
         output_row(bench, &row);
         return;
     }
-    const double start = clock_seconds();
+    const double start = tf_seconds();
     execution call = {(void (*)(void *))find(who, work, "execute"),
                       make_plan(who, work, bench->fftw_limit_seconds)};
-    row.plan_seconds = clock_seconds() - start;
+    row.plan_seconds = tf_seconds() - start;
     if (call.plan && is_own_work(who, work, call.plan)) {
         fill(work->input, work->is_double, work->input_reals);
         memset(work->output, 0, work->output_reals * real_bytes);

@@ -70,6 +70,8 @@ int main(int argc, char **argv)
     host_bench bench = {.max_points = 1U << 24U, .fftw_limit_seconds = 0.5, .arguments = argv + 1};
     choices chosen = {0};
     report_set_program("tunefft-host-bench");
+    streams_prepare();
+    child_serve(argc, argv, (const child_role *[]){&probe_role, NULL});
     if (!parse(argc, argv, &bench, &chosen)) {
         return STATUS_WRONG_CALL;
     }
@@ -86,7 +88,7 @@ int main(int argc, char **argv)
     /* The FFTW interface has no other way to choose. */
     char index[16];
     snprintf(index, sizeof index, "%" PRIu32, bench.host.device_index);
-    bench.failed = setenv("TUNEFFT_DEVICE", index, 1) != 0 || !output_open(&bench, chosen.csv);
+    bench.failed = !environment_set("TUNEFFT_DEVICE", index) || !output_open(&bench, chosen.csv);
     if (!bench.failed) {
         measure_crossover(&bench);
         measure_streaming(&bench);

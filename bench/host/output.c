@@ -11,7 +11,7 @@
 bool output_open(host_bench *bench, const char *path)
 {
     char folder[NAME_BYTES];
-    char usual[PATH_MAX];
+    char usual[PATH_BYTES];
     machine_folder_name(&bench->host.device, folder);
     snprintf(usual, sizeof usual, "results/%s/host.csv", folder);
     return results_open(&bench->files, path ? path : usual);

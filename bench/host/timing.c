@@ -15,9 +15,9 @@ timing time_calls(bool (*call)(void *), void *argument)
     double total = 0;
     bool ok = call(argument);
     while (ok && count < MAX_CALLS && (count < MIN_CALLS || total < enough_seconds)) {
-        const double start = clock_seconds();
+        const double start = tf_seconds();
         ok = call(argument);
-        seconds[count] = clock_seconds() - start;
+        seconds[count] = tf_seconds() - start;
         total += seconds[count++];
     }
     if (!ok) {

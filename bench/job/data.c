@@ -1,7 +1,5 @@
 /* The random input and the reference output, in memory that all processes share, and the tables of
  * pipelines. */
-#define _DEFAULT_SOURCE /* For MAP_ANONYMOUS. */
-#define _DARWIN_C_SOURCE
 #include "data.h"
 
 #include "steps.h"
@@ -9,34 +7,35 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/mman.h>
 
-static void *map_shared(size_t bytes)
+enum { PAGE_BYTES = 4096 };
+
+static bool cannot_allocate(size_t bytes)
 {
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) { /* NOLINT(performance-no-int-to-ptr): POSIX defines it so. */
-        report_error("cannot allocate %zu MiB: %s", bytes >> 20U, strerror(errno));
-        return NULL;
-    }
-    return memory;
+    return FAIL("cannot allocate %zu MiB: %s", bytes >> 20U, strerror(errno));
 }
 
 bool data_create(shared_data *data, size_t input_bytes, size_t reference_bytes)
 {
-    /* A mapping cannot be empty. */
-    *data = (shared_data){.input_bytes = input_bytes + 1, .reference_bytes = reference_bytes + 1};
-    data->input = map_shared(data->input_bytes);
-    data->reference = data->input ? map_shared(data->reference_bytes) : NULL;
-    return data->reference != NULL;
+    *data = (shared_data){.reference_offset = (input_bytes / PAGE_BYTES + 1) * PAGE_BYTES};
+    const size_t bytes = data->reference_offset + reference_bytes;
+    return shared_memory_create(&data->memory, bytes) ? data_map(data) : cannot_allocate(bytes);
+}
+
+bool data_map(shared_data *data)
+{
+    data->input = shared_memory_map(&data->memory);
+    if (!data->input) {
+        return cannot_allocate(data->memory.bytes);
+    }
+    data->reference = (char *)data->input + data->reference_offset;
+    return true;
 }
 
 void data_release(shared_data *data)
 {
-    if (data->input) {
-        munmap(data->input, data->input_bytes);
-    }
-    if (data->reference) {
-        munmap(data->reference, data->reference_bytes);
+    if (data->memory.bytes > 0) {
+        shared_memory_release(&data->memory, data->input);
     }
     *data = (shared_data){0};
 }

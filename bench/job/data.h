@@ -4,12 +4,13 @@
 #define TF_BENCH_DATA_H
 
 #include "job.h"
+#include "system.h"
 
 typedef struct shared_data {
+    shared_memory memory;
+    size_t reference_offset;
     void *input;
-    size_t input_bytes;
     void *reference; /* See reference.h. */
-    size_t reference_bytes;
 
     /* Only the parent's copy of these is current. */
     uint64_t generation; /* Changes whenever `input` does. */
@@ -21,6 +22,9 @@ typedef struct shared_data {
 /* Call this before any worker starts. Reports a failure. */
 bool data_create(shared_data *data, size_t input_bytes, size_t reference_bytes);
 void data_release(shared_data *data);
+
+/* Makes the pointers of a child's copy of the struct its own. Reports a failure. */
+bool data_map(shared_data *data);
 
 /* Makes `input` a valid input of the job, uniform in [-1, 1), and the same on every run. Most jobs
  * find it so already. */

@@ -1,6 +1,7 @@
 /* One problem as every library gets it. */
 #include "job.h"
 
+#include "base/numbers.h"
 #include "steps.h"
 
 #include <math.h>
@@ -9,13 +10,10 @@
 
 static layout make_layout(const job *work, size_t row_reals, size_t row_pitch)
 {
-    layout made = {.row_reals = row_reals, .row_pitch = row_pitch};
-    if (__builtin_mul_overflow(work->rows, row_pitch, &made.transform_reals) ||
-        __builtin_mul_overflow(made.transform_reals, work->problem.batch, &made.bytes) ||
-        __builtin_mul_overflow(made.bytes, work->real_bytes, &made.bytes)) {
-        made.bytes = SIZE_MAX;
-    }
-    return made;
+    const uint64_t transform_reals = tf_multiply(work->rows, row_pitch);
+    const uint64_t reals = tf_multiply(transform_reals, work->problem.batch);
+    return (layout){row_reals, row_pitch, (size_t)transform_reals,
+                    (size_t)tf_min(tf_multiply(reals, work->real_bytes), SIZE_MAX)};
 }
 
 static void lay_out(job *work)

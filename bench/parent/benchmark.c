@@ -1,5 +1,4 @@
-/* A run from start to end. This process only directs: it starts no thread and loads no driver, so
- * it can fork a new worker at any time. */
+/* A run from start to end. This process only directs: it loads no driver. */
 #include "benchmark.h"
 
 #include "common/waiting.h"
@@ -59,11 +58,11 @@ static bool share_data(const bench *run, const result *results, size_t count)
 /* Returns false if the file cannot be written. `done` counts the results that are complete. */
 static bool measure_all(bench *run, result *results, size_t count, results_file *file, size_t *done)
 {
-    const double start = clock_seconds();
+    const double start = tf_seconds();
     while (*done < count) {
         result *outcome = &results[*done];
         fprintf(stderr, "[%zu/%zu, %.0f s] %s, batch %" PRIu64 "\n", *done + 1, count,
-                clock_seconds() - start, outcome->work.name, outcome->work.problem.batch);
+                tf_seconds() - start, outcome->work.name, outcome->work.problem.batch);
         measure(run, outcome);
         if (interrupted()) {
             break;
@@ -100,7 +99,7 @@ static bool run_on(const settings *options, const machine *host)
 {
     shared_data data = {0};
     results_file file = {0};
-    char cache_root[PATH_MAX] = "";
+    char cache_root[PATH_BYTES] = "";
     bench run = {.options = options, .host = host, .data = &data};
     for (size_t i = 0; i < options->library_count; i++) {
         run.workers[i].setup =
@@ -129,7 +128,11 @@ static bool run_on(const settings *options, const machine *host)
 
 exit_status benchmark_main(int argc, char **argv, const adapter *const *known)
 {
+    static const child_role *const roles[] = {&probe_role, &worker_role, &reference_role, NULL};
     report_set_program("tunefft-bench");
+    streams_prepare();
+    worker_set_libraries(known);
+    child_serve(argc, argv, roles);
     settings options;
     const exit_status status = settings_parse(argc, argv, known, &options);
     if (status != STATUS_OK) {
@@ -140,7 +143,7 @@ exit_status benchmark_main(int argc, char **argv, const adapter *const *known)
         return STATUS_OK;
     }
 
-    catch_interrupts();
+    interrupt_catch(false);
     machine host;
     bool ok = machine_probe(options.device, &host);
     if (ok) {
@@ -150,6 +153,6 @@ exit_status benchmark_main(int argc, char **argv, const adapter *const *known)
         ok = run_on(&options, &host);
     }
     suite_release(&options.problems);
-    obey_interrupt();
+    interrupt_obey();
     return ok ? STATUS_OK : STATUS_FAILED;
 }

@@ -18,11 +18,11 @@ enum { ROUNDS_PER_PROCESS = 7 };
 typedef uint32_t library_set;
 
 /* The reference is computed once, while the first libraries load. */
-typedef struct reference_task {
-    const bench *run;
-    const job *work;
-    child process;
-} reference_task;
+typedef struct reference_order {
+    job work;
+    shared_data data;
+    int threads;
+} reference_order;
 
 static library_set only(size_t index)
 {
@@ -70,7 +70,7 @@ static void ask(bench *run, result *outcome, library_set libraries, step what, b
     worker *asked[MAX_LIBRARIES] = {0};
     size_t count = 0;
     for (size_t i = 0; i < run->options->library_count && !interrupted(); i++) {
-        const bool able = what == STEP_RELEASE ? run->workers[i].process.pid > 0
+        const bool able = what == STEP_RELEASE ? run->workers[i].process.id != 0
                                                : outcome->rows[i].status == ROW_OK;
         if ((libraries & only(i)) && able) {
             asked[count++] = &run->workers[i];
@@ -166,20 +166,31 @@ static void time_rounds(bench *run, result *outcome, library_set libraries)
     }
 }
 
-static void compute_reference(int channel, const void *argument)
+static void compute_reference(system_handle channel)
 {
-    const reference_task *task = argument;
-    const bool done = reference_compute(task->work, task->run->data, task->run->host->cores);
-    channel_send(channel, &done, sizeof done);
+    reference_order order;
+    if (channel_receive(channel, &order, sizeof order) && data_map(&order.data)) {
+        const bool done = reference_compute(&order.work, &order.data, order.threads);
+        channel_send(channel, &done, sizeof done);
+    }
 }
 
-static bool await_reference(reference_task *task)
+const child_role reference_role = {"reference", compute_reference};
+
+static bool start_reference(const bench *run, const job *work, child *process)
+{
+    const reference_order order = {*work, *run->data, run->host->cores};
+    return child_start(process, &reference_role, NULL) &&
+           channel_send(process->channel, &order, sizeof order);
+}
+
+static bool await_reference(const bench *run, child *process, bool is_started)
 {
     /* Long double is some ten times slower than what the timeout is meant for. */
-    const double seconds = 10 * task->run->options->timeout_seconds;
+    const double seconds = 10 * run->options->timeout_seconds;
     bool done = false;
-    const bool answered = wait_for_answer(&task->process, seconds, &done, sizeof done);
-    child_stop(&task->process);
+    const bool answered = is_started && wait_for_answer(process, seconds, &done, sizeof done);
+    child_stop(process);
     return answered && done;
 }
 
@@ -221,15 +232,15 @@ void measure(bench *run, result *outcome)
     }
     set_all_rows(run, outcome, ROW_OK, "");
     data_prepare(run->data, &outcome->work);
-    reference_task task = {.run = run, .work = &outcome->work};
-    const bool started = child_start(&task.process, "reference", compute_reference, &task);
+    child reference;
+    const bool started = start_reference(run, &outcome->work, &reference);
 
     const size_t at_once = libraries_at_once(run, &outcome->work);
     for (size_t first = 0; first < run->options->library_count; first += at_once) {
         const library_set libraries = (only(at_once) - 1) << first;
         stop_others(run, libraries);
         ask(run, outcome, libraries, STEP_LOAD, true);
-        if (first == 0 && !(started && await_reference(&task))) {
+        if (first == 0 && !await_reference(run, &reference, started)) {
             set_all_rows(run, outcome, ROW_FAILED, "the reference could not be computed");
         }
         plan(run, outcome, libraries);

@@ -18,4 +18,7 @@ bool measure_fits(const machine *host, const job *work);
 /* Fills the rows for `outcome->work`. They mean nothing if the run was interrupted meanwhile. */
 void measure(bench *run, result *outcome);
 
+/* The child in which measure() has the reference computed. */
+extern const child_role reference_role;
+
 #endif

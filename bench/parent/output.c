@@ -13,7 +13,7 @@ bool output_open(results_file *results, const settings *options, const machine *
         return !options->csv_path || results_open(results, options->csv_path);
     }
     char device[NAME_BYTES];
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     machine_folder_name(&host->device, device);
     snprintf(path, sizeof path, "results/%s/%s%s%s%s.csv", device, options->problems.name,
              options->inverse ? "-inverse" : "", options->in_place ? "-inplace" : "",

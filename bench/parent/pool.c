@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 
 static const char *const activities[] = {
     [STEP_LOAD] = "loading",
@@ -34,15 +33,14 @@ static double time_limit(const worker *one, step what)
 
 static void stop_as_failed(worker *one, step what, bool timed_out)
 {
-    const int status = child_stop(&one->process);
+    const child_end end = child_stop(&one->process);
     char *text = one->answer.note;
     one->answer = (reply){.status = ROW_FAILED, .value = NAN};
     if (timed_out) {
         snprintf(text, NOTE_BYTES, "no answer within %g s while %s", time_limit(one, what),
                  activities[what]);
-    } else if (WIFSIGNALED(status)) {
-        snprintf(text, NOTE_BYTES, "crashed while %s (%s)", activities[what],
-                 strsignal(WTERMSIG(status)));
+    } else if (*end.crash) {
+        snprintf(text, NOTE_BYTES, "crashed while %s (%s)", activities[what], end.crash);
     } else {
         snprintf(text, NOTE_BYTES, "its process ended while %s", activities[what]);
     }
@@ -50,8 +48,7 @@ static void stop_as_failed(worker *one, step what, bool timed_out)
 
 static bool send_request(worker *one, const request *asked)
 {
-    const bool sent = (one->process.pid > 0 || child_start(&one->process, one->setup.library->name,
-                                                           worker_main, &one->setup)) &&
+    const bool sent = (one->process.id || worker_start(&one->process, &one->setup)) &&
                       channel_send(one->process.channel, asked, sizeof *asked);
     if (!sent) {
         stop_as_failed(one, asked->what, false);
@@ -70,8 +67,8 @@ static void receive_answer(worker *one, step what)
 
 void pool_ask(worker *const *workers, size_t count, const request *asked, size_t at_once)
 {
-    /* poll() skips a negative descriptor, which here marks a worker that is not at work. */
-    struct pollfd channels[MAX_LIBRARIES];
+    const child *at_work[MAX_LIBRARIES]; /* NULL for a worker that is not. */
+    bool is_ready[MAX_LIBRARIES];
     double deadlines[MAX_LIBRARIES];
     size_t started = 0;
     size_t busy = 0;
@@ -79,23 +76,23 @@ void pool_ask(worker *const *workers, size_t count, const request *asked, size_t
         if (started < count && busy < at_once) {
             worker *one = workers[started];
             const bool sent = send_request(one, asked);
-            channels[started].fd = sent ? one->process.channel : -1;
-            deadlines[started++] = clock_seconds() + time_limit(one, asked->what);
+            at_work[started] = sent ? &one->process : NULL;
+            deadlines[started++] = tf_seconds() + time_limit(one, asked->what);
             busy += sent;
             continue;
         }
-        wait_briefly(channels, started);
+        child_await(at_work, is_ready, started, INFINITY);
         for (size_t i = 0; i < started; i++) {
-            const bool late = interrupted() || clock_seconds() > deadlines[i];
-            if (channels[i].fd < 0 || !(channels[i].revents || late)) {
+            const bool late = interrupted() || tf_seconds() > deadlines[i];
+            if (!at_work[i] || !(is_ready[i] || late)) {
                 continue;
             }
-            if (channels[i].revents) {
+            if (is_ready[i]) {
                 receive_answer(workers[i], asked->what);
             } else {
                 stop_as_failed(workers[i], asked->what, true);
             }
-            channels[i].fd = -1;
+            at_work[i] = NULL;
             busy--;
         }
     }

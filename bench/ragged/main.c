@@ -106,20 +106,20 @@ static double plan_ours(tunefft_context *context, grid *data, uint64_t count,
                                      .batch = FIELDS, .directions = TUNEFFT_FORWARD};
     const tunefft_rows rows = {sizeof rows, count, lengths};
     tunefft_plan_destroy(data->plan);
-    const double start = clock_seconds();
+    const double start = tf_seconds();
     require(!tunefft_plan_create_ragged(context, &problem, &rows, NULL, &data->plan), "Planning");
-    return clock_seconds() - start;
+    return tf_seconds() - start;
 }
 
 static double plan_theirs(grid *data)
 {
-    const double start = clock_seconds();
+    const double start = tf_seconds();
     for (size_t i = 0; i < LENGTHS; i++) {
         require(!cufftPlan1d(&data->plans[i], (int)data->lengths[2 * i],
                              data->precision ? CUFFT_D2Z : CUFFT_R2C, 2 * FIELDS),
                 "cuFFT's planning");
     }
-    return clock_seconds() - start;
+    return tf_seconds() - start;
 }
 
 static bool run_ours(void *argument)

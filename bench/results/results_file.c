@@ -6,22 +6,10 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool cannot_write(const char *path)
 {
     return FAIL("cannot write %s: %s", path, strerror(errno));
-}
-
-/* A failure shows when the file is opened. */
-static void make_parent_folders(char *path)
-{
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
 }
 
 static bool open_file(FILE **file, const char *path)
@@ -36,10 +24,10 @@ static bool open_file(FILE **file, const char *path)
 bool results_open(results_file *results, const char *path)
 {
     *results = (results_file){0};
-    if (snprintf(results->path, PATH_MAX, "%s", path) >= PATH_MAX) {
+    if (snprintf(results->path, PATH_BYTES, "%s", path) >= PATH_BYTES) {
         return FAIL("the path after --csv is too long");
     }
-    make_parent_folders(results->path);
+    tf_create_folders_for(path, 0777);
     if (!open_file(&results->csv, path)) {
         return false;
     }
@@ -52,16 +40,10 @@ bool results_open(results_file *results, const char *path)
     return open_file(&results->record, results->record_path);
 }
 
-/* A pipe or a terminal has nothing to drop, and what lies behind a descriptor is not ours. */
+/* What lies behind a descriptor is not ours. */
 static bool empty_file(FILE *file, const char *path)
 {
-    struct stat facts;
-    if (!file || file_is_descriptor(path) ||
-        (fstat(fileno(file), &facts) == 0 && !S_ISREG(facts.st_mode))) {
-        return true;
-    }
-    rewind(file);
-    return ftruncate(fileno(file), 0) == 0 || cannot_write(path);
+    return !file || file_is_descriptor(path) || file_empty(file) || cannot_write(path);
 }
 
 bool results_drop_old_rows(results_file *results)

@@ -4,15 +4,16 @@
 #ifndef TF_BENCH_RESULTS_FILE_H
 #define TF_BENCH_RESULTS_FILE_H
 
-#include <limits.h>
+#include "system.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
 typedef struct results_file {
     FILE *csv;    /* NULL if the run writes none. */
     FILE *record; /* NAME.run.txt beside NAME.csv. NULL for a file that is named otherwise. */
-    char path[PATH_MAX];
-    char record_path[PATH_MAX + sizeof ".run.txt"];
+    char path[PATH_BYTES];
+    char record_path[PATH_BYTES + sizeof ".run.txt"];
 } results_file;
 
 /* Makes missing folders, and opens the files at their ends. So a run fails early if they cannot be

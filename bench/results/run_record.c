@@ -48,10 +48,10 @@ static void write_shell_word(FILE *file, const char *word)
 void record_write_command(FILE *file, const char *program, char *const *arguments)
 {
     const time_t now = time(NULL);
-    struct tm parts;
+    const struct tm *parts = gmtime(&now);
     char date[32] = "";
-    if (gmtime_r(&now, &parts)) {
-        strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", &parts);
+    if (parts) {
+        strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", parts);
     }
     record_write_line(file, "date", date);
     fprintf(file, "command: %s", program);

@@ -4,83 +4,80 @@
 #include "report.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-enum { OPEN_FOLDERS = 16 };
 
 static const char *const variables[] = {
     "TUNEFFT_KERNEL_CACHE",  "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "AMD_COMGR_CACHE_DIR",
     "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR",  "cl_cache_dir",
 };
 
-static bool join(char path[PATH_MAX], const char *folder, const char *name)
+static bool join(char path[PATH_BYTES], const char *folder, const char *name)
 {
-    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
+    return snprintf(path, PATH_BYTES, "%s/%s", folder, name) < PATH_BYTES;
 }
 
-static bool make_folder(char path[PATH_MAX], const char *folder, const char *name)
+static bool make_folder(char path[PATH_BYTES], const char *folder, const char *name)
 {
-    return join(path, folder, name) && (mkdir(path, 0700) == 0 || errno == EEXIST);
+    char inside[PATH_BYTES];
+    if (!join(path, folder, name) || !join(inside, path, "")) {
+        return false;
+    }
+    tf_create_folders_for(inside, 0700);
+    return !tf_look_at_file(path).is_missing;
 }
 
-bool caches_create(char root[PATH_MAX])
+bool caches_create(char root[PATH_BYTES])
 {
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
-    if (!join(root, folder, "tunefft-bench-XXXXXX") || !mkdtemp(root)) {
+    const char *folder = folder_for_temporaries();
+    if (!join(root, folder, "tunefft-bench-XXXXXX") || !folder_create_unique(root)) {
         *root = '\0';
         return FAIL("cannot make a folder in %s: %s", folder, strerror(errno));
     }
     return true;
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
+static void remove_entry(const char *path, bool is_folder)
 {
-    (void)facts;
-    (void)type;
-    (void)place;
-    remove(path);
-    return 0;
+    if (is_folder) {
+        folder_remove(path);
+    } else {
+        tf_remove_file(path);
+    }
 }
 
 void caches_remove(const char *root)
 {
     if (*root) {
-        nftw(root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        folder_walk(root, remove_entry);
     }
 }
 
 bool caches_redirect(const char *root, const char *library)
 {
-    char own[PATH_MAX];
+    char own[PATH_BYTES];
     /* With it, clFFT and the drop-in would both find kernels of earlier runs. */
-    unsetenv("CLFFT_CACHE_PATH");
+    environment_set("CLFFT_CACHE_PATH", NULL);
     bool ok = make_folder(own, root, library);
     for (size_t i = 0; ok && i < sizeof variables / sizeof *variables; i++) {
-        char path[PATH_MAX];
-        ok = make_folder(path, own, variables[i]) && setenv(variables[i], path, 1) == 0;
+        char path[PATH_BYTES];
+        ok = make_folder(path, own, variables[i]) && environment_set(variables[i], path);
     }
     return ok;
 }
 
 /* A running driver may rely on its folders, and on the index that NVIDIA's and Mesa's keep open. */
-static int remove_kernel(const char *path, const struct stat *facts, int type, struct FTW *place)
+static void remove_kernel(const char *path, bool is_folder)
 {
-    (void)facts;
-    if (type == FTW_F && strcmp(path + place->base, "index") != 0) {
-        remove(path);
+    if (!is_folder && strcmp(path + path_folder_length(path), "index") != 0) {
+        tf_remove_file(path);
     }
-    return 0;
 }
 
 void caches_empty(const char *root, const char *library)
 {
-    char own[PATH_MAX];
+    char own[PATH_BYTES];
     if (join(own, root, library)) {
-        nftw(own, remove_kernel, OPEN_FOLDERS, FTW_PHYS);
+        folder_walk(own, remove_kernel);
     }
 }

@@ -3,11 +3,12 @@
 #ifndef TF_BENCH_CACHES_H
 #define TF_BENCH_CACHES_H
 
-#include <limits.h>
+#include "system.h"
+
 #include <stdbool.h>
 
-/* Makes the folder that holds all others, under TMPDIR. Reports a failure. */
-bool caches_create(char root[PATH_MAX]);
+/* Makes the folder that holds all others, among the temporary files. Reports a failure. */
+bool caches_create(char root[PATH_BYTES]);
 void caches_remove(const char *root);
 
 /* Points this process's caches at the library's folder. Drivers read the variables once, so it

@@ -103,10 +103,10 @@ row_status trial_time(trial *test, size_t launches, double *seconds)
             TRY(launch_burst(test, burst));
             TRY(memory->end_graph());
         }
-        const double start = clock_seconds();
+        const double start = tf_seconds();
         TRY(replays ? memory->replay_graph() : launch_burst(test, burst));
         TRY(memory->finish());
-        *seconds += clock_seconds() - start;
+        *seconds += tf_seconds() - start;
         launches -= burst;
     }
     return ROW_OK;

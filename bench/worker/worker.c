@@ -2,13 +2,11 @@
 #include "worker.h"
 
 #include "caches.h"
-#include "child.h"
 #include "trial.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct worker_state {
     const char *cache_root;
@@ -104,12 +102,12 @@ static row_status plan(worker_state *self, bool cold, double *seconds)
         return ROW_OK;
     }
     TRY(start_afresh(self, cold));
-    const double start = clock_seconds();
+    const double start = tf_seconds();
     TRY(library->plan(&self->test.state));
     if (library->is_copy || self->test.state.wants_search) {
         return ROW_OK;
     }
-    *seconds = clock_seconds() - start;
+    *seconds = tf_seconds() - start;
     return library->memory == &host_memory ? ROW_OK : add_first_launch(&self->test, seconds);
 }
 
@@ -133,15 +131,38 @@ static row_status take_step(worker_state *self, const request *asked, double *va
     }
 }
 
-void worker_main(int channel, const void *argument)
+static const adapter *const *libraries;
+
+void worker_set_libraries(const adapter *const *known)
 {
-    const worker_setup *setup = argument;
-    worker_state self = {.cache_root = setup->cache_root,
-                         .test = {.library = setup->library,
-                                  .data = setup->data,
-                                  .state = {.options = setup->options, .host = setup->host}}};
+    libraries = known;
+}
+
+static const adapter *find_library(const char *name)
+{
+    const adapter *const *next = libraries;
+    while (*next && strcmp((*next)->name, name) != 0) {
+        next++;
+    }
+    return *next;
+}
+
+static void worker_main(system_handle channel)
+{
+    settings options;
+    machine host;
+    shared_data data;
+    const adapter *library = find_library(channel_receive_text(channel));
+    worker_state self = {
+        .cache_root = channel_receive_text(channel),
+        .test = {.library = library, .data = &data, .state = {.options = &options, .host = &host}}};
+    if (!library || !settings_receive(channel, &options) ||
+        !channel_receive(channel, &host, sizeof host) ||
+        !channel_receive(channel, &data, sizeof data) || !data_map(&data)) {
+        return;
+    }
     /* Some libraries print build logs, which must stay out of the table. */
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    process_divert_output();
 
     request asked;
     while (channel_receive(channel, &asked, sizeof asked)) {
@@ -154,4 +175,16 @@ void worker_main(int channel, const void *argument)
         fflush(stdout);
         channel_send(channel, &answer, sizeof answer);
     }
+}
+
+const child_role worker_role = {"worker", worker_main};
+
+bool worker_start(child *process, const worker_setup *setup)
+{
+    return child_start(process, &worker_role, setup->library->name) &&
+           channel_send_text(process->channel, setup->library->name) &&
+           channel_send_text(process->channel, setup->cache_root) &&
+           settings_send(process->channel, setup->options) &&
+           channel_send(process->channel, setup->host, sizeof *setup->host) &&
+           channel_send(process->channel, setup->data, sizeof *setup->data);
 }

@@ -39,7 +39,11 @@ typedef struct worker_setup {
     const char *cache_root;
 } worker_setup;
 
-/* A child_function whose argument is a worker_setup. */
-void worker_main(int channel, const void *argument);
+/* A worker finds its library by name in this list, which ends with NULL. */
+void worker_set_libraries(const adapter *const *known);
+
+extern const child_role worker_role;
+
+bool worker_start(child *process, const worker_setup *setup);
 
 #endif

@@ -1,10 +1,11 @@
 /* Checks the options of plans and searches, and fills in their defaults. */
 #include "api/handles.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "plan/families/family.h"
 
 #include <math.h>
-#include <strings.h>
+#include <string.h>
 
 static const double default_budget_seconds = 10;
 static const double default_hang_seconds = 30;
@@ -89,15 +90,20 @@ tunefft_status tf_refuse_adaptive_callbacks(const tunefft_plan_options *options)
                : TUNEFFT_OK;
 }
 
+static bool is_word(const char *text, const char *word)
+{
+    return tf_starts_alike(text, word) && !text[strlen(word)];
+}
+
 tunefft_status tf_apply_compile_setting(tunefft_effort *effort)
 {
     const char *setting = *effort == TUNEFFT_ADAPTIVE ? tf_environment("TUNEFFT_COMPILE") : NULL;
-    if (!setting || strcasecmp(setting, "auto") == 0) {
+    if (!setting || is_word(setting, "auto")) {
         return TUNEFFT_OK;
     }
-    const bool is_never = strcasecmp(setting, "never") == 0;
+    const bool is_never = is_word(setting, "never");
     *effort = is_never ? TUNEFFT_INSTANT : TUNEFFT_ESTIMATE;
-    return is_never || strcasecmp(setting, "always") == 0
+    return is_never || is_word(setting, "always")
                ? TUNEFFT_OK
                : TF_REFUSE("TUNEFFT_COMPILE is \"%.40s\"; its values are auto, always and never",
                            setting);

@@ -185,17 +185,13 @@ static void open_file(tf_database *database)
      * to reading where the file is protected. */
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     if (database->access != TF_DATABASE_READ) {
-        tf_create_folders_for(database->path);
+        tf_create_folders_for(database->path, 0755);
         flags |= SQLITE_OPEN_CREATE;
     }
     const int code = database->is_unlocked
                          ? open_unlocked(database)
                          : sqlite3_open_v2(database->path, &database->connection, flags, NULL);
-    database->empty = code == SQLITE_CANTOPEN && database->access == TF_DATABASE_READ &&
-                      sqlite3_system_errno(database->connection) == ENOENT;
-    if (!database->empty) {
-        check(database, code);
-    }
+    check(database, code);
 }
 
 /* A writer keeps a journal for as long as the file is not whole, and changes the stamp before it
@@ -279,6 +275,10 @@ static void close_file(tf_database *database)
 static void start_reading(tf_database *database, bool may_lock)
 {
     const tf_file_state file = tf_look_at_file(database->path);
+    if (file.is_missing) {
+        database->empty = true;
+        return;
+    }
     const bool was_refused =
         file.stamp != 0 && file.stamp == atomic_load(&database->format->refused_stamp);
     database->stamp = file.stamp;

@@ -3,14 +3,13 @@
 #include "base/host_fft.h"
 
 #include "base/chirp.h"
+#include "base/compiler.h"
 #include "base/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_RADIX = 64 };
-
-#define UNROLL _Pragma("GCC unroll 5")
 
 static tf_complex add_scaled(tf_complex a, tf_complex b, double factor)
 {
@@ -41,18 +40,18 @@ static uint64_t next_radix(uint64_t rest)
 }
 
 /* Inputs j and radix - j enter as their sum and difference, which serve outputs k and radix - k. */
-static inline __attribute__((always_inline)) void
-butterfly(const tf_complex *restrict from, uint64_t from_step, tf_complex *restrict to,
-          uint64_t to_step, uint64_t radix, const tf_complex *roots, const tf_complex *twiddles)
+static TF_ALWAYS_INLINE void butterfly(const tf_complex *restrict from, uint64_t from_step,
+                                       tf_complex *restrict to, uint64_t to_step, uint64_t radix,
+                                       const tf_complex *roots, const tf_complex *twiddles)
 {
-    UNROLL
+    TF_UNROLL(5)
     for (uint64_t k = 0; 2 * k <= radix; k++) {
         tf_complex even = from[0];
         tf_complex odd = {0, 0};
         if (radix % 2 == 0) {
             even = add_scaled(even, from[radix / 2 * from_step], k % 2 ? -1 : 1);
         }
-        UNROLL
+        TF_UNROLL(5)
         for (uint64_t j = 1; 2 * j < radix; j++) {
             const tf_complex a = from[j * from_step];
             const tf_complex b = from[(radix - j) * from_step];
@@ -72,10 +71,9 @@ butterfly(const tf_complex *restrict from, uint64_t from_step, tf_complex *restr
 }
 
 /* The stage after those that have done `done` of the length. */
-static inline __attribute__((always_inline)) void run_stage(const tf_complex *from, tf_complex *to,
-                                                            const tf_complex *roots,
-                                                            uint64_t length, uint64_t inner,
-                                                            uint64_t done, uint64_t radix)
+static TF_ALWAYS_INLINE void run_stage(const tf_complex *from, tf_complex *to,
+                                       const tf_complex *roots, uint64_t length, uint64_t inner,
+                                       uint64_t done, uint64_t radix)
 {
     const uint64_t rest = length / done / radix;
     const uint64_t width = done * inner;
@@ -85,7 +83,7 @@ static inline __attribute__((always_inline)) void run_stage(const tf_complex *fr
         radix_roots[k] = roots[k * (length / radix)];
     }
     for (uint64_t j = 0; j < rest; j++) {
-        UNROLL
+        TF_UNROLL(5)
         for (uint64_t k = 0; k < radix; k++) {
             twiddles[k] = roots[j * k * done];
         }

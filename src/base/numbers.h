@@ -12,14 +12,12 @@
 
 static inline uint64_t tf_add(uint64_t a, uint64_t b)
 {
-    uint64_t sum = 0;
-    return __builtin_add_overflow(a, b, &sum) ? TF_TOO_LARGE : sum;
+    return a > TF_TOO_LARGE - b ? TF_TOO_LARGE : a + b;
 }
 
 static inline uint64_t tf_multiply(uint64_t a, uint64_t b)
 {
-    uint64_t product = 0;
-    return __builtin_mul_overflow(a, b, &product) ? TF_TOO_LARGE : product;
+    return (a | b) > UINT32_MAX && b != 0 && a > TF_TOO_LARGE / b ? TF_TOO_LARGE : a * b;
 }
 
 static inline uint64_t tf_min(uint64_t a, uint64_t b)
@@ -50,14 +48,31 @@ static inline bool tf_is_power_of_two(uint64_t a)
 /* Rounded down. `a` is not 0. */
 static inline int tf_log2(uint64_t a)
 {
-    return 63 - __builtin_clzll(a);
+    unsigned bits = 0;
+    for (unsigned step = 32; step > 0; step /= 2) {
+        bits += a >> (bits + step) ? step : 0;
+    }
+    return (int)bits;
 }
 
-/* A number that equals a b modulo `modulus`. */
+/* The largest power of two that divides `a`, which is not 0. */
+static inline uint64_t tf_even_part(uint64_t a)
+{
+    return a & (0 - a);
+}
+
+/* A number that equals a b modulo `modulus`, which is at most 2^63. */
 static inline uint64_t tf_product_modulo(uint64_t a, uint64_t b, uint64_t modulus)
 {
-    __extension__ const unsigned __int128 product = (unsigned __int128)a * b;
-    return (a | b) > UINT32_MAX ? (uint64_t)(product % modulus) : a * b;
+    if ((a | b) <= UINT32_MAX) {
+        return a * b;
+    }
+    uint64_t sum = 0;
+    for (a %= modulus; b != 0; b /= 2) {
+        sum = b % 2 ? (sum + a) % modulus : sum;
+        a = 2 * a % modulus;
+    }
+    return sum;
 }
 
 static inline uint64_t tf_gcd(uint64_t a, uint64_t b)

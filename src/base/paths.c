@@ -1,4 +1,4 @@
-/* The library's own variables come first, then the XDG base directory specification. */
+/* The library's own variables come first, then the system's folders for the user. */
 #include "base/paths.h"
 
 #include "base/os.h"
@@ -6,33 +6,32 @@
 
 #include <string.h>
 
-static tunefft_status locate(const char *name, const char *xdg_variable, const char *xdg_default,
-                             char **path)
+static tunefft_status locate(const char *name, const tf_user_folder *usual, char **path)
 {
     const char *own_folder = tf_environment("TUNEFFT_HOME");
-    const char *xdg_folder = tf_environment(xdg_variable);
-    const char *home = tf_environment("HOME");
+    const char *named_folder = tf_environment(usual->variable);
+    const char *home = usual->under_home ? tf_environment("HOME") : NULL;
     tf_text text = {0};
     if (own_folder) {
         tf_text_add(&text, "%s/%s", own_folder, name);
-    } else if (xdg_folder && xdg_folder[0] == '/') { /* The specification bans relative paths. */
-        tf_text_add(&text, "%s/tunefft/%s", xdg_folder, name);
+    } else if (named_folder && tf_is_absolute(named_folder)) {
+        tf_text_add(&text, "%s/tunefft/%s", named_folder, name);
     } else if (home) {
-        tf_text_add(&text, "%s/%s/tunefft/%s", home, xdg_default, name);
+        tf_text_add(&text, "%s/%s/tunefft/%s", home, usual->under_home, name);
     }
     return tf_text_finish(&text, path);
 }
 
 tunefft_status tf_tuning_path(char **path)
 {
-    return locate("tuning.db", "XDG_DATA_HOME", ".local/share", path);
+    return locate("tuning.db", &tf_data_folder, path);
 }
 
 tunefft_status tf_kernels_path(const char *folder, char **path)
 {
     folder = folder && *folder ? folder : tf_environment("TUNEFFT_KERNEL_CACHE");
     if (!folder) {
-        return locate("kernels.db", "XDG_CACHE_HOME", ".cache", path);
+        return locate("kernels.db", &tf_cache_folder, path);
     }
     tf_text text = {0};
     tf_text_add(&text, "%s/kernels.db", folder);

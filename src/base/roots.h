@@ -1,4 +1,4 @@
-/* Roots of unity, correct to the last bit of a double. */
+/* Roots of unity and square roots, correct to the last bit of a double. */
 #ifndef TF_BASE_ROOTS_H
 #define TF_BASE_ROOTS_H
 
@@ -21,5 +21,8 @@ static inline tf_complex tf_complex_conjugate(tf_complex a)
 
 /* exp(-2 pi i k / n), for n under 2^60. Roots on the axes are exact. */
 tf_complex tf_root_of_unity(uint64_t k, uint64_t n);
+
+/* 1 / sqrt(x), for x from 1 to 2^64. */
+double tf_inverse_square_root(double x);
 
 #endif

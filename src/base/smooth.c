@@ -1,11 +1,13 @@
 /* Finds lengths without large prime factors. */
 #include "base/smooth.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 
 bool tf_is_smooth(uint64_t n, uint32_t limit)
 {
-    n >>= (unsigned)__builtin_ctzll(n);
+    n /= tf_even_part(n);
     for (uint32_t p = 3; p <= limit && n > 1; p += 2) {
         while (n % p == 0) {
             n /= p;
@@ -17,7 +19,7 @@ bool tf_is_smooth(uint64_t n, uint32_t limit)
 /* Odd factors cost more per bit of length than factors of two, and divide tiles less evenly. */
 static double rough_cost(uint64_t padded)
 {
-    const double odd_bits = log2((double)(padded >> (unsigned)__builtin_ctzll(padded)));
+    const double odd_bits = log2((double)padded / (double)tf_even_part(padded));
     return (double)padded * (log2((double)padded) + 0.3 * odd_bits);
 }
 

@@ -2,9 +2,8 @@
 #ifndef TF_BASE_STATUS_H
 #define TF_BASE_STATUS_H
 
+#include "base/compiler.h"
 #include "tunefft_problem.h"
-
-#define TF_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Sets the calling thread's message. The arguments may include the present one. */
 void tf_set_message(const char *format, ...) TF_PRINTF(1);

@@ -67,6 +67,29 @@ bool tf_skip(const char **cursor, const char *word)
     return true;
 }
 
+static int to_small(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool tf_starts_alike(const char *text, const char *word)
+{
+    for (; *word && to_small(*text) == to_small(*word); word++) {
+        text++;
+    }
+    return !*word;
+}
+
+char *tf_copy_start(const char *text, size_t length)
+{
+    char *copy = malloc(length + 1);
+    if (copy) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
 bool tf_read_number(const char **cursor, uint64_t *value)
 {
     const char *end = *cursor;

@@ -13,7 +13,7 @@ typedef struct tf_text {
     bool failed;
 } tf_text;
 
-/* Appends. Floating-point conversions follow the user's locale, so do not use them. */
+/* Appends. Floating-point conversions follow the locale, so a library must not use them. */
 void tf_text_add(tf_text *text, const char *format, ...) TF_PRINTF(2);
 
 /* Hands the string to the caller, who frees it, and empties `text`. */
@@ -21,6 +21,12 @@ tunefft_status tf_text_finish(tf_text *text, char **string);
 
 /* If `*cursor` starts with `word`, moves past it. */
 bool tf_skip(const char **cursor, const char *word);
+
+/* Whether `text` starts with `word`, if capital letters of ASCII count as small ones. */
+bool tf_starts_alike(const char *text, const char *word);
+
+/* A string of the first `length` bytes, which the caller frees, or NULL. */
+char *tf_copy_start(const char *text, size_t length);
 
 /* If `*cursor` starts with decimal digits whose value fits, reads them and moves past them. */
 bool tf_read_number(const char **cursor, uint64_t *value);

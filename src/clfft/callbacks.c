@@ -5,7 +5,8 @@
  * To tunefft a scale of zero means "default", so a store callback applies that one. */
 #include "callbacks.h"
 
-#include <stdio.h>
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,62 +40,65 @@ bool callback_has_same_code(const callback *a, const callback *b)
            strcmp(a->source, b->source) == 0 && a->local_bytes == b->local_bytes;
 }
 
-static void write_element_type(FILE *text, const settings *wanted, side which)
+static void write_element_type(tf_text *text, const settings *wanted, side which)
 {
-    fprintf(text, "%s%s", wanted->precision == CLFFT_DOUBLE ? "double" : "float",
-            wanted->layouts[which] == CLFFT_REAL ? "" : "2");
+    tf_text_add(text, "%s%s", wanted->precision == CLFFT_DOUBLE ? "double" : "float",
+                wanted->layouts[which] == CLFFT_REAL ? "" : "2");
 }
 
-static void write_load(FILE *text, const settings *wanted, const callback *user)
+static void write_load(tf_text *text, const settings *wanted, const callback *user)
 {
     const bool planar = is_planar(wanted->layouts[INPUT]);
     write_element_type(text, wanted, INPUT);
-    fprintf(text,
-            " %s(global const void *clfft_re, %sulong clfft_index, global void *clfft_data%s)\n"
-            "{\n"
-            "    return %s((global void *)clfft_re, %sclfft_index, clfft_data%s);\n"
-            "}\n",
-            adapter_names[INPUT], planar ? "global const void *clfft_im, " : "",
-            user->local_bytes ? ", local void *clfft_memory" : "", user->name,
-            planar ? "(global void *)clfft_im, " : "", user->local_bytes ? ", clfft_memory" : "");
+    tf_text_add(text,
+                " %s(global const void *clfft_re, %sulong clfft_index, global void *clfft_data%s)\n"
+                "{\n"
+                "    return %s((global void *)clfft_re, %sclfft_index, clfft_data%s);\n"
+                "}\n",
+                adapter_names[INPUT], planar ? "global const void *clfft_im, " : "",
+                user->local_bytes ? ", local void *clfft_memory" : "", user->name,
+                planar ? "(global void *)clfft_im, " : "",
+                user->local_bytes ? ", clfft_memory" : "");
 }
 
-static void write_plain_store(FILE *text, const settings *wanted)
+static void write_plain_store(tf_text *text, const settings *wanted)
 {
     const char *scalar = wanted->precision == CLFFT_DOUBLE ? "double" : "float";
     if (is_planar(wanted->layouts[OUTPUT])) {
-        fprintf(text, "    ((global %s *)clfft_re)[clfft_index] = clfft_value.s0;\n", scalar);
-        fprintf(text, "    ((global %s *)clfft_im)[clfft_index] = clfft_value.s1;\n", scalar);
+        tf_text_add(text, "    ((global %s *)clfft_re)[clfft_index] = clfft_value.s0;\n", scalar);
+        tf_text_add(text, "    ((global %s *)clfft_im)[clfft_index] = clfft_value.s1;\n", scalar);
     } else {
-        fputs("    ((global ", text);
+        tf_text_add(text, "    ((global ");
         write_element_type(text, wanted, OUTPUT);
-        fputs(" *)clfft_re)[clfft_index] = clfft_value;\n", text);
+        tf_text_add(text, " *)clfft_re)[clfft_index] = clfft_value;\n");
     }
 }
 
-static void write_store(FILE *text, const settings *wanted, const callback *user, bool zeroes)
+static void write_store(tf_text *text, const settings *wanted, const callback *user, bool zeroes)
 {
     const bool planar = is_planar(wanted->layouts[OUTPUT]);
-    fprintf(text, "void %s(global void *clfft_re, %sulong clfft_index, global void *clfft_data, ",
-            adapter_names[OUTPUT], planar ? "global void *clfft_im, " : "");
+    tf_text_add(text,
+                "void %s(global void *clfft_re, %sulong clfft_index, global void *clfft_data, ",
+                adapter_names[OUTPUT], planar ? "global void *clfft_im, " : "");
     write_element_type(text, wanted, OUTPUT);
-    fprintf(text, " clfft_value%s)\n{\n%s", user->local_bytes ? ", local void *clfft_memory" : "",
-            zeroes ? "    clfft_value *= 0;\n" : "");
+    tf_text_add(text, " clfft_value%s)\n{\n%s",
+                user->local_bytes ? ", local void *clfft_memory" : "",
+                zeroes ? "    clfft_value *= 0;\n" : "");
     if (user->name) {
-        fprintf(text, "    %s(clfft_re, %sclfft_index, clfft_data, %s%s);\n", user->name,
-                planar ? "clfft_im, " : "",
-                planar ? "clfft_value.s0, clfft_value.s1" : "clfft_value",
-                user->local_bytes ? ", clfft_memory" : "");
+        tf_text_add(text, "    %s(clfft_re, %sclfft_index, clfft_data, %s%s);\n", user->name,
+                    planar ? "clfft_im, " : "",
+                    planar ? "clfft_value.s0, clfft_value.s1" : "clfft_value",
+                    user->local_bytes ? ", clfft_memory" : "");
     } else {
         write_plain_store(text, wanted);
     }
-    fputs("}\n", text);
+    tf_text_add(text, "}\n");
 }
 
 /* clFFT may have the two callbacks in different kernels where we have them in one. So a source that
  * serves both gets both adapters, and tunefft then includes it once. Of two different functions
  * with one name, the second is renamed. */
-static void write_source(FILE *text, const plan *owner, side which, bool zeroes)
+static void write_source(tf_text *text, const plan *owner, side which, bool zeroes)
 {
     const callback *pre = &owner->callbacks[INPUT];
     const callback *post = &owner->callbacks[OUTPUT];
@@ -103,9 +107,9 @@ static void write_source(FILE *text, const plan *owner, side which, bool zeroes)
     const bool renames =
         which == OUTPUT && has_both && !is_shared && strcmp(pre->name, post->name) == 0;
     if (renames) {
-        fprintf(text, "#define %s clfft_renamed_post\n#line 1\n", post->name);
+        tf_text_add(text, "#define %s clfft_renamed_post\n#line 1\n", post->name);
     }
-    fprintf(text, "%s\n\n", owner->callbacks[which].name ? owner->callbacks[which].source : "");
+    tf_text_add(text, "%s\n\n", owner->callbacks[which].name ? owner->callbacks[which].source : "");
     if (which == INPUT || is_shared) {
         write_load(text, &owner->wanted, pre);
     }
@@ -113,7 +117,7 @@ static void write_source(FILE *text, const plan *owner, side which, bool zeroes)
         write_store(text, &owner->wanted, post, zeroes);
     }
     if (renames) {
-        fprintf(text, "#undef %s\n", post->name);
+        tf_text_add(text, "#undef %s\n", post->name);
     }
 }
 
@@ -125,14 +129,9 @@ clfftStatus callback_adapt(const plan *owner, side which, way going, char **sour
     if (!owner->callbacks[which].name && !(which == OUTPUT && zeroes)) {
         return CLFFT_SUCCESS;
     }
-    size_t length = 0;
-    FILE *text = open_memstream(source, &length);
-    if (!text) {
-        return CLFFT_OUT_OF_HOST_MEMORY;
-    }
-    write_source(text, owner, which, zeroes);
-    const bool failed = ferror(text);
-    if (fclose(text) != 0 || failed) {
+    tf_text text = {0};
+    write_source(&text, owner, which, zeroes);
+    if (tf_text_finish(&text, source) != TUNEFFT_OK) {
         return CLFFT_OUT_OF_HOST_MEMORY;
     }
     /* No `element_bytes`: the buffer is the callback's to interpret. */

@@ -3,6 +3,7 @@
  * its owner has let go of that. So only the latest few idle ones of each device are kept. */
 #include "contexts.h"
 
+#include "base/os.h"
 #include "process_exit.h"
 #include "status.h"
 
@@ -18,7 +19,7 @@ typedef struct entry {
     size_t users;
 } entry;
 
-static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
+static tf_mutex list_lock = TF_MUTEX_INIT;
 static entry *list; /* The most recently released come first. */
 
 static clfftStatus add(cl_context opencl, cl_device_id device)
@@ -26,7 +27,8 @@ static clfftStatus add(cl_context opencl, cl_device_id device)
     const tunefft_context_options options = {.struct_size = sizeof options,
                                              .opencl_context = opencl,
                                              .device = device,
-                                             .kernel_cache_folder = getenv("CLFFT_CACHE_PATH")};
+                                             .kernel_cache_folder =
+                                                 tf_environment("CLFFT_CACHE_PATH")};
     tunefft_context *context = NULL;
     TRY(translate_status(tunefft_context_create(&options, &context), CLFFT_INVALID_CONTEXT));
     entry *added = malloc(sizeof *added);
@@ -41,7 +43,7 @@ static clfftStatus add(cl_context opencl, cl_device_id device)
 
 clfftStatus contexts_acquire(cl_context opencl, cl_device_id device, tunefft_context **context)
 {
-    pthread_mutex_lock(&list_lock);
+    tf_lock(&list_lock);
     entry *found = list;
     while (found && (found->opencl != opencl || found->device != device)) {
         found = found->next;
@@ -52,7 +54,7 @@ clfftStatus contexts_acquire(cl_context opencl, cl_device_id device, tunefft_con
         found->users++;
         *context = found->context;
     }
-    pthread_mutex_unlock(&list_lock);
+    tf_unlock(&list_lock);
     return status;
 }
 
@@ -73,7 +75,7 @@ static void drop_idle(cl_device_id device, int kept)
 
 void contexts_release(tunefft_context *context)
 {
-    pthread_mutex_lock(&list_lock);
+    tf_lock(&list_lock);
     entry **link = &list;
     while ((*link)->context != context) {
         link = &(*link)->next;
@@ -84,12 +86,12 @@ void contexts_release(tunefft_context *context)
     list = found;
     found->users--;
     drop_idle(found->device, IDLE_PER_DEVICE);
-    pthread_mutex_unlock(&list_lock);
+    tf_unlock(&list_lock);
 }
 
 void contexts_drop_idle(void)
 {
-    pthread_mutex_lock(&list_lock);
+    tf_lock(&list_lock);
     drop_idle(NULL, 0);
-    pthread_mutex_unlock(&list_lock);
+    tf_unlock(&list_lock);
 }

@@ -4,9 +4,9 @@
 
 #include "tunefft.h"
 
+#include "base/os.h"
 #include "clFFT.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -51,7 +51,7 @@ typedef struct plan {
     cl_context context;
     atomic_size_t references;
     struct plan *next_abandoned;
-    pthread_mutex_t lock; /* For all that follows. */
+    tf_mutex lock; /* For all that follows. */
     settings wanted;
     callback callbacks[2];
     baked made;

@@ -3,13 +3,14 @@
 #include "registry.h"
 
 #include "bake.h"
+#include "base/os.h"
 #include "callbacks.h"
 #include "process_exit.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static tf_mutex table_lock = TF_MUTEX_INIT;
 static plan **table;
 static size_t count;
 static size_t capacity;
@@ -29,7 +30,7 @@ static void release(plan *unwanted)
     callback_clear(&unwanted->callbacks[INPUT]);
     callback_clear(&unwanted->callbacks[OUTPUT]);
     clReleaseContext(unwanted->context);
-    pthread_mutex_destroy(&unwanted->lock);
+    tf_mutex_destroy(&unwanted->lock);
     free(unwanted);
 }
 
@@ -58,15 +59,15 @@ clfftStatus registry_add(cl_context context, const settings *wanted, clfftPlanHa
     added->context = context;
     added->wanted = *wanted;
     atomic_init(&added->references, 1);
-    pthread_mutex_init(&added->lock, NULL);
+    tf_mutex_create(&added->lock);
 
-    pthread_mutex_lock(&table_lock);
+    tf_lock(&table_lock);
     const bool has_room = make_room();
     if (has_room) {
         *handle = added->handle = ++last_handle;
         table[count++] = added;
     }
-    pthread_mutex_unlock(&table_lock);
+    tf_unlock(&table_lock);
     if (!has_room) {
         release(added);
     }
@@ -87,14 +88,14 @@ static plan **find(clfftPlanHandle handle)
 
 clfftStatus registry_remove(clfftPlanHandle handle)
 {
-    pthread_mutex_lock(&table_lock);
+    tf_lock(&table_lock);
     plan **entry = find(handle);
     plan *removed = entry ? *entry : NULL;
     if (entry) {
         count--;
         memmove(entry, entry + 1, (size_t)(table + count - entry) * sizeof(plan *));
     }
-    pthread_mutex_unlock(&table_lock);
+    tf_unlock(&table_lock);
     if (!removed) {
         return CLFFT_INVALID_PLAN;
     }
@@ -104,12 +105,12 @@ clfftStatus registry_remove(clfftPlanHandle handle)
 
 void registry_remove_all(void)
 {
-    pthread_mutex_lock(&table_lock);
+    tf_lock(&table_lock);
     plan **removed = table;
     const size_t removed_count = count;
     table = NULL;
     count = capacity = 0;
-    pthread_mutex_unlock(&table_lock);
+    tf_unlock(&table_lock);
     for (size_t i = 0; i < removed_count; i++) {
         release(removed[i]);
     }
@@ -118,23 +119,23 @@ void registry_remove_all(void)
 
 clfftStatus registry_open(clfftPlanHandle handle, plan **opened)
 {
-    pthread_mutex_lock(&table_lock);
+    tf_lock(&table_lock);
     plan **entry = find(handle);
     *opened = entry ? *entry : NULL;
     if (*opened) {
         atomic_fetch_add(&(*opened)->references, 1);
     }
-    pthread_mutex_unlock(&table_lock);
+    tf_unlock(&table_lock);
     if (!*opened) {
         return CLFFT_INVALID_PLAN;
     }
-    pthread_mutex_lock(&(*opened)->lock);
+    tf_lock(&(*opened)->lock);
     return CLFFT_SUCCESS;
 }
 
 clfftStatus registry_close(plan *opened, clfftStatus status)
 {
-    pthread_mutex_unlock(&opened->lock);
+    tf_unlock(&opened->lock);
     release(opened);
     return status;
 }

@@ -32,11 +32,11 @@ struct builders {
     builder members[MAX_JOBS];
 };
 
-static void builder_main(int channel, const void *selector)
+static void builder_main(system_handle channel)
 {
     tunefft_context *context = NULL;
     tunefft_device_info device;
-    if (device_open(selector, &context, &device) != TUNEFFT_OK) {
+    if (device_open(channel_receive_text(channel), &context, &device) != TUNEFFT_OK) {
         return;
     }
     build_order order;
@@ -49,13 +49,15 @@ static void builder_main(int channel, const void *selector)
     tunefft_context_destroy(context);
 }
 
+const child_role builder_role = {"tunefft-build", builder_main};
+
 static void restart(const builders *pool, builder *member)
 {
     child_stop(&member->process);
-    const bool started =
-        child_start(&member->process, "tunefft-build", builder_main, pool->settings->device);
+    const bool started = child_start(&member->process, &builder_role, NULL) &&
+                         channel_send_text(member->process.channel, pool->settings->device);
     member->state = started ? STARTING : RETIRED;
-    member->deadline = clock_seconds() + CHILD_START_SECONDS;
+    member->deadline = tf_seconds() + CHILD_START_SECONDS;
     member->outcome = NULL;
 }
 
@@ -106,20 +108,21 @@ static bool is_busy(const builder *member)
 static void collect(builders *pool, double deadline)
 {
     const uint32_t jobs = pool->settings->jobs;
-    struct pollfd channels[MAX_JOBS + 1];
+    const child *processes[MAX_JOBS] = {0};
+    bool is_ready[MAX_JOBS];
     for (uint32_t i = 0; i < jobs; i++) {
         const builder *member = &pool->members[i];
-        channels[i].fd = member->process.channel;
+        processes[i] = &member->process;
         deadline = is_busy(member) ? fmin(deadline, member->deadline) : deadline;
     }
-    interrupt_poll(channels, jobs, deadline);
+    child_await(processes, is_ready, jobs, deadline);
     for (uint32_t i = 0; i < jobs; i++) {
         builder *member = &pool->members[i];
-        if (channels[i].revents) {
+        if (is_ready[i]) {
             char byte = 0;
             const bool alive = channel_receive(member->process.channel, &byte, 1);
             settle(pool, member, alive ? TUNEFFT_TRIAL_OK : TUNEFFT_TRIAL_CRASHED);
-        } else if (is_busy(member) && clock_seconds() >= member->deadline) {
+        } else if (is_busy(member) && tf_seconds() >= member->deadline) {
             settle(pool, member, TUNEFFT_TRIAL_HUNG);
         }
     }
@@ -145,7 +148,7 @@ static void hand_out(builders *pool, build_queue *queue)
         const build_order order = {queue->subject, queue->recipes[queue->next]};
         if (channel_send(member->process.channel, &order, sizeof order)) {
             member->state = BUILDING;
-            member->deadline = clock_seconds() + pool->settings->timeout_seconds;
+            member->deadline = tf_seconds() + pool->settings->timeout_seconds;
             member->outcome = &queue->outcomes[queue->next++];
         } else {
             restart(pool, member);
@@ -187,19 +190,19 @@ void builders_build(builders *pool, const suite_entry *subject, const recipe_tex
     for (uint32_t i = 0; i < count; i++) {
         outcomes[i] = TUNEFFT_TRIAL_STARTED;
     }
-    const double budget_end = clock_seconds() + seconds_left;
+    const double budget_end = tf_seconds() + seconds_left;
     const double wait_end = budget_end + (pool->device_is_host ? cpu_grace_seconds : 0);
 
     /* A member that died while it was free must not be blamed on a recipe. */
     collect(pool, 0);
-    while (!interrupt_requested() && clock_seconds() < budget_end) {
+    while (!interrupted() && tf_seconds() < budget_end) {
         hand_out(pool, &queue);
         if (queue.next == count) {
             break;
         }
         collect(pool, budget_end);
     }
-    while (!interrupt_requested() && clock_seconds() < wait_end && awaits_a_build(pool)) {
+    while (!interrupted() && tf_seconds() < wait_end && awaits_a_build(pool)) {
         collect(pool, wait_end);
     }
     abandon_builds(pool);

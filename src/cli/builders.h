@@ -9,6 +9,8 @@ enum { MAX_JOBS = 256 };
 
 typedef struct builders builders;
 
+extern const child_role builder_role;
+
 /* Starts `settings->jobs` processes and does not wait for them. The settings are kept. */
 builders *builders_start(const search_settings *settings, cl_device_type device_type);
 

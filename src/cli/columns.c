@@ -56,16 +56,13 @@ void columns_print(const char *text, const char *alignment)
     }
 }
 
-void columns_print_from(void (*write)(FILE *rows, const void *data), const void *data,
+void columns_print_from(void (*write)(tf_text *rows, const void *data), const void *data,
                         const char *alignment)
 {
+    tf_text rows = {0};
+    write(&rows, data);
     char *text = NULL;
-    size_t bytes = 0;
-    FILE *rows = open_memstream(&text, &bytes);
-    if (rows) {
-        write(rows, data);
-    }
-    if (!rows || fclose(rows) != 0) {
+    if (tf_text_finish(&rows, &text) != TUNEFFT_OK) {
         report_error("the host is out of memory");
         exit(STATUS_FAILED);
     }

@@ -20,16 +20,16 @@ static const char *type_name(cl_device_type type)
     return type & CL_DEVICE_TYPE_CPU ? "CPU" : "other";
 }
 
-static void write_rows(FILE *rows, const void *data)
+static void write_rows(tf_text *rows, const void *data)
 {
     const device_list *list = data;
-    fputs("index\ttype\tname\tunits\tmemory\tf64\tplatform\tdriver\n", rows);
+    tf_text_add(rows, "index\ttype\tname\tunits\tmemory\tf64\tplatform\tdriver\n");
     for (uint32_t index = 0; index < list->count; index++) {
         const tunefft_device_info *info = &list->devices[index];
-        fprintf(rows, "%c %" PRIu32 "\t%s\t%s\t%" PRIu32 "\t%.1f GiB\t%s\t%s\t%s\n",
-                info->device == list->chosen ? '*' : ' ', index, type_name(info->type), info->name,
-                info->compute_units, (double)info->memory_bytes / (1 << 30),
-                info->has_f64 ? "yes" : "no", info->platform, info->driver);
+        tf_text_add(rows, "%c %" PRIu32 "\t%s\t%s\t%" PRIu32 "\t%.1f GiB\t%s\t%s\t%s\n",
+                    info->device == list->chosen ? '*' : ' ', index, type_name(info->type),
+                    info->name, info->compute_units, (double)info->memory_bytes / (1 << 30),
+                    info->has_f64 ? "yes" : "no", info->platform, info->driver);
     }
 }
 

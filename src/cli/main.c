@@ -1,4 +1,5 @@
 /* The tunefft program: finds the command, reads its options and runs it. */
+#include "builders.h"
 #include "commands.h"
 #include "files.h"
 
@@ -95,6 +96,9 @@ static exit_status run_program(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    static const child_role *const roles[] = {&searcher_role, &builder_role, NULL};
+    streams_prepare();
+    child_serve(argc, argv, roles);
     replacement_guard();
     const exit_status status = run_program(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {

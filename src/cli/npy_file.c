@@ -60,6 +60,7 @@ void npy_close(npy_reader *reader)
         fclose(reader->file);
     }
     free(reader->array.file_bytes);
+    *reader = (npy_reader){0};
 }
 
 bool npy_write(const char *path, npy_type type, const npy_shape *shape, const void *values,

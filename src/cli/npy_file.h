@@ -25,6 +25,7 @@ bool npy_open(const char *path, npy_reader *reader);
 /* Like numpy.load, ignores whatever follows the array. */
 bool npy_read_values(npy_reader *reader);
 
+/* It may be called twice. */
 void npy_close(npy_reader *reader);
 
 /* Replaces the file in one step with a row-major array in the host's byte order. */

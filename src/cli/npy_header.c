@@ -2,6 +2,8 @@
  * Python literal such as {'descr': '<f4', 'fortran_order': False, 'shape': (3, 8), }. */
 #include "npy_header.h"
 
+#include "base/numbers.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -262,7 +264,7 @@ bool npy_array_bytes(npy_type type, const npy_shape *shape, uint64_t *bytes)
         const uint64_t length = shape->lengths[axis];
         if (length == 0) {
             empty = true;
-        } else if (__builtin_mul_overflow(product, length, &product) || product > INT64_MAX) {
+        } else if ((product = tf_multiply(product, length)) > INT64_MAX) {
             return false;
         }
     }

@@ -28,19 +28,19 @@ static void take_launch(const tunefft_launch_profile *launch, void *data)
     found->launches[found->count++] = *launch;
 }
 
-static void write_rows(FILE *rows, const void *data)
+static void write_rows(tf_text *rows, const void *data)
 {
     const profile *found = data;
-    fputs("passes\ttime_us\tmodel_us\tMB\tM_operations\tof_copy\toccupancy\tlimit\n", rows);
+    tf_text_add(rows, "passes\ttime_us\tmodel_us\tMB\tM_operations\tof_copy\toccupancy\tlimit\n");
     for (const tunefft_launch_profile *launch = found->launches;
          launch < found->launches + found->count; launch++) {
         for (uint32_t i = 0; i < launch->pass_count; i++) {
-            fprintf(rows, "%s%" PRIu32, i ? "+" : "", launch->first_pass + i);
+            tf_text_add(rows, "%s%" PRIu32, i ? "+" : "", launch->first_pass + i);
         }
-        fprintf(rows, "\t%.1f\t%.1f\t%.3f\t%.3f\t%.0f%%\t%.0f%%\t%s\n", launch->time_us,
-                launch->model_us, 1e-6 * launch->bytes, 1e-6 * launch->operations,
-                100 * launch->copy_share, 100 * launch->occupancy,
-                *launch->limit ? launch->limit : "-");
+        tf_text_add(rows, "\t%.1f\t%.1f\t%.3f\t%.3f\t%.0f%%\t%.0f%%\t%s\n", launch->time_us,
+                    launch->model_us, 1e-6 * launch->bytes, 1e-6 * launch->operations,
+                    100 * launch->copy_share, 100 * launch->occupancy,
+                    *launch->limit ? launch->limit : "-");
     }
 }
 

@@ -98,16 +98,20 @@ static void release(device_work *work)
     tunefft_context_destroy(work->context);
 }
 
+/* The output may replace the input, which Windows allows only once that is closed. */
 static bool transform_array(npy_reader *input, const array_transform *transform,
                             const run_settings *settings, const char *output_path)
 {
     const device_array *output = &transform->output;
     if (output->bytes == 0) {
+        npy_close(input);
         return npy_write(output_path, output->type, &output->shape, NULL, 0);
     }
     device_work work = {0};
-    const bool ok = prepare(&work, settings, transform) && npy_read_values(input) &&
-                    upload(&work, &input->array, &transform->input) &&
+    const bool is_uploaded = prepare(&work, settings, transform) && npy_read_values(input) &&
+                             upload(&work, &input->array, &transform->input);
+    npy_close(input);
+    const bool ok = is_uploaded &&
                     succeeded(tunefft_enqueue(work.plan, transform->problem.directions, work.queue,
                                               work.input, work.output, NULL, 0, NULL, NULL)) &&
                     download(&work, output, output_path);

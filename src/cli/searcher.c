@@ -1,23 +1,22 @@
 /* The searching process: tunefft_tune(), with callbacks that ask the supervisor. */
 #include "searcher.h"
 
-#include "child.h"
 #include "device.h"
 
 #include <stdio.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 /* Without its supervisor the process has no purpose, and the library has saved as it went. */
 static void require(bool supervisor_is_there)
 {
     if (!supervisor_is_there) {
-        _exit(1);
+        _Exit(STATUS_FAILED);
     }
 }
 
 static int report_trial(const tunefft_trial *trial, void *user_data)
 {
-    const int channel = *(const int *)user_data;
+    const system_handle channel = *(const system_handle *)user_data;
     search_report report = {.event = SEARCH_TRIAL, .trial = *trial};
     snprintf(report.recipe.text, sizeof report.recipe.text, "%s", trial->recipe);
     snprintf(report.message, sizeof report.message, "%s", trial->message);
@@ -30,7 +29,7 @@ static int report_trial(const tunefft_trial *trial, void *user_data)
 static void request_builds(const char *const *recipes, tunefft_trial_outcome *outcomes,
                            uint32_t count, double seconds_left, void *user_data)
 {
-    const int channel = *(const int *)user_data;
+    const system_handle channel = *(const system_handle *)user_data;
     const search_report report = {
         .event = SEARCH_PREBUILD, .recipe_count = count, .seconds_left = seconds_left};
     require(channel_send(channel, &report, sizeof report));
@@ -42,7 +41,7 @@ static void request_builds(const char *const *recipes, tunefft_trial_outcome *ou
     require(channel_receive(channel, outcomes, count * sizeof *outcomes));
 }
 
-static void report_status(int channel, search_report *report)
+static void report_status(system_handle channel, search_report *report)
 {
     if (report->status != TUNEFFT_OK) {
         report->event = SEARCH_FINISHED;
@@ -51,7 +50,7 @@ static void report_status(int channel, search_report *report)
     require(channel_send(channel, report, sizeof *report));
 }
 
-static void search(int channel, tunefft_context *context, const search_settings *settings,
+static void search(system_handle channel, tunefft_context *context, const search_settings *settings,
                    const search_order *order)
 {
     const tunefft_tune_options options = {.struct_size = sizeof options,
@@ -74,16 +73,31 @@ static void search(int channel, tunefft_context *context, const search_settings 
     report_status(channel, &report);
 }
 
-void searcher_main(int channel, const void *argument)
+static void searcher_main(system_handle channel)
 {
-    const search_settings *settings = argument;
+    search_settings settings;
+    require(channel_receive(channel, &settings, sizeof settings));
+    settings.device = channel_receive_text(channel);
     tunefft_context *context = NULL;
     search_report report = {.event = SEARCH_READY};
-    report.status = device_open(settings->device, &context, &report.device);
+    report.status = device_open(settings.device, &context, &report.device);
     report_status(channel, &report);
     search_order order;
     while (context && channel_receive(channel, &order, sizeof order)) {
-        search(channel, context, settings, &order);
+        search(channel, context, &settings, &order);
     }
     tunefft_context_destroy(context);
+}
+
+const child_role searcher_role = {"tunefft-search", searcher_main};
+
+/* If the settings do not arrive, the first report does not either. */
+bool searcher_start(child *process, const search_settings *settings)
+{
+    if (!child_start(process, &searcher_role, NULL)) {
+        return false;
+    }
+    channel_send(process->channel, settings, sizeof *settings);
+    channel_send_text(process->channel, settings->device);
+    return true;
 }

@@ -13,6 +13,7 @@
 #ifndef TF_CLI_SEARCHER_H
 #define TF_CLI_SEARCHER_H
 
+#include "child.h"
 #include "subject.h"
 
 #include <stdbool.h>
@@ -60,7 +61,9 @@ typedef struct search_report {
     tunefft_tune_result result;
 } search_report;
 
-/* A child_function, whose argument is the search_settings. */
-void searcher_main(int channel, const void *argument);
+extern const child_role searcher_role;
+
+/* Reports a failure. */
+bool searcher_start(child *process, const search_settings *settings);
 
 #endif

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
 enum { MAX_RESTARTS = 5 }; /* For each problem. */
 
@@ -38,20 +37,22 @@ typedef enum reception { RECEIVED, DIED, SILENT, STOPPED } reception;
 
 static reception receive(supervisor *self, double patience_seconds, search_report *report)
 {
-    const double deadline = clock_seconds() + patience_seconds;
+    const double deadline = tf_seconds() + patience_seconds;
     for (;;) {
-        if (interrupt_requested()) {
-            self->stop_deadline = fmin(self->stop_deadline, clock_seconds() + stop_grace_seconds);
+        if (interrupted()) {
+            self->stop_deadline = fmin(self->stop_deadline, tf_seconds() + stop_grace_seconds);
         }
-        struct pollfd channels[2] = {{.fd = self->searcher.channel}};
-        interrupt_poll(channels, 1, fmin(deadline, self->stop_deadline));
-        if (channels[0].revents) {
-            return channel_receive(channels[0].fd, report, sizeof *report) ? RECEIVED : DIED;
+        bool is_ready = false;
+        child_await(&(const child *){&self->searcher}, &is_ready, 1,
+                    fmin(deadline, self->stop_deadline));
+        if (is_ready) {
+            return channel_receive(self->searcher.channel, report, sizeof *report) ? RECEIVED
+                                                                                   : DIED;
         }
-        if (clock_seconds() >= self->stop_deadline) {
+        if (tf_seconds() >= self->stop_deadline) {
             return STOPPED;
         }
-        if (clock_seconds() >= deadline) {
+        if (tf_seconds() >= deadline) {
             return SILENT;
         }
     }
@@ -60,24 +61,22 @@ static reception receive(supervisor *self, double patience_seconds, search_repor
 /* Ends the searching process, and says in `message` what had become of it. */
 static void bury_searcher(supervisor *self, reception how, char *message, size_t message_bytes)
 {
-    const int status = child_stop(&self->searcher);
+    const child_end end = child_stop(&self->searcher);
     if (how != DIED) {
         snprintf(message, message_bytes, "the searching process stopped answering");
-    } else if (WIFSIGNALED(status)) {
-        snprintf(message, message_bytes, "the searching process died: %s",
-                 strsignal(WTERMSIG(status)));
+    } else if (*end.crash) {
+        snprintf(message, message_bytes, "the searching process died: %s", end.crash);
     } else {
-        snprintf(message, message_bytes, "the searching process exited with status %d",
-                 WEXITSTATUS(status));
+        snprintf(message, message_bytes, "the searching process exited with status %d", end.status);
     }
 }
 
 static bool start_searcher(supervisor *self)
 {
-    if (self->searcher.pid > 0) {
+    if (self->searcher.id) {
         return true;
     }
-    if (!child_start(&self->searcher, "tunefft-search", searcher_main, self->settings)) {
+    if (!searcher_start(&self->searcher, self->settings)) {
         return false;
     }
     search_report report;
@@ -115,7 +114,7 @@ static void log_report(const supervisor *self, const search_report *report)
 
 static void answer_trial(supervisor *self, attempt *progress, const search_report *report)
 {
-    const bool stop = interrupt_requested();
+    const bool stop = interrupted();
     channel_send(self->searcher.channel, &stop, sizeof stop);
     progress->latest = *report;
     progress->in_trial = report->trial.outcome == TUNEFFT_TRIAL_STARTED;
@@ -193,22 +192,22 @@ static tuning_end record_result(supervisor *self, const tunefft_tune_result *res
     if (result->complete) {
         return TUNING_COMPLETE;
     }
-    return interrupt_requested() ? TUNING_INTERRUPTED : TUNING_BUDGET_SPENT;
+    return interrupted() ? TUNING_INTERRUPTED : TUNING_BUDGET_SPENT;
 }
 
 /* Never 0 unless there is no limit, so that a restart still ends with a result. */
 static double remaining_budget(const supervisor *self, const tuning *subject)
 {
     const double budget = self->settings->budget_seconds;
-    return budget > 0 ? fmax(budget - (clock_seconds() - subject->start_seconds), 1e-3) : 0;
+    return budget > 0 ? fmax(budget - (tf_seconds() - subject->start_seconds), 1e-3) : 0;
 }
 
 static tuning_end tune_problem(supervisor *self, tuning *subject)
 {
     search_order order = {.subject = subject->entry};
     for (int restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
-        if (interrupt_requested() || !start_searcher(self)) {
-            return interrupt_requested() ? TUNING_INTERRUPTED : TUNING_FAILED;
+        if (interrupted() || !start_searcher(self)) {
+            return interrupted() ? TUNING_INTERRUPTED : TUNING_FAILED;
         }
         order.budget_seconds = remaining_budget(self, subject);
         attempt progress = {0};
@@ -242,9 +241,10 @@ static tuning_end tune_problem(supervisor *self, tuning *subject)
 bool supervisor_tune(const search_settings *settings, const suite *problems, tune_log *log)
 {
     supervisor self = {.settings = settings, .log = log, .stop_deadline = INFINITY};
-    bool ok = interrupt_catch();
+    interrupt_catch(true);
+    bool ok = true;
     for (size_t i = 0; i < problems->count; i++) {
-        if (interrupt_requested() || !start_searcher(&self)) {
+        if (interrupted() || !start_searcher(&self)) {
             ok = false;
             break;
         }
@@ -259,7 +259,7 @@ bool supervisor_tune(const search_settings *settings, const suite *problems, tun
     child_kill(&self.searcher);
     builders_stop(self.builders);
     child_stop(&self.searcher);
-    if (interrupt_requested()) {
+    if (interrupted()) {
         return FAIL("interrupted; the same command goes on from here");
     }
     return ok;

@@ -11,7 +11,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_VARIED = 2, MAX_RECIPES = 16, MAX_PASS = 31, MESSAGE_BYTES = 256 };
 
@@ -119,7 +118,7 @@ static int take_trial(const tunefft_trial *trial, void *data)
     if (trial->outcome == TUNEFFT_TRIAL_OK) {
         self->best_us = fmin(self->best_us, trial->time_us);
     }
-    if (isatty(STDERR_FILENO)) {
+    if (stream_is_terminal(stderr)) {
         fprintf(stderr, "\r%zu of %zu%s", self->done, self->count,
                 self->done == self->count ? "\r\033[K" : "");
     }
@@ -145,25 +144,25 @@ static bool measure(tunefft_context *context, sweep *self)
 
 /* ---- The table and the file ---- */
 
-static void write_rows(FILE *rows, const void *data)
+static void write_rows(tf_text *rows, const void *data)
 {
     const sweep *self = data;
     const int varied_count = self->settings.varied_count;
     for (int i = 0; i < varied_count; i++) {
-        fprintf(rows, "%s\t", self->settings.varied[i].name);
+        tf_text_add(rows, "%s\t", self->settings.varied[i].name);
     }
-    fputs("time_us\tover_best\tmodel_us\terror\trecipe\n", rows);
+    tf_text_add(rows, "time_us\tover_best\tmodel_us\terror\trecipe\n");
     for (const point *row = self->points; row < self->points + self->done; row++) {
         const tunefft_trial *trial = &row->trial;
         for (int i = 0; i < varied_count; i++) {
-            fprintf(rows, "%s\t", row->values[i]);
+            tf_text_add(rows, "%s\t", row->values[i]);
         }
         if (trial->outcome == TUNEFFT_TRIAL_OK) {
-            fprintf(rows, "%.1f\t%.2f\t%.1f\t%.1e\t%s\n", trial->time_us,
-                    trial->time_us / self->best_us, trial->model_us, trial->rel_l2_error,
-                    row->recipe.text);
+            tf_text_add(rows, "%.1f\t%.2f\t%.1f\t%.1e\t%s\n", trial->time_us,
+                        trial->time_us / self->best_us, trial->model_us, trial->rel_l2_error,
+                        row->recipe.text);
         } else {
-            fprintf(rows, "-\t-\t-\t-\t%s: %s\n", outcome_name(trial->outcome), row->message);
+            tf_text_add(rows, "-\t-\t-\t-\t%s: %s\n", outcome_name(trial->outcome), row->message);
         }
     }
 }

@@ -1,13 +1,9 @@
 /* tunefft tune: searches for the fastest recipe of each problem, and stores it. */
-#define _GNU_SOURCE /* For the cores that this process may use. */
-
+#include "base/numbers.h"
 #include "builders.h"
 #include "commands.h"
 #include "options.h"
 #include "supervisor.h"
-
-#include <sched.h>
-#include <unistd.h>
 
 /* Each job holds a context, which takes hundreds of MiB of a GPU. */
 enum { MAX_DEFAULT_JOBS = 32, DEFAULT_BUDGET_SECONDS = 10, DEFAULT_TIMEOUT_SECONDS = 60 };
@@ -17,22 +13,6 @@ typedef struct tune_settings {
     const char *suite;
     const char *trace_path;
 } tune_settings;
-
-static uint32_t default_jobs(void)
-{
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef __linux__
-    /* A batch system grants a job only some of a node's cores. */
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        cores = CPU_COUNT(&allowed);
-    }
-#endif
-    if (cores > MAX_DEFAULT_JOBS) {
-        return MAX_DEFAULT_JOBS;
-    }
-    return cores > 0 ? (uint32_t)cores : 1;
-}
 
 static search_settings with_defaults(search_settings search)
 {
@@ -46,7 +26,7 @@ static search_settings with_defaults(search_settings search)
         search.timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
     }
     if (search.jobs == 0) {
-        search.jobs = default_jobs();
+        search.jobs = (uint32_t)tf_min(machine_usable_cores(), MAX_DEFAULT_JOBS);
     }
     return search;
 }

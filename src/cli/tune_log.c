@@ -12,7 +12,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A file or pipe keeps every line of progress, so it gets few. */
 static const double logged_progress_seconds = 10;
@@ -74,7 +73,7 @@ static void start_line(tune_log *log)
     fprintf(stderr, "%s[%zu/%zu] %s: ", log->line_is_open ? erase_line : "", log->count,
             log->expected_count, current(log)->entry.text);
     log->line_is_open = false;
-    log->progress_seconds = clock_seconds();
+    log->progress_seconds = tf_seconds();
 }
 
 static void print_standing(tune_log *log)
@@ -82,7 +81,7 @@ static void print_standing(tune_log *log)
     const tuning *subject = current(log);
     start_line(log);
     fprintf(stderr, "%" PRIu32 " tried in %.1f s", subject->tried,
-            clock_seconds() - subject->start_seconds);
+            tf_seconds() - subject->start_seconds);
     if (subject->after_us > 0) {
         fprintf(stderr, ", best %.1f us", subject->after_us);
     }
@@ -90,10 +89,10 @@ static void print_standing(tune_log *log)
 
 static void show_progress(tune_log *log)
 {
-    if (isatty(STDERR_FILENO)) {
+    if (stream_is_terminal(stderr)) {
         print_standing(log);
         log->line_is_open = true;
-    } else if (clock_seconds() - log->progress_seconds >= logged_progress_seconds) {
+    } else if (tf_seconds() - log->progress_seconds >= logged_progress_seconds) {
         print_standing(log);
         fputc('\n', stderr);
     }
@@ -111,7 +110,7 @@ void tune_log_note(tune_log *log, const char *format, ...)
 
 tuning *tune_log_begin(tune_log *log, suite_entry entry)
 {
-    log->progress_seconds = clock_seconds();
+    log->progress_seconds = tf_seconds();
     log->tunings[log->count++] = (tuning){.entry = entry, .start_seconds = log->progress_seconds};
     show_progress(log);
     return current(log);
@@ -143,27 +142,28 @@ void tune_log_end(tune_log *log)
 
 /* ---- The table ------------------------------------------------------------------------------- */
 
-static void write_measure(FILE *rows, double value, int decimals)
+static void write_measure(tf_text *rows, double value, int decimals)
 {
     if (value > 0) {
-        fprintf(rows, "%.*f\t", decimals, value);
+        tf_text_add(rows, "%.*f\t", decimals, value);
     } else {
-        fputs("-\t", rows);
+        tf_text_add(rows, "-\t");
     }
 }
 
-static void write_rows(FILE *rows, const void *data)
+static void write_rows(tf_text *rows, const void *data)
 {
     const tune_log *log = data;
-    fputs("problem\tbatch\tbefore_us\tafter_us\tspeedup\ttried\trejected\tsearch\trecipe\n", rows);
+    tf_text_add(rows,
+                "problem\tbatch\tbefore_us\tafter_us\tspeedup\ttried\trejected\tsearch\trecipe\n");
     for (size_t i = 0; i < log->count; i++) {
         const tuning *row = &log->tunings[i];
-        fprintf(rows, "%s\t%" PRIu64 "\t", row->entry.text, row->entry.problem.batch);
+        tf_text_add(rows, "%s\t%" PRIu64 "\t", row->entry.text, row->entry.problem.batch);
         write_measure(rows, row->before_us, 1);
         write_measure(rows, row->after_us, 1);
         write_measure(rows, row->after_us > 0 ? row->before_us / row->after_us : 0, 2);
-        fprintf(rows, "%" PRIu32 "\t%" PRIu32 "\t%s\t%s\n", row->tried, row->rejected,
-                end_names[row->end], *row->winner.text ? row->winner.text : "-");
+        tf_text_add(rows, "%" PRIu32 "\t%" PRIu32 "\t%s\t%s\n", row->tried, row->rejected,
+                    end_names[row->end], *row->winner.text ? row->winner.text : "-");
     }
 }
 

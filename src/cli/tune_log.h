@@ -2,6 +2,7 @@
 #ifndef TF_CLI_TUNE_LOG_H
 #define TF_CLI_TUNE_LOG_H
 
+#include "base/compiler.h"
 #include "searcher.h"
 
 #include <stdio.h>
@@ -46,7 +47,7 @@ tuning *tune_log_begin(tune_log *log, suite_entry entry);
 void tune_log_trial(tune_log *log, const tunefft_trial *trial);
 
 /* Shows a line about the problem. */
-void tune_log_note(tune_log *log, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void tune_log_note(tune_log *log, const char *format, ...) TF_PRINTF(2);
 
 void tune_log_end(tune_log *log);
 

@@ -5,30 +5,24 @@
  * calls, so a process may end at any time. */
 #include "device.h"
 
+#include "base/os.h"
+
 #include <fenv.h>
-#include <pthread.h>
 #include <stdio.h>
 
 /* A program keeps its plans for as long as it likes, and expects none to be made again. */
 enum { CACHED_PLANS = 4096 };
 
-static pthread_once_t opening = PTHREAD_ONCE_INIT;
+static tf_once opening = TF_ONCE_INIT;
 static tunefft_context *context;
 static char why_closed[1024];
-static bool is_inherited; /* This is a fork of the process that opened the device. */
-
-static void note_fork(void)
-{
-    is_inherited = true;
-}
 
 static void open_device(void)
 {
     const tunefft_context_options options = {.struct_size = sizeof options,
                                              .max_cached_plans = CACHED_PLANS};
-    if (pthread_atfork(NULL, NULL, note_fork) != 0) {
-        snprintf(why_closed, sizeof why_closed, "the host has no memory left");
-    } else if (tunefft_context_create(&options, &context) != TUNEFFT_OK) {
+    tf_watch_for_forks();
+    if (tunefft_context_create(&options, &context) != TUNEFFT_OK) {
         snprintf(why_closed, sizeof why_closed, "%s", tunefft_last_error());
     }
 }
@@ -48,7 +42,7 @@ static tunefft_status ask_store(const tunefft_problem *problem)
 
 static tunefft_status act(const tfw_call *call, tfw_job *job)
 {
-    pthread_once(&opening, open_device);
+    tf_run_once(&opening, open_device);
     if (!context) {
         return tfw_fail(job, TUNEFFT_ERROR_NO_DEVICE, why_closed);
     }
@@ -72,7 +66,7 @@ static tunefft_status act(const tfw_call *call, tfw_job *job)
 
 tunefft_status tfw_device_call(const tfw_call *call, tfw_job *job)
 {
-    if (is_inherited) {
+    if (tf_is_forked()) {
         return tfw_fail(job, TUNEFFT_ERROR_NO_DEVICE,
                         "OpenCL does not work after fork(); fork before the first plan");
     }

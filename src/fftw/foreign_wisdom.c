@@ -52,7 +52,7 @@ static bool adopts(tfw_foreign *kept, const char *head, size_t length)
 {
     if (kept->entries.count == 0) {
         free(kept->head);
-        kept->head = strndup(head, length);
+        kept->head = tf_copy_start(head, length);
     }
     return kept->head && strncmp(kept->head, head, length) == 0 && kept->head[length] == '\0';
 }
@@ -84,19 +84,19 @@ bool tfw_foreign_add_kept(tfw_foreign *kept, const tfw_foreign *other)
     return added;
 }
 
-void tfw_foreign_write(tfw_foreign *kept, FILE *stream)
+void tfw_foreign_write(tfw_foreign *kept, tf_text *text)
 {
     if (!kept->head) {
         return;
     }
-    fprintf(stream, "%s\n", kept->head);
+    tf_text_add(text, "%s\n", kept->head);
     tfw_set_sort(&kept->entries);
     /* The last entry fills up a short list. FFTW takes a repeated entry as one. */
     const size_t count = kept->entries.count;
     for (size_t i = 0; i < count || (count > 0 && i < TELLING_COUNT); i++) {
-        fprintf(stream, "  %s\n", kept->entries.members[i < count ? i : count - 1]);
+        tf_text_add(text, "  %s\n", kept->entries.members[i < count ? i : count - 1]);
     }
-    fputs(")\n", stream);
+    tf_text_add(text, ")\n");
 }
 
 bool tfw_foreign_looks_rewritten(const char *list)

@@ -3,10 +3,9 @@
 #ifndef TFW_FOREIGN_WISDOM_H
 #define TFW_FOREIGN_WISDOM_H
 
+#include "base/text.h"
 #include "set.h"
 #include "tunefft.h"
-
-#include <stdio.h>
 
 /* Start from {0}. */
 typedef struct tfw_foreign {
@@ -26,7 +25,7 @@ bool tfw_foreign_add_list(tfw_foreign *kept, const char *list);
 bool tfw_foreign_add_kept(tfw_foreign *kept, const tfw_foreign *other);
 
 /* Writes nothing if no list was added. */
-void tfw_foreign_write(tfw_foreign *kept, FILE *stream);
+void tfw_foreign_write(tfw_foreign *kept, tf_text *text);
 
 /* Whether tfw_foreign_write() may have written the list. That sorts the entries, while FFTW leaves
  * them in the order of their hashes. */

@@ -2,12 +2,14 @@
 #ifndef TFW_MESSAGES_H
 #define TFW_MESSAGES_H
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
 
-void tfw_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void tfw_say(const char *format, ...) TF_PRINTF(1);
 
 /* Says it and calls abort(), where going on would give wrong numbers. */
-_Noreturn void tfw_die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void tfw_die(const char *format, ...) TF_PRINTF(1);
 
 /* Whether TUNEFFT_LOG is on. */
 bool tfw_is_logging(void);

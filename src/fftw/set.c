@@ -1,6 +1,8 @@
 /* Additions are appended, and sorted in when the array is full or someone reads it. */
 #include "set.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,7 +45,7 @@ static bool make_room(tfw_set *set)
 
 bool tfw_set_add(tfw_set *set, const char *text, size_t length)
 {
-    char *copy = set->count < set->room || make_room(set) ? strndup(text, length) : NULL;
+    char *copy = set->count < set->room || make_room(set) ? tf_copy_start(text, length) : NULL;
     if (copy) {
         set->members[set->count++] = copy;
     }

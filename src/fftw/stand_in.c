@@ -2,12 +2,12 @@
  * untyped pointers, so that one set of calls serves both precisions. */
 #include "stand_in.h"
 
+#include "base/os.h"
 #include "fftw3.h"
 #include "kinds.h"
 #include "messages.h"
 #include "original.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 struct tfw_stand_in {
@@ -31,28 +31,27 @@ static const struct {
     [TFW_R2R] = {"plan_guru64_r2r", "execute_r2r"},
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_once_t guarding = PTHREAD_ONCE_INIT;
+static tf_mutex lock = TF_MUTEX_INIT;
+static tf_once guarding = TF_ONCE_INIT;
 
 static void take_lock(void)
 {
-    pthread_mutex_lock(&lock);
+    tf_lock(&lock);
 }
 
 void tfw_unlock_original(void)
 {
-    pthread_mutex_unlock(&lock);
+    tf_unlock(&lock);
 }
 
-/* A child must not inherit the lock from a thread that it does not have. */
 static void guard_forks(void)
 {
-    pthread_atfork(take_lock, tfw_unlock_original, tfw_unlock_original);
+    tf_hold_across_forks(take_lock, tfw_unlock_original);
 }
 
 void tfw_lock_original(void)
 {
-    pthread_once(&guarding, guard_forks);
+    tf_run_once(&guarding, guard_forks);
     take_lock();
 }
 

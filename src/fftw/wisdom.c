@@ -189,7 +189,7 @@ static bool add_first_list(tfw_foreign *merged, const char *text)
     return !text || !after_list(skip_space(text)) || tfw_foreign_add_list(merged, skip_space(text));
 }
 
-static bool write_memory(FILE *stream, tunefft_precision precision, const char *replaced)
+static bool write_memory(tf_text *text, tunefft_precision precision, const char *replaced)
 {
     const tfw_function export = tfw_find_original(precision, "export_wisdom_to_string");
     memory *known = &memories[precision];
@@ -199,11 +199,11 @@ static bool write_memory(FILE *stream, tunefft_precision precision, const char *
     const bool is_whole = add_first_list(&merged, replaced) &&
                           tfw_foreign_add_kept(&merged, &known->foreign) &&
                           add_first_list(&merged, live);
-    tfw_foreign_write(&merged, stream);
-    fputs(TFW_WISDOM_START "\n", stream);
+    tfw_foreign_write(&merged, text);
+    tf_text_add(text, TFW_WISDOM_START "\n");
     tfw_set_sort(&known->notes);
     for (size_t i = 0; i < known->notes.count; i++) {
-        fprintf(stream, "%s%s\n", planned, known->notes.members[i]);
+        tf_text_add(text, "%s%s\n", planned, known->notes.members[i]);
     }
     tfw_unlock_original();
     free(live);
@@ -213,24 +213,16 @@ static bool write_memory(FILE *stream, tunefft_precision precision, const char *
 
 char *tfw_wisdom_export(tunefft_precision precision, const char *replaced)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream) {
-        return NULL;
-    }
-    const bool is_whole = write_memory(stream, precision, replaced);
-    fprintf(stream, "%s\n", precision_lines[precision]);
+    tf_text text = {0};
+    const bool is_whole = write_memory(&text, precision, replaced);
+    text.failed |= !is_whole;
+    tf_text_add(&text, "%s\n", precision_lines[precision]);
     char *table = NULL;
     if (tunefft_store_export(&table) == TUNEFFT_OK) {
-        fputs(table, stream);
+        tf_text_add(&text, "%s", table);
         free(table);
     }
-    fputs(TFW_WISDOM_END "\n", stream);
-    const bool failed = !is_whole || ferror(stream);
-    if (fclose(stream) != 0 || failed) {
-        free(text);
-        return NULL;
-    }
-    return text;
+    tf_text_add(&text, TFW_WISDOM_END "\n");
+    char *whole = NULL;
+    return tf_text_finish(&text, &whole) == TUNEFFT_OK ? whole : NULL;
 }

@@ -3,6 +3,7 @@
  * takes back. So in other streams we look only after a list that seems to be ours. */
 #include "wisdom_reader.h"
 
+#include "base/os.h"
 #include "foreign_wisdom.h"
 #include "tunefft_tuning.h"
 #include "wisdom.h"
@@ -121,11 +122,15 @@ static int read_from_file(void *file)
 
 char *tfw_read_wisdom_file(FILE *file)
 {
-    const off_t start = ftello(file);
+    const int64_t start = tf_tell(file);
     reader from = {.read_char = read_from_file, .data = file, .can_seek = start >= 0};
     const size_t length = take_wisdom(&from);
     if (from.can_seek && length > 0) {
-        fseeko(file, start + (off_t)length, SEEK_SET);
+        /* A stream of text may have more bytes than characters, so they are read again. */
+        tf_seek(file, start);
+        for (size_t i = 0; i < length; i++) {
+            getc(file);
+        }
     }
     return from.text;
 }

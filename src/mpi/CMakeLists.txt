@@ -2,11 +2,10 @@
 
 file(GLOB mpi_sources CONFIGURE_DEPENDS *.c)
 tunefft_embed(tfm_kernel_files "${CMAKE_CURRENT_SOURCE_DIR}/copy_boxes.cl")
-add_library(tunefft_mpi SHARED ${mpi_sources} ../base/os.c ../base/status.c ../base/structs.c
-                               tfm_kernel_files.c)
+add_library(tunefft_mpi SHARED ${mpi_sources} tfm_kernel_files.c)
 target_include_directories(tunefft_mpi PRIVATE ..)
 add_library(tunefft::mpi ALIAS tunefft_mpi)
-target_link_libraries(tunefft_mpi PUBLIC tunefft PRIVATE MPI::MPI_C Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(tunefft_mpi PUBLIC tunefft PRIVATE MPI::MPI_C tunefft_base)
 include("${PROJECT_SOURCE_DIR}/cmake/link_mpi.cmake")
 tunefft_find_mpi()
 tunefft_link_mpi(tunefft_mpi)

@@ -49,7 +49,7 @@ uint32_t tf_radix_operations(uint32_t radix)
  * length start on a cache line and divide into whole tiles. */
 static double distance(uint64_t factor, uint64_t n, double ideal)
 {
-    const int alignment = __builtin_ctzll(factor | 16U) + __builtin_ctzll(n / factor | 16U);
+    const int alignment = tf_log2(tf_even_part(factor | 16U) * tf_even_part(n / factor | 16U));
     return fabs(log2((double)factor / ideal)) - 0.1 * alignment + ((double)factor > ideal) * 0.01;
 }
 

@@ -1,6 +1,7 @@
 /* From the user's description to a canonical problem: checks, default strides, and one order for
  * the axes. */
 #include "base/numbers.h"
+#include "base/roots.h"
 #include "problem/arrays.h"
 #include "problem/checks.h"
 #include "problem/operator.h"
@@ -275,16 +276,14 @@ tunefft_status tf_problem_from_user(const tunefft_problem *user, tunefft_directi
 static double scale_of(const tunefft_problem *user, const tf_problem *problem, bool inverse)
 {
     const double given = inverse ? user->inverse_scale : user->forward_scale;
-    const long double points = (long double)tf_problem_logical_points(problem);
+    const double points = (double)tf_problem_logical_points(problem);
     if (given != 0) {
         return given;
     }
     if (user->norm == TUNEFFT_NORM_ORTHO) {
-        return (double)(1 / sqrtl(points));
+        return tf_inverse_square_root(points);
     }
-    return user->norm == (inverse ? TUNEFFT_NORM_BACKWARD : TUNEFFT_NORM_FORWARD)
-               ? (double)(1 / points)
-               : 1;
+    return user->norm == (inverse ? TUNEFFT_NORM_BACKWARD : TUNEFFT_NORM_FORWARD) ? 1 / points : 1;
 }
 
 tf_scales tf_scales_of(const tunefft_problem *user, const tf_problem *problem,

@@ -1,141 +1,92 @@
-/* Child processes and the channel to each. */
+/* Child processes, as far as they are the same on every system. */
 #include "child.h"
 
 #include "report.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
-enum { STALL_SECONDS = 5, STOP_SECONDS = 30 };
+enum { STOP_SECONDS = 30 };
 
-static void become_child(const char *name)
+static const double moment_seconds = 0.1;
+static const char child_option[] = "--as-child";
+
+void child_serve(int argc, char **argv, const child_role *const *roles)
 {
-    setpgid(0, 0);
-    signal(SIGINT, SIG_DFL);
-    signal(SIGTERM, SIG_DFL);
-    /* Its own process group is in the background, where a log line could stop it. */
-    signal(SIGTTOU, SIG_IGN);
-#ifdef __linux__
-    /* Elsewhere a child ends when it finds its channel closed. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_NAME, name);
-#else
-    (void)name;
-#endif
+    if (argc != 4 || strcmp(argv[1], child_option) != 0) {
+        return;
+    }
+    for (; *roles; roles++) {
+        if (strcmp(argv[2], (*roles)->name) == 0) {
+            const system_handle channel = (system_handle)strtoll(argv[3], NULL, 10);
+            process_become_child(channel, channel_receive_text(channel));
+            (*roles)->run(channel);
+            _Exit(STATUS_OK);
+        }
+    }
 }
 
-bool child_start(child *process, const char *name, child_function function, const void *argument)
+bool child_start(child *process, const child_role *role, const char *title)
 {
-    int ends[2];
-    *process = (child){.channel = -1};
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
+    *process = (child){0};
+    if (!process_spawn(process, child_option, role->name)) {
         return FAIL("cannot start a process: %s", strerror(errno));
     }
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    fflush(NULL);
-    const pid_t pid = fork();
-    if (pid == 0) {
-        close(ends[0]);
-        become_child(name);
-        function(ends[1], argument);
-        _exit(0);
-    }
-    if (pid < 0) {
-        report_error("cannot start a process: %s", strerror(errno));
-        close(ends[0]);
-        close(ends[1]);
-        return false;
-    }
-    /* Both sides do this, so that the group exists whichever runs first. */
-    setpgid(pid, pid);
-    close(ends[1]);
-    const struct timeval stall = {.tv_sec = STALL_SECONDS};
-    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &stall, sizeof stall);
-    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &stall, sizeof stall);
-    *process = (child){.pid = pid, .channel = ends[0]};
+    /* If the child has died already, its first answer shows that. */
+    channel_send_text(process->channel, title ? title : role->name);
     return true;
 }
 
-void child_kill(const child *process)
+child_end child_stop_within(child *process, double seconds)
 {
-    if (process->pid > 0) {
-        kill(-process->pid, SIGKILL);
+    child_end end = {0};
+    if (!process->id) {
+        return end;
     }
-}
-
-/* Polls, because waitpid() has no time limit. */
-static int await_end(pid_t pid, double seconds)
-{
-    const struct timespec pause = {.tv_nsec = 1000000};
-    const double deadline = clock_seconds() + seconds;
-    int status = 0;
-    while (waitpid(pid, &status, WNOHANG) == 0) {
-        if (clock_seconds() >= deadline) {
-            report_error("process %ld was killed but has not ended, and may still hold the device",
-                         (long)pid);
-            return SIGKILL; /* The status of a process that this signal has ended. */
+    child_kill(process);
+    const double deadline = tf_seconds() + seconds;
+    while (!process_reap(process, &end)) {
+        if (tf_seconds() >= deadline) {
+            report_error("process %" PRIdPTR
+                         " was killed but has not ended, and may still hold the device",
+                         process->id);
+            end = (child_end){.crash = "Killed"};
+            break;
         }
-        nanosleep(&pause, NULL);
+        tf_sleep(1e-3);
     }
-    return status;
+    process_release(process);
+    *process = (child){0};
+    return end;
 }
 
-int child_stop_within(child *process, double seconds)
-{
-    int status = 0;
-    if (process->pid > 0) {
-        child_kill(process);
-        status = await_end(process->pid, seconds);
-        close(process->channel);
-    }
-    *process = (child){.channel = -1};
-    return status;
-}
-
-int child_stop(child *process)
+child_end child_stop(child *process)
 {
     return child_stop_within(process, STOP_SECONDS);
 }
 
-bool channel_send(int channel, const void *data, size_t bytes)
+void child_await(const child *const *processes, bool *is_ready, size_t count, double deadline)
 {
-    for (size_t done = 0; done < bytes;) {
-        const ssize_t sent = send(channel, (const char *)data + done, bytes - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
-            return false;
-        }
-        done += sent > 0 ? (size_t)sent : 0;
-    }
-    return true;
+    process_poll(processes, is_ready, count,
+                 fmax(0, fmin(deadline - tf_seconds(), moment_seconds)));
 }
 
-bool channel_receive(int channel, void *data, size_t bytes)
+bool channel_send_text(system_handle channel, const char *text)
 {
-    for (size_t done = 0; done < bytes;) {
-        const ssize_t received = recv(channel, (char *)data + done, bytes - done, 0);
-        if (received == 0 || (received < 0 && errno != EINTR)) {
-            return false;
-        }
-        done += received > 0 ? (size_t)received : 0;
-    }
-    return true;
+    const size_t bytes = text ? strlen(text) + 1 : 0;
+    return channel_send(channel, &bytes, sizeof bytes) && channel_send(channel, text, bytes);
 }
 
-double clock_seconds(void)
+const char *channel_receive_text(system_handle channel)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    size_t bytes = 0;
+    const bool has_length = channel_receive(channel, &bytes, sizeof bytes);
+    char *text = has_length && bytes > 0 ? resize_array(NULL, bytes, 1) : NULL;
+    if (!has_length || !channel_receive(channel, text, bytes)) {
+        _Exit(STATUS_FAILED);
+    }
+    return text;
 }

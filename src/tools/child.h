@@ -1,47 +1,44 @@
-/* Child processes, for work that a driver may crash or hang, and the channel to each.
+/* Child processes, for work that a driver may crash or hang.
  *
- * A child is a fork without exec, so the parent must not have initialised OpenCL. In return it
- * shares the parent's data, and structs can cross the channel as they are. */
+ * A child is the same program, started again in a role. It shares none of its parent's data, but
+ * structs cross the channel as they are, apart from their pointers. */
 #ifndef TF_TOOLS_CHILD_H
 #define TF_TOOLS_CHILD_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <sys/types.h>
+#include "system.h"
 
 /* How long a child may take to open a device. A GPU creates contexts one after another, however
  * many processes ask. */
 enum { CHILD_START_SECONDS = 120 };
 
-typedef struct child {
-    pid_t pid;   /* 0 if there is no process. */
-    int channel; /* A socket, which poll() accepts. It reads as closed once the child has died. */
-} child;
+typedef struct child_role {
+    const char *name;
+    void (*run)(system_handle channel);
+} child_role;
 
-typedef void (*child_function)(int channel, const void *argument);
+/* A program calls this before it reads its arguments. If it was started as a child, this plays one
+ * of the roles, which end with NULL, and ends the process. */
+void child_serve(int argc, char **argv, const child_role *const *roles);
 
-/* Runs the function in a new process, which `ps` shows under `name` (up to 15 characters). The
- * child ends with its parent and does not get the terminal's Ctrl-C. Reports a failure. */
-bool child_start(child *process, const char *name, child_function function, const void *argument);
+/* `ps` shows the child under the title, or with NULL under its role. Reports a failure. */
+bool child_start(child *process, const child_role *role, const char *title);
 
-/* Kills the child, with any linker that its driver started, and does not wait. A driver takes a
- * while to let go of a process, so kill many children first and then stop them. */
-void child_kill(const child *process);
-
-/* Kills the child, waits for its end and gives the status of waitpid(). A process that is stuck in
- * a driver can outlast SIGKILL: after `seconds` it is reported, left behind and counted as killed.
- */
-int child_stop_within(child *process, double seconds);
+/* Kills the child and waits for its end. A process that is stuck in a driver can outlast that:
+ * after `seconds` it is reported, left behind and counted as killed. */
+child_end child_stop_within(child *process, double seconds);
 
 /* The same, with ample time for a driver that works. */
-int child_stop(child *process);
+child_end child_stop(child *process);
 
-/* Move exactly this many bytes. False means that the other side has gone, or, in the parent, that
- * the child stalled for seconds: wait with poll() before receiving. */
-bool channel_send(int channel, const void *data, size_t bytes);
-bool channel_receive(int channel, void *data, size_t bytes);
+/* Waits until some of the children have a message or have died, and says which. Entries may be
+ * NULL. It returns by the deadline of tf_seconds() and within a moment anyway, so that callers
+ * notice an interrupt. */
+void child_await(const child *const *processes, bool *is_ready, size_t count, double deadline);
 
-/* Seconds on a clock that never goes back and is the same in all processes, for deadlines. */
-double clock_seconds(void);
+/* The text may be NULL. */
+bool channel_send_text(system_handle channel, const char *text);
+
+/* For a child, which keeps the text for good. It ends if its parent has gone. */
+const char *channel_receive_text(system_handle channel);
 
 #endif

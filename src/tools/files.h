@@ -2,23 +2,10 @@
 #ifndef TF_TOOLS_FILES_H
 #define TF_TOOLS_FILES_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-
-/* The bytes of a regular file, or 0 for one that does not tell, such as a pipe. */
-uint64_t file_size(FILE *file);
+#include "system.h"
 
 /* The file's bytes and a closing zero, to be released with free(), or NULL. Pipes work too. */
 char *file_read(const char *path, size_t limit_bytes, size_t *bytes);
-
-/* Whether the path leads to an open descriptor, as /dev/stdout does. The file behind it belongs to
- * whoever opened it, and is never emptied or replaced. */
-bool file_is_descriptor(const char *path);
-
-/* As fopen() with the mode "w" or "a", except that writing to a descriptor goes on from where that
- * stands, or appends if it does. A failure sets errno, and is not reported. */
-FILE *file_open_output(const char *path, const char *mode);
 
 /* A file that takes the place of another in one step, so that readers see the old or the new one
  * and a failure leaves the old one. A link is followed. A pipe, a device or a descriptor is written

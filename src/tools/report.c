@@ -1,9 +1,12 @@
 /* Exit statuses and error messages of the programs. */
 #include "report.h"
 
+#include "base/numbers.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *program = "tunefft";
 
@@ -32,14 +35,19 @@ bool succeeded(tunefft_status status)
 
 void *resize_array(void *items, size_t count, size_t item_bytes)
 {
-    size_t bytes = 0;
-    void *resized = NULL;
-    if (!__builtin_mul_overflow(count, item_bytes, &bytes)) {
-        resized = realloc(items, bytes > 0 ? bytes : 1);
-    }
+    const uint64_t bytes = tf_multiply(count, item_bytes);
+    void *resized = bytes < SIZE_MAX ? realloc(items, bytes > 0 ? (size_t)bytes : 1) : NULL;
     if (!resized) {
         report_error("the host is out of memory");
         exit(STATUS_FAILED);
     }
     return resized;
+}
+
+char *join_texts(const char *start, const char *end)
+{
+    const size_t bytes = strlen(start) + strlen(end) + 1;
+    char *joined = resize_array(NULL, bytes, 1);
+    snprintf(joined, bytes, "%s%s", start, end);
+    return joined;
 }

@@ -2,6 +2,7 @@
 #ifndef TF_TOOLS_REPORT_H
 #define TF_TOOLS_REPORT_H
 
+#include "base/compiler.h"
 #include "tunefft.h"
 
 #include <stdbool.h>
@@ -12,7 +13,7 @@ typedef enum exit_status { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_WRONG_CALL =
 void report_set_program(const char *name);
 
 /* Prints "PROGRAM: MESSAGE" and a line end on standard error. */
-void report_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void report_error(const char *format, ...) TF_PRINTF(1);
 
 /* Reports and yields false: `return FAIL("...")`. */
 #define FAIL(...) (report_error(__VA_ARGS__), false)
@@ -25,5 +26,8 @@ bool succeeded(tunefft_status status);
 
 /* Like realloc() for `count` items, but ends the program if the host has no memory left. */
 void *resize_array(void *items, size_t count, size_t item_bytes);
+
+/* Both texts in a new one, from resize_array(). */
+char *join_texts(const char *start, const char *end);
 
 #endif

@@ -1,14 +1,13 @@
 /* The problems that a program is to work on. */
 #include "suite.h"
 
-#include "../base/embedded.h"
+#include "base/embedded.h"
 #include "endings.h"
 #include "files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 extern const tf_embedded_file tf_suite_files[];
 
@@ -134,8 +133,7 @@ static bool add_file(suite *problems, const char *path)
 
 static void copy_stem(char stem[SUITE_TEXT_BYTES], const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    snprintf(stem, SUITE_TEXT_BYTES, "%s", slash ? slash + 1 : path);
+    snprintf(stem, SUITE_TEXT_BYTES, "%s", path + path_folder_length(path));
     char *dot = strrchr(stem, '.');
     if (dot && dot != stem) {
         *dot = '\0';
@@ -155,7 +153,7 @@ static bool add_suite(suite *problems, const char *name_or_path)
         strncat(names, *names ? ", " : "", sizeof names - strlen(names) - 1);
         strncat(names, name, sizeof names - strlen(names) - 1);
     }
-    if (!strchr(name_or_path, '/') && access(name_or_path, F_OK) != 0) {
+    if (path_folder_length(name_or_path) == 0 && tf_look_at_file(name_or_path).is_missing) {
         return FAIL("'%s' is neither a file nor a built-in suite (%s)", name_or_path, names);
     }
     return add_file(problems, name_or_path);

@@ -16,7 +16,7 @@
 
 enum { MAX_WORDS = 32, TEXT_BYTES = 1 << 16 };
 
-static char folder[PATH_MAX];
+static char folder[PATH_BYTES];
 
 void enter_test_folder(void)
 {

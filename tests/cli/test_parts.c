@@ -138,10 +138,10 @@ START_TEST(stopping_gives_up_on_a_child_that_does_not_end)
         _exit((int)read(ends[0], &byte, 1));
     }
     ck_assert_int_gt(pid, 0);
-    child process = {.pid = pid, .channel = ends[0]};
-    const int status = child_stop_within(&process, 0.01);
-    ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
-    ck_assert_int_eq(process.pid, 0);
+    child process = {.id = pid, .group = pid, .channel = ends[0]};
+    const child_end end = child_stop_within(&process, 0.01);
+    ck_assert_str_eq(end.crash, "Killed");
+    ck_assert_int_eq(process.id, 0);
     close(ends[1]);
     ck_assert_int_eq(waitpid(pid, NULL, 0), pid);
 }

@@ -47,7 +47,8 @@ endforeach()
 file(GLOB mpi_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/mpi/*.c")
 tunefft_embed(tfm_kernel_files "${PROJECT_SOURCE_DIR}/src/mpi/copy_boxes.cl")
 add_mpi_program(counts ${mpi_sources} tfm_kernel_files.c "${PROJECT_SOURCE_DIR}/src/base/status.c"
-                "${PROJECT_SOURCE_DIR}/src/base/structs.c" "${PROJECT_SOURCE_DIR}/src/base/os.c")
+                "${PROJECT_SOURCE_DIR}/src/base/structs.c" "${PROJECT_SOURCE_DIR}/src/base/os.c"
+                "${system_folder}/library.c")
 target_link_libraries(test-mpi-counts PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(test-mpi-counts PRIVATE ${core_headers})
 target_compile_definitions(test-mpi-counts PRIVATE TFM_MAX_COUNT=12)

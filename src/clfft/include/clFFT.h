@@ -14,7 +14,11 @@
 #include <CL/cl.h>
 #endif
 
+#ifdef _WIN32
+#define CLFFTAPI
+#else
 #define CLFFTAPI __attribute__((visibility("default")))
+#endif
 
 #ifdef __cplusplus
 extern "C" {

@@ -106,6 +106,13 @@ typedef long double fftwl_complex[2];
 #define FFTW_EXTERN extern
 #define FFTW_CDECL
 
+/* Functions of a DLL need no mark, but its data does. */
+#if defined(_WIN32) && !defined(TFW_BUILDING)
+#define TFW_DATA __declspec(dllimport)
+#else
+#define TFW_DATA
+#endif
+
 #ifdef __GNUC__
 #pragma GCC visibility push(default)
 #endif
@@ -137,6 +144,7 @@ typedef TFW_QUAD_COMPLEX;
 #include "fftw3_precision.h"
 #endif
 #undef TFW_QUAD_COMPLEX
+#undef TFW_DATA
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -183,9 +183,9 @@ void TFW(free)(void *memory);
 int TFW(alignment_of)(TFW_REAL *address);
 
 /* "fftw-3.3.10-tunefft", and two empty strings. */
-extern const char TFW(version)[];
-extern const char TFW(cc)[];
-extern const char TFW(codelet_optim)[];
+extern TFW_DATA const char TFW(version)[];
+extern TFW_DATA const char TFW(cc)[];
+extern TFW_DATA const char TFW(codelet_optim)[];
 
 #undef TFW
 #undef TFW_REAL

@@ -1,4 +1,5 @@
 /* The advanced planners: a batch of arrays, each a corner of a larger one. */
+#include "base/numbers.h"
 #include "kinds.h"
 #include "plan.h"
 #include "precision.h"
@@ -46,8 +47,10 @@ static int64_t stride_of(tfw_request *request, const batch *given, tfw_end end, 
 {
     int64_t stride = given->sides[end].stride;
     for (int later = axis + 1; later < given->rank; later++) {
-        request->is_invalid |=
-            __builtin_mul_overflow(stride, room(request, given, end, later), &stride);
+        const int64_t factor = room(request, given, end, later);
+        const bool fits = tf_multiply(tf_magnitude(stride), tf_magnitude(factor)) <= INT64_MAX;
+        request->is_invalid |= !fits;
+        stride = fits ? stride * factor : 0;
     }
     return stride;
 }

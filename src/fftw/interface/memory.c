@@ -1,18 +1,17 @@
 /* Allocation. As FFTW's, it comes from the C library's heap, so either library can free the other's
  * memory, and it needs no device. Pinned memory would be faster, but survives neither free() nor
  * fork(). */
+#include "base/os.h"
 #include "precision.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 
 /* What OpenCL devices ask of a buffer, and more than any vector of FFTW needs. */
 enum { ALIGNMENT_BYTES = 128 };
 
 void *API(malloc)(size_t bytes)
 {
-    void *memory = NULL;
-    return posix_memalign(&memory, ALIGNMENT_BYTES, bytes ? bytes : 1) == 0 ? memory : NULL;
+    return tf_allocate_aligned(ALIGNMENT_BYTES, bytes ? bytes : 1);
 }
 
 real *API(alloc_real)(size_t count)
@@ -27,7 +26,7 @@ pair *API(alloc_complex)(size_t count)
 
 void API(free)(void *memory)
 {
-    free(memory);
+    tf_free_aligned(memory);
 }
 
 int API(alignment_of)(real *address) /* NOLINT(readability-non-const-parameter): FFTW's type. */

@@ -2,6 +2,7 @@
 #ifndef TFW_PRECISION_H
 #define TFW_PRECISION_H
 
+#include "base/compiler.h"
 #include "fftw3.h"
 #include "original.h"
 
@@ -27,17 +28,14 @@ typedef API(plan) handle;
 #define NEED_ORIGINAL(name) ((__typeof__(&API(name)))tfw_need_original(PRECISION, #name))
 
 /* Opens the definition of a subroutine. Compilers add one underscore to its name, or two. */
-#define FORTRAN_EXPORT __attribute__((visibility("default")))
-#ifdef __ELF__
-#define QUOTE(name) #name
-#define ALIAS_OF(name) __attribute__((alias(QUOTE(name))))
+#ifdef TF_ALIAS_OF
 #define FORTRAN(name, ...)                                                                         \
-    FORTRAN_EXPORT void FORTRAN_NAME(name, _)(__VA_ARGS__);                                        \
-    FORTRAN_EXPORT void FORTRAN_NAME(name, __)(__VA_ARGS__) ALIAS_OF(FORTRAN_NAME(name, _));       \
+    TF_EXPORT void FORTRAN_NAME(name, _)(__VA_ARGS__);                                             \
+    TF_EXPORT void FORTRAN_NAME(name, __)(__VA_ARGS__) TF_ALIAS_OF(FORTRAN_NAME(name, _));         \
     void FORTRAN_NAME(name, _)(__VA_ARGS__)
 #else
 #define FORTRAN(name, ...)                                                                         \
-    FORTRAN_EXPORT void FORTRAN_NAME(name, _)(__VA_ARGS__);                                        \
+    TF_EXPORT void FORTRAN_NAME(name, _)(__VA_ARGS__);                                             \
     void FORTRAN_NAME(name, _)(__VA_ARGS__)
 #endif
 

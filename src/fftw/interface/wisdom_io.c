@@ -1,15 +1,15 @@
 /* Moves the text of wisdom to and from strings, files and callbacks. */
+#include "base/os.h"
 #include "precision.h"
 #include "wisdom.h"
 #include "wisdom_reader.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static char *read_path(const char *path)
 {
-    FILE *file = path ? fopen(path, "r") : NULL;
+    FILE *file = path ? fopen(path, "rb") : NULL;
     if (!file) {
         return NULL;
     }
@@ -76,12 +76,11 @@ void API(export_wisdom_to_file)(FILE *file)
 int API(export_wisdom_to_filename)(const char *path)
 {
     /* Reading a pipe or a terminal would block. */
-    struct stat facts;
-    char *old = path && stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? read_path(path) : NULL;
+    char *old = path && tf_look_at_file(path).is_regular ? read_path(path) : NULL;
     char *text = tfw_wisdom_export(PRECISION, old);
     /* The old text lacks the last line end. */
     bool succeeded = text && old && strncmp(text, old, strlen(text) - 1) == 0;
-    FILE *file = path && text && !succeeded ? fopen(path, "w") : NULL;
+    FILE *file = path && text && !succeeded ? fopen(path, "wb") : NULL;
     if (file) {
         succeeded = fputs(text, file) != EOF;
         succeeded &= fclose(file) == 0;

@@ -17,8 +17,7 @@
 #include "plan/factors.h"
 
 static tunefft_status make_filter(const tf_shape *shape, tf_complex *spectrum,
-                                  uint32_t *powers __attribute__((unused)),
-                                  uint32_t *logarithms __attribute__((unused)))
+                                  uint32_t *powers TF_UNUSED, uint32_t *logarithms TF_UNUSED)
 {
     const uint64_t row_length = tf_shape_fft_length(shape, 0);
     return tf_chirp_spectrum(shape->chirp_length, shape->padded_length / row_length, row_length,

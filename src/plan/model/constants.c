@@ -3,10 +3,10 @@
 
 #include "base/embedded.h"
 #include "base/numbers.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
 extern const tf_embedded_file tf_shipped_models[];
@@ -16,7 +16,7 @@ enum { MAX_MODELS = 64 };
 static const char *const stand_in_names[] = {"nvidia-sm90", "cpu-256bit"}; /* By `is_cpu`. */
 static const tf_model *stand_ins[2];
 static tf_model models[MAX_MODELS];
-static pthread_once_t reading = PTHREAD_ONCE_INIT;
+static tf_once reading = TF_ONCE_INIT;
 
 /* strtod() would follow the user's locale. */
 static bool read_value(const char **cursor, double *value)
@@ -81,12 +81,12 @@ static void read_models(void)
 const tf_model *tf_find_model(const char *family)
 {
     const int index = find_file(family);
-    pthread_once(&reading, read_models);
+    tf_run_once(&reading, read_models);
     return index < 0 ? NULL : &models[index];
 }
 
 const tf_model *tf_model_of(const tf_facts *facts)
 {
-    pthread_once(&reading, read_models);
+    tf_run_once(&reading, read_models);
     return facts->model ? facts->model : stand_ins[facts->is_cpu];
 }

@@ -11,7 +11,7 @@
 
 const tf_driver tf_cuda = {
     "CUDA",
-    {"libcuda.so.1"},
+    {"libcuda.so.1", "nvcuda.dll"},
     {TF_ENTRY_POINTS(CUDA_NAME) TF_NEWER_ENTRY_POINTS(CUDA_NAME)},
     .pageable_attribute = 88,
     .platform = "NVIDIA",
@@ -21,7 +21,8 @@ const tf_driver tf_cuda = {
               "in NVIDIA_DRIVER_CAPABILITIES"};
 
 const tf_driver tf_hip = {"HIP",
-                          {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"},
+                          {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                           "amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll"},
                           {TF_ENTRY_POINTS(HIP_NAME)},
                           .pageable_attribute = 65,
                           .is_unproven = true,

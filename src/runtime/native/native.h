@@ -90,7 +90,7 @@ typedef struct tf_launch_settings {
 
 typedef struct tf_driver {
     const char *name;
-    const char *libraries[4]; /* Its versions. */
+    const char *libraries[7]; /* Its versions on all systems. */
     struct {
         TF_ENTRY_POINTS(TF_ENTRY_NAME)
         TF_NEWER_ENTRY_POINTS(TF_ENTRY_NAME)

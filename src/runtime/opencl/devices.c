@@ -1,12 +1,12 @@
 /* Device enumeration. The order of platforms says nothing about their worth: PoCL often comes first
  * on a machine with a GPU. */
 #include "base/numbers.h"
+#include "base/text.h"
 #include "runtime/opencl/opencl.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 1024, DRIVER_TEXT_BYTES = 1024, ANY_VENDOR = 1 };
 
@@ -118,7 +118,7 @@ tunefft_status tf_describe_device(cl_device_id device, tf_report *report)
 static bool contains(const char *text, const char *part)
 {
     for (; *text; text++) {
-        if (strncasecmp(text, part, strlen(part)) == 0) {
+        if (tf_starts_alike(text, part)) {
             return true;
         }
     }
