@@ -32,6 +32,9 @@ function(tunefft_add_test name)
   set(home "${PROJECT_BINARY_DIR}/tests/homes/${name}")
   file(MAKE_DIRECTORY "${home}")
   list(PREPEND arg_ENVIRONMENT "TUNEFFT_HOME=${home}" "CK_DEFAULT_TIMEOUT=${arg_TIMEOUT}")
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    list(APPEND arg_ENVIRONMENT "TUNEFFT_EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}")
+  endif()
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" LABELS "${arg_LABELS}"
                                           TIMEOUT ${arg_TIMEOUT} SKIP_RETURN_CODE 77)
@@ -59,8 +62,25 @@ endfunction()
 set(core_headers "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
 
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
+if(WIN32)
+  # The others need fork(), LD_PRELOAD or programs of Linux.
+  list(FILTER parts INCLUDE REGEX
+       "/tests/(clfft|cli|fftw|fusion|host|planner|release|support|system|transforms|tuner)/CMakeLists.txt$")
+  target_link_libraries(tunefft_check PUBLIC winpthread) # For Check and the tests alone.
+  # MSVC's default stack, which is the smallest.
+  target_link_options(tunefft_check PUBLIC LINKER:--stack,1048576)
+  # Check's header declares formats of the C library that MinGW replaces.
+  target_compile_options(tunefft_check PUBLIC -Wno-format)
+endif()
 foreach(part IN LISTS parts)
   cmake_path(GET part PARENT_PATH folder)
   cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
   add_subdirectory("${folder}" "${PROJECT_BINARY_DIR}/${relative}")
 endforeach()
+
+# The programs of the tests that `scripts/test-on windows --quick` runs.
+if(WIN32)
+  add_custom_target(quick-tests)
+  add_dependencies(quick-tests tunefft_command tunefft_fftw clfft-test-client test-system-numbers
+                   test-system-children test-transforms-complex)
+endif()

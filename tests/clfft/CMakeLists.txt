@@ -1,7 +1,17 @@
 # Tests of libclFFT.so.2. Those in C are about handles, errors and lifetimes. Those in Python check
 # values, and run Debian's own clients and the real clFFT.
 
-if(NOT TARGET tunefft_clfft OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(NOT TARGET tunefft_clfft OR NOT CMAKE_SYSTEM_NAME MATCHES "Linux|Windows")
+  return()
+endif()
+
+# The packaging test builds it too, in each way that a user would.
+add_executable(clfft-test-client client/client.c)
+target_link_libraries(clfft-test-client PRIVATE tunefft_clfft)
+set_target_properties(clfft-test-client PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                   "${PROJECT_BINARY_DIR}/tests/bin")
+
+if(WIN32)
   return()
 endif()
 
@@ -9,12 +19,6 @@ tunefft_add_suite(clfft-interface
                   SOURCES main.c fixture.c settings_test.c refusals_test.c lifetime_test.c
                           queues_test.c environment_test.c
                   LIBRARIES tunefft_clfft tunefft tunefft_test_driver)
-
-# The packaging test builds it too, in each way that a user would.
-add_executable(clfft-test-client client/client.c)
-target_link_libraries(clfft-test-client PRIVATE tunefft_clfft)
-set_target_properties(clfft-test-client PROPERTIES RUNTIME_OUTPUT_DIRECTORY
-                                                   "${PROJECT_BINARY_DIR}/tests/bin")
 
 # The system's Python comes first, since the system's packages bring NumPy, PyOpenCL and gpyfft.
 find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)

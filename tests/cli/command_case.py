@@ -9,6 +9,8 @@ import unittest
 from pathlib import Path
 
 PROGRAM = os.path.abspath(os.environ["TUNEFFT_PROGRAM"])
+# What runs a program that was built for another system, such as Wine.
+EMULATOR = os.environ.get("TUNEFFT_EMULATOR", "").split()
 
 # Only there to turn a hang into a failure.
 PATIENCE_SECONDS = 300
@@ -30,7 +32,7 @@ class CommandCase(unittest.TestCase):
 
     def tunefft(self, *arguments: str, status: int = 0) -> subprocess.CompletedProcess[str]:
         result = subprocess.run(
-            [PROGRAM, *arguments],
+            [*EMULATOR, PROGRAM, *arguments],
             cwd=self.folder,
             env=self.environment,
             capture_output=True,

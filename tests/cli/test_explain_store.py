@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from command_case import CommandCase, parse_table
+from command_case import EMULATOR, CommandCase, parse_table
 
 PROBLEM = "c2c-f32-16-b4"
 
@@ -80,8 +80,9 @@ class Store(CommandCase):
         self.assertIn("imported", self.tunefft("store", "import", "windows.tsv").stdout)
         plan = self.explain(PROBLEM)
         self.assertEqual((plan["origin"], plan["recipe"]), ("store", recipe))
-        (self.folder / "stdout").symlink_to("/dev/fd/1")
-        self.assertEqual(self.tunefft("store", "export", "stdout").stdout, table)
+        if not EMULATOR:  # Windows has no paths for descriptors.
+            (self.folder / "stdout").symlink_to("/dev/fd/1")
+            self.assertEqual(self.tunefft("store", "export", "stdout").stdout, table)
 
     def test_a_refused_line_is_named_and_nothing_is_imported(self) -> None:
         recipe, table = self.tune_and_export()

@@ -6,7 +6,7 @@ import unittest
 from typing import Any
 
 import numpy as np
-from command_case import PATIENCE_SECONDS, PROGRAM, CommandCase
+from command_case import EMULATOR, PATIENCE_SECONDS, PROGRAM, CommandCase
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -115,6 +115,7 @@ class Run(CommandCase):
         result = self.transform(np.zeros((0, 16), "f4"), "--real")
         self.assertEqual((result.shape, result.dtype), ((0, 9), np.dtype("c8")))
 
+    @unittest.skipIf(EMULATOR, "Wine shows neither links nor permissions")
     def test_a_file_can_replace_itself_through_a_link(self) -> None:
         array = noise((4, 16), "c8")
         np.save(self.folder / "in.npy", array)
@@ -125,6 +126,7 @@ class Run(CommandCase):
         self.assertEqual((self.folder / "in.npy").stat().st_mode & 0o777, 0o640)
         self.assertEqual(set(os.listdir(self.folder)) - {"home"}, {"in.npy", "out.npy"})
 
+    @unittest.skipIf(EMULATOR, "Windows has no paths for descriptors")
     def test_a_long_array_through_pipes(self) -> None:
         array = noise((10000, 16), "c8")
         np.save(self.folder / "in.npy", array)

@@ -6,7 +6,7 @@ import unittest
 from typing import Any
 
 import numpy as np
-from command_case import CommandCase
+from command_case import EMULATOR, CommandCase
 
 
 def saved(array: Any) -> bytes:
@@ -78,11 +78,12 @@ class Refusals(CommandCase):
 
     def test_paths_that_cannot_be_used(self) -> None:
         np.save(self.folder / "in.npy", np.ones((0, 16)))
+        of_folders = "Permission denied" if EMULATOR else "Is a directory"
         for source, target, words in (
             ("missing.npy", "out.npy", "cannot read missing.npy: No such file"),
-            (".", "out.npy", "cannot read .: Is a directory"),
+            (".", "out.npy", f"cannot read .: {of_folders}"),
             ("in.npy", "missing/out.npy", "cannot write missing/out.npy: No such file"),
-            ("in.npy", ".", "cannot write .: Is a directory"),
+            ("in.npy", ".", f"cannot write .: {of_folders}"),
         ):
             with self.subTest(words):
                 self.assertIn(words, self.tunefft("run", source, target, status=1).stderr)

@@ -1,5 +1,15 @@
-# Tests of libtunefft_fftw. They use LD_PRELOAD and the names of Linux's libraries.
-if(NOT TARGET tunefft_fftw OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+# Tests of libtunefft_fftw. Most use LD_PRELOAD and the names of Linux's libraries.
+if(NOT TARGET tunefft_fftw OR NOT CMAKE_SYSTEM_NAME MATCHES "Linux|Windows")
+  return()
+endif()
+
+# Apart, because it needs FFTW's header also where the rest has ours.
+add_library(tunefft_fftw_reference STATIC guru_reference.c)
+target_link_libraries(tunefft_fftw_reference PRIVATE PkgConfig::FFTW_LONG_DOUBLE)
+
+if(WIN32)
+  tunefft_add_suite(fftw-relinked SOURCES main.c guru_case.c guru_test.c random_case.c windows_test.c
+                    LIBRARIES tunefft_fftw tunefft_fftw_reference)
   return()
 endif()
 
@@ -9,10 +19,6 @@ foreach(name fftw3_threads fftw3f fftw3)
   find_library(${name}_LIBRARY ${name} REQUIRED)
   list(APPEND original "${${name}_LIBRARY}")
 endforeach()
-
-# Apart, because it needs FFTW's header also where the rest has ours.
-add_library(tunefft_fftw_reference STATIC guru_reference.c)
-target_link_libraries(tunefft_fftw_reference PRIVATE PkgConfig::FFTW_LONG_DOUBLE)
 
 set(sources main.c behaviour_test.c guru_case.c guru_test.c random_case.c)
 tunefft_add_suite(fftw-relinked SOURCES ${sources}

@@ -7,6 +7,9 @@ target_compile_options(tunefft_fusion_support
                        PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
 
 foreach(suite callback_calls callback_sources convolution half real_to_real snippet spectral)
+  if(WIN32 AND suite STREQUAL "snippet") # It needs open_memstream().
+    continue()
+  endif()
   tunefft_add_suite(fusion-${suite} SOURCES ${suite}_test.c
                     LIBRARIES tunefft_fusion_support tunefft_test_harness TIMEOUT 1800)
   tunefft_add_test(fusion-${suite}-full COMMAND test-fusion-${suite} LABELS full

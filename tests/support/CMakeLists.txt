@@ -5,4 +5,4 @@ add_library(tunefft_test_support STATIC arena.c case.c convolution_reference.c c
             random_spectral.c reference.c spectral_reference.c verdict.c verify.c workload.c)
 target_include_directories(tunefft_test_support PUBLIC .. "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(tunefft_test_support PUBLIC OpenCL::OpenCL Threads::Threads m ${CMAKE_DL_LIBS}
-                                           PRIVATE PkgConfig::FFTW_LONG_DOUBLE)
+                                           PRIVATE tunefft_base PkgConfig::FFTW_LONG_DOUBLE)

@@ -1,8 +1,7 @@
 /* The tests are built for OpenCL 1.2 and without CUDA, so they look the other functions up. */
-#define _GNU_SOURCE
 #include "support/device_memory.h"
 
-#include <dlfcn.h>
+#include "base/os.h"
 
 enum { DEVICE_SVM_CAPABILITIES = 0x1053, DEVICE_USM_CAPABILITIES = 0x4191 };
 
@@ -27,7 +26,10 @@ static void *find(memory_kind kind, cl_command_queue queue, const char *name)
 {
     cl_platform_id platform = NULL;
     if (kind != IN_USM) {
-        return dlsym(kind == IN_CUDA ? dlopen("libcuda.so.1", RTLD_NOW) : RTLD_DEFAULT, name);
+        static const char *const cuda[] = {"libcuda.so.1", "nvcuda.dll", NULL};
+        void *address = NULL;
+        tf_find_function(kind == IN_CUDA ? tf_open_library(cuda) : NULL, name, &address);
+        return address;
     }
     clGetDeviceInfo(device_of(queue), CL_DEVICE_PLATFORM, sizeof(cl_platform_id), (void *)&platform,
                     NULL);
@@ -50,7 +52,9 @@ bool device_has_memory(memory_kind kind, cl_command_queue queue)
                         kind == IN_SVM ? DEVICE_SVM_CAPABILITIES : DEVICE_USM_CAPABILITIES,
                         sizeof bits, &bits, NULL);
     }
-    return bits != 0;
+    /* The loader may be older than the driver. */
+    return bits != 0 && (kind != IN_SVM || find(kind, queue, "clSVMAlloc")) &&
+           (kind != IN_USM || find(kind, queue, "clDeviceMemAllocINTEL"));
 }
 
 static cl_int copy(memory_kind kind, cl_command_queue queue, void *to, const void *from,

@@ -9,6 +9,12 @@
 /* Ends a test that cannot run here. It is reported as skipped, and not as passed. */
 #define SKIP_UNLESS(condition, reason) ck_assert_msg(condition, SKIPPED "%s", reason)
 
+#ifdef _WIN32
+#include <stdlib.h>
+#define setenv(name, value, overwrites) _putenv_s(name, value)
+#define unsetenv(name) _putenv_s(name, "")
+#endif
+
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* ---- main.c: tests that share one process, so that a driver starts only once ---- */

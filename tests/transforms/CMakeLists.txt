@@ -20,7 +20,7 @@ if(TARGET test-transforms-limited_device)
 endif()
 
 find_program(OCLGRIND oclgrind)
-if(OCLGRIND)
+if(OCLGRIND AND NOT WIN32)
   tunefft_add_test(transforms-chains-simulated
                    COMMAND "${OCLGRIND}" --num-threads 2 $<TARGET_FILE:test-transforms-chains>
                    ENVIRONMENT TUNEFFT_TEST_SIMULATED=1 TUNEFFT_DEVICE=Oclgrind)
@@ -41,6 +41,10 @@ set_property(TEST transforms-lifetime transforms-lifetime-full APPEND
 # CTest starts the costliest first, but cannot know them in a fresh build folder.
 set_tests_properties(transforms-random transforms-layouts transforms-real transforms-complex
                      PROPERTIES COST 100)
+
+if(WIN32)
+  return()
+endif()
 
 # This one loads the library itself, so it must not link it.
 tunefft_add_suite(transforms-unload SOURCES unload_test.c LIBRARIES OpenCL::OpenCL ${CMAKE_DL_LIBS})
