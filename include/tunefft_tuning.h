@@ -141,7 +141,7 @@ TUNEFFT_API tunefft_status tunefft_tune_reject_convolution(tunefft_context *cont
 
 /* ---- The store ------------------------------------------------------------------------------- */
 
-/* These need no device. They work on tuning.db under TUNEFFT_HOME, else under XDG_DATA_HOME. */
+/* These need no device. They work on tuning.db under TUNEFFT_HOME, else in the user's folder. */
 
 /* The longest table that tunefft_store_import() takes. */
 #define TUNEFFT_MAX_IMPORT_BYTES (64U << 20U)

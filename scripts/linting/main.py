@@ -21,10 +21,14 @@ OPTIONAL = {
     "bench/adapters/cuda/cufft.c",
     "bench/adapters/vkfft.c",
     "bench/ragged/main.c",
+    "tests/fftw/windows_test.c",
     "tests/native/gpu_test.c",
     "tests/transforms/cplusplus/handles_test.cpp",
     "tests/transforms/cplusplus/header_test.cpp",
 }
+OPTIONAL_FOLDERS = ("src/os/windows/", "tests/package/user/")
+
+WINDOWS_BUILD = ROOT / "build-windows" / "tunefft"
 
 
 def project_files() -> list[str]:
@@ -49,8 +53,9 @@ def is_python(name: str) -> bool:
 
 def tidy_checks(files: list[str]) -> list[Check]:
     """One process for each file: clang-tidy 14 carries state over, and then misjudges va_list."""
-    commands = json.loads((BUILD / "compile_commands.json").read_text())
-    # A file that is built into several programs is linted once.
+    lists = [folder / "compile_commands.json" for folder in (WINDOWS_BUILD, BUILD)]
+    commands = [each for path in lists if path.exists() for each in json.loads(path.read_text())]
+    # A file that is built into several programs is linted once, and for Windows only if it must be.
     by_file = {Path(command["file"]).resolve(): command for command in commands}
     (WORK / "compile_commands.json").write_text(json.dumps(list(by_file.values())))
 
@@ -60,7 +65,7 @@ def tidy_checks(files: list[str]) -> list[Check]:
             # The commands are for GCC, which knows other warnings.
             lenient = "--extra-arg=-Wno-unknown-warning-option"
             found.append(partial(run, *CLANG_TIDY, "-p", WORK, lenient, name))
-        elif name in OPTIONAL or name.startswith("tests/package/user/"):
+        elif name in OPTIONAL or name.startswith(OPTIONAL_FOLDERS):
             print(f"lint: clang-tidy skips {name}, which this build leaves out")
         else:
             found.append(partial(Outcome, False, f"{name} is not part of the build\n"))
