@@ -97,7 +97,7 @@ static bool is_hermitian(clfftLayout layout)
 
 clfftStatus clfftSetLayout(clfftPlanHandle handle, clfftLayout input, clfftLayout output)
 {
-    if (input >= ENDLAYOUT || output >= ENDLAYOUT) {
+    if ((unsigned)input >= ENDLAYOUT || (unsigned)output >= ENDLAYOUT) {
         return CLFFT_INVALID_ARG_VALUE;
     }
     const clfftLayout layouts[] = {input, output};
@@ -126,7 +126,7 @@ clfftStatus clfftSetPlanCallback(clfftPlanHandle handle, const char *name, const
     if (data_count > 1) {
         return CLFFT_NOTIMPLEMENTED;
     }
-    if (!name || !source || local_bytes < 0 || type > POSTCALLBACK) {
+    if (!name || !source || local_bytes < 0 || (unsigned)type > POSTCALLBACK) {
         return CLFFT_INVALID_ARG_VALUE;
     }
     plan *opened = NULL;
