@@ -19,11 +19,12 @@ static bool join(char path[PATH_BYTES], const char *folder, const char *name)
 
 static bool make_folder(char path[PATH_BYTES], const char *folder, const char *name)
 {
-    char inside[PATH_BYTES];
-    if (!join(path, folder, name) || !join(inside, path, "")) {
+    char with_slash[PATH_BYTES + 1];
+    if (!join(path, folder, name)) {
         return false;
     }
-    tf_create_folders_for(inside, 0700);
+    snprintf(with_slash, sizeof with_slash, "%s/", path);
+    tf_create_folders_for(with_slash, 0700);
     return !tf_look_at_file(path).is_missing;
 }
 

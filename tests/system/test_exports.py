@@ -11,7 +11,9 @@ LISTS = "".join(path.read_text() for path in Path(__file__).parents[1].glob("rel
 
 class Exports(unittest.TestCase):
     def assert_exports(self, library: str, *more: str) -> None:
-        dump = subprocess.check_output([os.environ["OBJDUMP"], "-p", os.environ[library]], text=True)
+        dump = subprocess.check_output(
+            [os.environ["OBJDUMP"], "-p", os.environ[library]], text=True
+        )
         table = dump.partition("[Ordinal/Name Pointer] Table")[2].partition("\n\n")[0]
         promised = re.findall(rf"^export {library}\.so\.\d+ (\w+)", LISTS, re.MULTILINE)
         self.assertGreater(len(promised), 20)

@@ -28,11 +28,11 @@ uint64_t machine_memory_bytes(void)
 
 void machine_processor(char model[256])
 {
-    char name[256];
-    DWORD bytes = sizeof name;
+    char text[256];
+    DWORD bytes = sizeof text;
     if (RegGetValueA(HKEY_LOCAL_MACHINE, "HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0",
-                     "ProcessorNameString", RRF_RT_REG_SZ, NULL, name, &bytes) == ERROR_SUCCESS) {
-        tf_copy_name(model, sizeof name, name);
+                     "ProcessorNameString", RRF_RT_REG_SZ, NULL, text, &bytes) == ERROR_SUCCESS) {
+        tf_copy_name(model, sizeof text, text);
     }
 }
 

@@ -135,7 +135,7 @@ bool process_spawn(child *process, const char *first, const char *second)
 static void end_as_aborted(int number)
 {
     (void)number;
-    TerminateProcess(GetCurrentProcess(), STATUS_STACK_BUFFER_OVERRUN);
+    _Exit((int)STATUS_STACK_BUFFER_OVERRUN);
 }
 
 void process_become_child(system_handle channel, const char *name)
