@@ -41,10 +41,12 @@ static void builder_main(system_handle channel)
     }
     build_order order;
     while (channel_send(channel, "", 1) && channel_receive(channel, &order, sizeof order)) {
+        subject_adopt(&order.subject);
         tunefft_plan *plan = NULL;
         /* If this fails, the search meets the same failure and reports it. */
         subject_plan(context, &order.subject, TUNEFFT_FAMILY_ANY, order.recipe.text, &plan);
         tunefft_plan_destroy(plan);
+        subject_release(&order.subject);
     }
     tunefft_context_destroy(context);
 }

@@ -84,7 +84,9 @@ static void searcher_main(system_handle channel)
     report_status(channel, &report);
     search_order order;
     while (context && channel_receive(channel, &order, sizeof order)) {
+        subject_adopt(&order.subject);
         search(channel, context, &settings, &order);
+        subject_release(&order.subject);
     }
     tunefft_context_destroy(context);
 }

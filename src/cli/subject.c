@@ -1,7 +1,10 @@
 /* Each of these picks the library's function for a transform or for a convolution. */
 #include "subject.h"
 
+#include "endings.h"
 #include "tunefft_convolution.h"
+
+#include <stdlib.h>
 
 suite_entry subject_of(const suite_entry *entry, cl_device_type device_type)
 {
@@ -10,6 +13,18 @@ suite_entry subject_of(const suite_entry *entry, cl_device_type device_type)
     subject.problem.directions = suite_direction(&subject.problem);
     subject.convolution.batch = subject.problem.batch;
     return subject;
+}
+
+void subject_adopt(suite_entry *subject)
+{
+    if (subject->sphere) {
+        endings_make_sphere(&subject->problem, subject->sphere);
+    }
+}
+
+void subject_release(suite_entry *subject)
+{
+    free((void *)subject->problem.columns);
 }
 
 tunefft_status subject_plan(tunefft_context *context, const suite_entry *subject,

@@ -8,6 +8,10 @@
 /* Fills in the batch and the direction. The functions below take what this gives. */
 suite_entry subject_of(const suite_entry *entry, cl_device_type device_type);
 
+/* A subject that has come from another process needs columns of its own, until it is released. */
+void subject_adopt(suite_entry *subject);
+void subject_release(suite_entry *subject);
+
 tunefft_status subject_plan(tunefft_context *context, const suite_entry *subject,
                             tunefft_family family, const char *recipe, tunefft_plan **plan);
 tunefft_status subject_tune(tunefft_context *context, const suite_entry *subject,

@@ -43,6 +43,13 @@ class Tune(CommandCase):
             plan = self.explain(problem)
             self.assertEqual((plan["origin"], plan["recipe"]), ("store", row["recipe"]))
 
+    def test_the_columns_of_a_sphere_reach_the_other_processes(self) -> None:
+        problem = "c2c-f32-8x8x8-b2-sphere6"
+        [row] = parse_table(self.tunefft("tune", "--budget", "3", problem).stdout)
+        self.assertEqual(row["rejected"], "0")
+        plan = self.explain(problem)
+        self.assertEqual((plan["origin"], plan["recipe"]), ("store", row["recipe"]))
+
     def test_a_suite_file_goes_on_after_a_problem_that_fails(self) -> None:
         too_large = "c2c-f32-16-b1000000000000"
         text = f"\ufeff# Sizes\r\n\r\n  {too_large}\t\r\n{PROBLEM} # small"
