@@ -120,10 +120,10 @@ typedef struct tf_share {
     int count;
 } tf_share;
 
-/* Where a share of `total` items starts. With `step` 1, where the next one does. */
-static inline uint64_t tf_share_start(tf_share share, uint64_t total, int step)
+/* Where a share of `total` items starts. With `ahead` 1, where the next one does. */
+static inline uint64_t tf_share_start(tf_share share, uint64_t total, int ahead)
 {
-    return total * (uint64_t)(share.index + step) / (uint64_t)share.count;
+    return total * (uint64_t)(share.index + ahead) / (uint64_t)share.count;
 }
 
 /* Does a job in one share per core, but in no more than `most` or TF_MAX_SHARES, and waits for all.
