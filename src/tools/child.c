@@ -22,7 +22,9 @@ void child_serve(int argc, char **argv, const child_role *const *roles)
     for (; *roles; roles++) {
         if (strcmp(argv[2], (*roles)->name) == 0) {
             const system_handle channel = (system_handle)strtoll(argv[3], NULL, 10);
-            process_become_child(channel, channel_receive_text(channel));
+            const char *title = channel_receive_text(channel);
+            process_become_child(channel, title);
+            free((void *)title);
             (*roles)->run(channel);
             _Exit(STATUS_OK);
         }

@@ -38,7 +38,7 @@ void child_await(const child *const *processes, bool *is_ready, size_t count, do
 /* The text may be NULL. */
 bool channel_send_text(system_handle channel, const char *text);
 
-/* For a child, which keeps the text for good. It ends if its parent has gone. */
+/* For a child, which may free the text or keep it for good. It ends if its parent has gone. */
 const char *channel_receive_text(system_handle channel);
 
 #endif
