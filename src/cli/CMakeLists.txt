@@ -8,3 +8,9 @@ add_executable(tunefft_command
 set_target_properties(tunefft_command PROPERTIES OUTPUT_NAME tunefft)
 target_link_libraries(tunefft_command PRIVATE tunefft_tools m)
 tunefft_install_command(tunefft_command commands)
+
+# The self-test looks up the functions that an old OpenCL loader lacks.
+target_sources(tunefft_command PRIVATE selftest/checks.c selftest/command.c selftest/reference.c
+                                       selftest/sample.c selftest/ways.c ../base/os.c ../base/status.c)
+target_include_directories(tunefft_command PRIVATE . ..)
+target_link_libraries(tunefft_command PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -32,6 +32,7 @@ typedef struct command {
 extern const command devices_command;
 extern const command explain_command;
 extern const command run_command;
+extern const command selftest_command;
 extern const command store_command;
 extern const command sweep_command;
 extern const command tune_command;

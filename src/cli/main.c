@@ -8,8 +8,8 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &devices_command, &run_command,   &tune_command, &explain_command,
-    &sweep_command,   &store_command, NULL};
+    &devices_command, &run_command,   &tune_command,     &explain_command,
+    &sweep_command,   &store_command, &selftest_command, NULL};
 
 static void print_overview(FILE *file)
 {
@@ -17,7 +17,7 @@ static void print_overview(FILE *file)
           "Fast Fourier transforms on OpenCL devices.\n\n",
           file);
     for (const command *const *next = commands; *next; next++) {
-        fprintf(file, "  %-9s%s\n", (*next)->name, (*next)->summary);
+        fprintf(file, "  %-10s%s\n", (*next)->name, (*next)->summary);
     }
     fputs(
         "\n'tunefft COMMAND --help' describes a command. 'tunefft --version' gives the version.\n",
@@ -28,7 +28,7 @@ static void print_help(const command *chosen)
 {
     printf("Usage: tunefft %s %s\n\n%s"
            "  --device DEVICE   an index from 'tunefft devices', or part of a name. For tune,\n"
-           "                    explain and sweep also cuda:N or hip:N, for that interface\n"
+           "                    explain, sweep and selftest also cuda:N or hip:N\n"
            "  --help            show this text\n",
            chosen->name, chosen->usage, chosen->help);
 }

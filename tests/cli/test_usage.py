@@ -38,6 +38,7 @@ WRONG_CALLS = [
     ("store", "list, export, import, clear"),
     ("store export", "one file"),
     ("store clear --device 0", "all devices"),
+    ("selftest staged rader", "no check"),
 ]
 
 BAD_SUITES = [
@@ -51,7 +52,7 @@ BAD_SUITES = [
 class Usage(CommandCase):
     def test_every_command_has_help(self) -> None:
         overview = self.tunefft("--help").stdout
-        for command in ("devices", "run", "tune", "explain", "sweep", "store"):
+        for command in ("devices", "run", "tune", "explain", "sweep", "store", "selftest"):
             self.assertIn(f"\n  {command} ", overview)
             text = self.tunefft(command, "--help").stdout
             self.assertIn(f"Usage: tunefft {command} ", text)

@@ -1,0 +1,18 @@
+/* What the self-test runs. */
+#ifndef TF_CLI_SELFTEST_CHECKS_H
+#define TF_CLI_SELFTEST_CHECKS_H
+
+#include "tunefft_problem.h"
+
+/* A check with neither a recipe nor a family takes the plan that a program would get. */
+typedef struct check {
+    const char *name;
+    const char *problem; /* Packed, with a batch. A real one is out of place. */
+    const char *recipe;
+    tunefft_family family;
+} check;
+
+/* It ends with an entry that has no name. */
+extern const check selftest_checks[];
+
+#endif
