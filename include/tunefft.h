@@ -119,8 +119,9 @@ typedef struct tunefft_context tunefft_context;
 TUNEFFT_API tunefft_status tunefft_context_create(const tunefft_context_options *options,
                                                   tunefft_context **context);
 
-/* Creates a context for a device that need not be there: "h100", "mi210" or "intel-max". Its plans
- * are made and described as usual, but they are not compiled, and can be neither tuned nor run. */
+/* Creates a context for a device that need not be there: "h100", "mi210", "rx6800", "intel-max" or
+ * "intel-arc". Its plans are made and described as usual, but they are not compiled, and can be
+ * neither tuned nor run. */
 TUNEFFT_API tunefft_status tunefft_context_create_for_profile(const char *name,
                                                               tunefft_context **context);
 

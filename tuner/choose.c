@@ -228,7 +228,8 @@ static bool lower_facts(tf_tuner *tuner, int level, tf_facts *facts)
     }
     /* By now a maker's option or attribute may be what the driver refuses. */
     facts->has_ptx = known.has_ptx && level < 2;
-    facts->takes_simd_width = known.takes_simd_width && level < 2;
+    facts->least_simd_width = level < 2 ? known.least_simd_width : 0;
+    facts->loses_unroll_hints = known.loses_unroll_hints && level < 2;
     facts->local_bytes = (uint32_t)tf_min(facts->local_bytes, safety_levels[level].local_bytes);
     facts->max_work_items =
         (uint32_t)tf_min(facts->max_work_items, safety_levels[level].work_items);

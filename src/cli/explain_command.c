@@ -150,8 +150,8 @@ const command explain_command = {
         "  --family FAMILY   use only gpu, cpu, staged or general kernels\n"
         "  --recipe TEXT     use exactly this recipe\n"
         "  --device-profile NAME\n"
-        "                    plan for an h100, an mi210 or an intel-max that need not be\n"
-        "                    there, and compile nothing\n",
+        "                    plan for an h100, mi210, rx6800, intel-max or intel-arc that\n"
+        "                    need not be there, and compile nothing\n",
     .options = options,
     .take_option = take_option,
     .settings_bytes = sizeof(explain_settings),

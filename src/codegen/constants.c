@@ -5,6 +5,7 @@
 #include "codegen/emit.h"
 #include "plan/factors.h"
 #include "plan/families/family.h"
+#include "plan/families/gpu.h"
 
 #include <inttypes.h>
 
@@ -76,7 +77,7 @@ void tf_emit_launch_constants(tf_source *source, const tf_scope *scope)
     const tf_constant constants[] = {
         {"WORK_ITEMS", pass->kernel.work_items, "in a work-group"},
         {"MAX_REGISTERS", has_ptx ? pass->kernel.max_registers : 0, "the compiler's limit, or 0"},
-        {"SIMD_WIDTH", pass->simd_width, "what the compiler is asked for, or 0"},
+        {"SIMD_WIDTH", tf_simd_width(launch, scope->facts), "what the compiler is asked for, or 0"},
         {"LANES", pass->kernel.lanes, "the numbers in a real_t"},
         {"EACH_LANE(F, x)", 0, "for each lane", write_lanes},
         {"IS_F64", pass->shape.precision == TUNEFFT_F64, "scalar_t is double"},

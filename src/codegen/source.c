@@ -23,6 +23,14 @@ static void emit_types(tf_source *source, const tf_pass *pass)
                 integer, integer, tf_shape_is_staged(&pass->shape) ? integer : "int");
 }
 
+/* This is for the structs that stay in a work-item, and not for those that the host writes. */
+static void emit_packing(tf_source *source, const tf_scope *scope, bool packs)
+{
+    if (scope->facts->needs_packed_structs) {
+        tf_text_add(&source->text, "\n#pragma pack(%s)", packs ? "push, 1" : "pop");
+    }
+}
+
 /* The butterflies of all stages, each after those that it is built from. */
 static void emit_dfts(tf_source *source, const tf_launch *launch)
 {
@@ -95,7 +103,9 @@ static void emit_pass(tf_source *source, const tf_scope *scope)
         tf_text_add(tf_define(source, "HAS_PLAIN_SIDES"), "%d",
                     tf_side_is_plain(&pass->shape.sides[TF_INPUT]) &&
                         tf_side_is_plain(&pass->shape.sides[TF_OUTPUT]));
+        emit_packing(source, scope, false);
         tf_emit_file(source, "general/description.h");
+        emit_packing(source, scope, true);
         tf_emit_file(source, "general/constants.cl");
     }
     for (int i = 0; i < TF_COUNT(templates); i++) {
@@ -123,13 +133,15 @@ static void emit_pass(tf_source *source, const tf_scope *scope)
 
 void tf_emit_launch(tf_source *source, tf_scope scope)
 {
-    static const char *const common[] = {"shared.h",       "math/complex.cl", "math/real.cl",
-                                         "launch/call.cl", "io/caching.cl",   "io/exchange.cl",
-                                         "stages/tile.cl"};
+    static const char *const common[] = {"math/real.cl", "launch/call.cl", "io/caching.cl",
+                                         "io/exchange.cl", "stages/tile.cl"};
     const tf_launch *launch = scope.launch;
     scope.pass = launch->passes;
     emit_types(source, scope.pass);
     tf_emit_launch_constants(source, &scope);
+    tf_emit_file(source, "shared.h");
+    tf_emit_file(source, "math/complex.cl");
+    emit_packing(source, &scope, true);
     for (int i = 0; i < TF_COUNT(common); i++) {
         tf_emit_file(source, common[i]);
     }
@@ -145,6 +157,7 @@ void tf_emit_launch(tf_source *source, tf_scope scope)
             tf_undefine(source, mark);
         }
     }
+    emit_packing(source, &scope, false);
 }
 
 tunefft_status tf_generate_program(const tf_launch *launch, const tf_request *request,
@@ -157,6 +170,11 @@ tunefft_status tf_generate_program(const tf_launch *launch, const tf_request *re
                             .cluster = launch->cluster,
                             .max_registers = request->facts.has_ptx ? kernel->max_registers : 0};
     tf_source source = {0};
+    /* A static function is compiled at its first call, and the caller's hints get lost meanwhile.
+     * An ordinary one is compiled where it stands, before its callers. */
+    if (request->facts.loses_unroll_hints) {
+        tf_text_add(&source.text, "#define static\n#define inline\n");
+    }
     tf_emit_launch(&source, scope);
     tf_emit_parameters(&source, &scope, program);
     if (launch->pass_count > 1) {

@@ -20,8 +20,15 @@ typedef struct tf_facts {
     /* The most work-groups that can reach each other's local memory, or 0 if none can. */
     uint32_t max_cluster;
     bool has_ptx; /* Its compiler takes inline PTX, and a limit on registers. */
-    /* Its compiler picks a kernel's SIMD width, unless it is asked for `warp_size`. */
-    bool takes_simd_width;
+    /* If not 0, its compiler can be asked for a SIMD width from this to `warp_size`. */
+    uint32_t least_simd_width;
+    /* Its compiler forgets to unroll a loop that calls a static function. */
+    bool loses_unroll_hints;
+    /* Its compiler copies a struct with padding through memory, and then takes minutes. */
+    bool needs_packed_structs;
+    bool lacks_general_kernels; /* Its compiler would take many minutes over each. */
+    /* If not 0, a work-item silently leaves all loops once they have had this many turns. */
+    uint32_t max_loop_turns;
     /* Its compiler may get a value wrong that lives across a barrier, unless it is pinned. */
     bool spoils_held_values;
 
@@ -31,8 +38,9 @@ typedef struct tf_facts {
     uint32_t megahertz;
     uint32_t warp_size;
     uint32_t vector_bytes;
-    uint32_t unit_registers; /* On a GPU, of 32 bits. On a CPU, vectors. */
-    uint32_t item_registers; /* The most for one work-item of a GPU, or 0 for the usual 248. */
+    uint32_t unit_registers;  /* On a GPU, of 32 bits. On a CPU, vectors. */
+    uint32_t item_registers;  /* The most for one work-item of a GPU, or 0 for the usual 248. */
+    uint32_t unit_work_items; /* Of a GPU, or 0 for the usual 2048. */
     uint32_t unit_local_bytes;
     uint32_t f64_slowdown;
     bool launches_quickly;      /* As through CUDA, and not through OpenCL. */

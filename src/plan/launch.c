@@ -53,6 +53,21 @@ static void link_pass(tf_pass *chain, int count, int index, const tf_sections *s
     chain->wide_indices = chain->wide_indices || pass->wide_indices;
 }
 
+/* Of one work-item. With lanes it does all tiles of its chunks, and else one of each pass. */
+static uint64_t loop_turns(const tf_launch *chain, const tf_facts *facts)
+{
+    const tf_family *family = chain->passes->kernel.family;
+    const uint64_t batch = chain->passes->shape.batch;
+    const uint64_t chunks =
+        tf_divide_up(tf_launch_chunk_count(chain, batch), family->group_count(chain, facts, batch));
+    uint64_t turns = 0;
+    for (const tf_pass *pass = chain->passes; pass < chain->passes + chain->pass_count; pass++) {
+        turns +=
+            tf_tile_loop_turns(pass) * (family->has_lanes ? chunks * pass->link.chunk_tiles : 1);
+    }
+    return turns;
+}
+
 const char *tf_launch_chain(tf_pass *passes, int count, const tf_facts *facts, tf_launch *launch)
 {
     const tf_kernel *kernel = &passes->kernel;
@@ -81,7 +96,11 @@ const char *tf_launch_chain(tf_pass *passes, int count, const tf_facts *facts, t
         link_pass(passes, count, i, &sections, chunk_sections);
         launch->tile_cells = (uint32_t)tf_max(launch->tile_cells, passes[i].tile_cells);
     }
-    return kernel->family->link(launch, passes, chunk_sections * sections.bytes, facts);
+    const char *fault =
+        kernel->family->link(launch, passes, chunk_sections * sections.bytes, facts);
+    return !fault && facts->max_loop_turns > 0 && loop_turns(launch, facts) > facts->max_loop_turns
+               ? "the chain's loops have more turns than the device allows"
+               : fault;
 }
 
 uint64_t tf_launch_chunk_count(const tf_launch *launch, uint64_t batch)

@@ -41,6 +41,23 @@ uint64_t tf_pass_tile_count(const tf_pass *pass, uint64_t batch)
     return tf_divide_up(tf_shape_slot_count(&pass->shape, pass->slot_width, batch), pass->slots);
 }
 
+/* As if no loop were unrolled. A value goes through some 20 that gather, copy and scatter it, and
+ * through those over the lanes, over a prime's products and over the launch's largest radix. */
+uint64_t tf_tile_loop_turns(const tf_pass *pass)
+{
+    enum { VALUE_TURNS = 24, TASK_TURNS = 2 * TF_MAX_RADIX };
+    const tf_kernel *kernel = &pass->kernel;
+    uint64_t turns = 0;
+    for (const tf_stage *stage = pass->stages; stage < pass->stages + pass->stage_count; stage++) {
+        const uint64_t rounds =
+            tf_divide_up((uint64_t)pass->slots * stage->butterflies, kernel->work_items);
+        const bool has_twiddles = stage->span > 1 || stage->twist != TF_TWIST_NONE;
+        const uint64_t each = stage->held * (VALUE_TURNS + 4 * kernel->lanes + stage->radix / 2);
+        turns += rounds * (each + (has_twiddles ? TASK_TURNS : 0));
+    }
+    return turns;
+}
+
 const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
 {
     const tf_kernel *kernel = &pass->kernel;
@@ -71,6 +88,9 @@ const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts)
     }
     pass->spare_cells = (uint32_t)cells;
     pass->tile_cells = (uint32_t)tf_max(cells + spare, 1);
+    if (facts->max_loop_turns > 0 && tf_tile_loop_turns(pass) > facts->max_loop_turns) {
+        return "its loops have more turns than the device allows";
+    }
     return kernel->family->check_fit ? kernel->family->check_fit(pass, facts) : NULL;
 }
 

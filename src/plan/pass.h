@@ -103,7 +103,6 @@ typedef struct tf_pass {
     bool is_general; /* Its tables start with its description: see kernels/general/. */
     bool wide_indices;
     bool pins_values;
-    uint32_t simd_width; /* What the compiler is asked for, or 0. */
     int fine_bits;
     tf_table_place tables[TF_TABLE_COUNT];
     uint64_t table_length;
@@ -121,8 +120,12 @@ bool tf_shape_needs_relay_in(const tf_shape *shape);
 /* After that, sizes the tile, without padding. Returns why the device cannot hold it, or NULL. */
 const char *tf_pass_fit(tf_pass *pass, const tf_facts *facts);
 
-/* All of the above, the padding and the tables. For a staged shape, `kernel` is NULL or any general
- * one, which makes that pass general too. */
+/* A bound on the turns of all loops that a work-item goes through for one tile. It does not
+ * hold for a general kernel. */
+uint64_t tf_tile_loop_turns(const tf_pass *pass);
+
+/* The stages, the tile, the padding and the tables. For a staged shape, `kernel` is NULL or any
+ * general one, which makes that pass general too. */
 tunefft_status tf_pass_create(const tf_shape *shape, const tf_kernel *kernel, const tf_facts *facts,
                               tf_pass *pass);
 

@@ -34,6 +34,10 @@ tunefft_status tf_check_request(const tf_request *request)
         return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
                        "precision is f64, but the device has no fp64 (cl_khr_fp64)");
     }
+    if (request->family == TUNEFFT_FAMILY_GENERAL && facts->lacks_general_kernels) {
+        return TF_FAIL(TUNEFFT_ERROR_UNSUPPORTED,
+                       "the driver cannot compile the general kernels in useful time");
+    }
     if (tf_problem_convolves(problem) && problem->in_place &&
         !tf_problem_has_equal_scalars(problem)) {
         return TF_REFUSE("placement is in place, so a convolution's input and output need the same "

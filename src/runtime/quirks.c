@@ -11,6 +11,7 @@
 #define INTEL_LARGE_BUFFERS "-cl-intel-greater-than-4GB-buffer-required"
 
 enum { MAX_WORK_ITEMS = 4096, INTEL_FORCE_HOST = 1 << 20 };
+enum { INTEL_ENGINE_THREADS = 8, INTEL_THREAD_REGISTERS = 128 };
 
 /* A row holds from its compute capability to the next row's. OpenCL does not tell the size of L2.
  * Smaller cards and slices of cards have it in proportion to their multiprocessors, so it is given
@@ -48,6 +49,11 @@ static bool is_pocl(const tf_report *report)
     return strstr(report->info.platform, "Portable Computing") != NULL;
 }
 
+static bool is_rusticl(const tf_report *report)
+{
+    return strstr(report->info.platform, "rusticl") != NULL;
+}
+
 static bool is_intels_driver(const tf_report *report)
 {
     return strstr(report->info.platform, "Intel") != NULL;
@@ -74,6 +80,15 @@ static void study_cpu(const tf_report *report, tf_facts *facts, tf_quirks *quirk
         (is_pocl(report) && major_version(report->info.driver) >= 6) || is_intels_driver(report);
     snprintf(quirks->architecture, sizeof quirks->architecture, "cpu-%ubit",
              8 * facts->vector_bytes);
+}
+
+/* Mesa's driver for the CPU imitates a GPU: the lanes of a vector are work-items. */
+static void study_llvmpipe(tf_facts *facts)
+{
+    facts->is_cpu = false;
+    facts->warp_size = 8;
+    facts->lacks_general_kernels = true;
+    facts->max_loop_turns = UINT16_MAX;
 }
 
 static void study_nvidia(const tf_report *report, tf_facts *facts, tf_quirks *quirks)
@@ -115,22 +130,35 @@ static void study_amd(const tf_report *report, tf_facts *facts, tf_quirks *quirk
              length < 16 ? length : 16, report->info.name);
 }
 
+/* 0 unless the device also has the wanted one. */
+static uint32_t least_simd_width(const tf_report *report, uint32_t wanted)
+{
+    uint32_t least = wanted;
+    bool has_wanted = false;
+    for (int i = 0; i < TF_COUNT(report->intel_simd_widths) && report->intel_simd_widths[i]; i++) {
+        least = (uint32_t)tf_min(least, report->intel_simd_widths[i]);
+        has_wanted = has_wanted || report->intel_simd_widths[i] == wanted;
+    }
+    return has_wanted ? least : 0;
+}
+
 static void study_intel(const tf_report *report, tf_facts *facts, tf_quirks *quirks)
 {
     facts->warp_size = 16;
-    const size_t *widths = report->intel_simd_widths;
-    for (int i = 0; i < TF_COUNT(report->intel_simd_widths); i++) {
-        facts->takes_simd_width = facts->takes_simd_width || widths[i] == facts->warp_size;
-        /* A thread has 128 registers of the narrowest width. Where that is 8, each of 16 work-items
-         * gets 64, and Intel's compiler needs a third more than the cost model expects. */
-        facts->item_registers = widths[i] == 8 ? 48 : facts->item_registers;
-    }
+    /* After any spill its compiler starts again without unrolling, and all arrays go to memory. */
+    facts->avoids_spills = facts->loses_unroll_hints = is_intels_driver(report);
+    const uint32_t least = least_simd_width(report, facts->warp_size);
+    facts->least_simd_width = least;
+    /* A thread has 128 registers of the narrowest width, which its work-items share. The compiler
+     * needs a third more than the cost model expects. */
+    facts->item_registers = INTEL_THREAD_REGISTERS * least / facts->warp_size * 3 / 4;
     /* Mesa counts cores, and other drivers their vector engines. */
-    const uint32_t engines =
-        known_or(report->intel_engines_per_core, strstr(report->info.platform, "rusticl") ? 1 : 16);
+    const uint32_t engines = known_or(report->intel_engines_per_core, is_rusticl(report) ? 1 : 16);
     facts->units = (uint32_t)tf_max(facts->units / engines, 1);
     quirks->pinning_flags = is_intels_driver(report) ? INTEL_FORCE_HOST : 0;
-    facts->unit_registers = 32768;
+    const uint32_t threads = least ? engines * INTEL_ENGINE_THREADS : 0;
+    facts->unit_work_items = threads * facts->warp_size;
+    facts->unit_registers = known_or(threads * INTEL_THREAD_REGISTERS * least, 32768);
     /* Without this option, addresses past 4 GiB in a buffer silently wrap around. A flag lets the
      * caller make such a buffer whatever limit is reported. Mesa's drivers lack the option. */
     if (is_intels_driver(report) && report->info.memory_bytes > (uint64_t)4 << 30U) {
@@ -154,6 +182,7 @@ void tf_study_device(const tf_report *report, tf_facts *facts, tf_quirks *quirks
                         .memory_bytes = info->memory_bytes,
                         .is_cpu =
                             (info->type & CL_DEVICE_TYPE_CPU) && !(info->type & CL_DEVICE_TYPE_GPU),
+                        .needs_packed_structs = is_rusticl(report),
                         .units = known_or(info->compute_units, 1),
                         .megahertz = known_or(report->megahertz, 2000),
                         .warp_size = 32,
@@ -166,8 +195,11 @@ void tf_study_device(const tf_report *report, tf_facts *facts, tf_quirks *quirks
                           .needed_options = "",
                           .build_options = BUILD_OPTIONS,
                           .reported_work_items = facts->max_work_items,
-                          .caches_programs = is_pocl(report)};
-    if (facts->is_cpu) {
+                          .caches_programs = is_pocl(report),
+                          .forgets_flushed = is_rusticl(report)};
+    if (strstr(info->name, "llvmpipe")) {
+        study_llvmpipe(facts);
+    } else if (facts->is_cpu) {
         study_cpu(report, facts, quirks);
     } else if (strcmp(info->platform, "Oclgrind") == 0) {
         /* The simulator runs each work-group to its end on a thread of the system. Version 21.10

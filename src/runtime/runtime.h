@@ -34,6 +34,8 @@ typedef struct tf_quirks {
     bool caches_programs;
     /* A kernel may get more local memory than is reported, and asking for more fails cleanly. */
     bool hides_local_memory;
+    /* clFinish() waits only if a command has come since the last clFlush(). */
+    bool forgets_flushed;
 } tf_quirks;
 
 void tf_study_device(const tf_report *report, tf_facts *facts, tf_quirks *quirks);

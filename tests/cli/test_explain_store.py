@@ -60,7 +60,7 @@ class Explain(CommandCase):
 
     def test_an_unknown_profile_gets_the_list(self) -> None:
         result = self.tunefft("explain", "--device-profile", "h1000", PROBLEM, status=1)
-        self.assertIn("h100, mi210 and intel-max", result.stderr)
+        self.assertIn("h100, mi210, rx6800, intel-max and intel-arc", result.stderr)
         self.tunefft("explain", "--device-profile", "h100", "--device", "0", PROBLEM, status=2)
 
 

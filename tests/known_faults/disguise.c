@@ -111,16 +111,16 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
 }
 
 /* Sets a constant of the source to 0, since the real compiler lacks what it selects. Returns
- * whether it was anything else. */
-static bool switch_off(char *source, const char *definition)
+ * what it was. */
+static long switch_off(char *source, const char *definition)
 {
     char *digit = strstr(source, definition);
-    bool was_on = false;
+    long value = 0;
     for (digit = digit ? digit + strlen(definition) : NULL; digit && *digit != ' '; digit++) {
-        was_on = was_on || *digit != '0';
+        value = 10 * value + (*digit - '0');
         *digit = '0';
     }
-    return was_on;
+    return value;
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
@@ -129,7 +129,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     record.sources++;
     char *source = count == 1 && !lengths ? strdup(*strings) : NULL;
     if (source) {
-        record.sources_with_simd_width += switch_off(source, "#define SIMD_WIDTH ");
+        record.simd_width = switch_off(source, "#define SIMD_WIDTH ");
         switch_off(source, "#define USES_PTX ");
     }
     cl_program program = REAL(clCreateProgramWithSource)(
@@ -209,12 +209,39 @@ static bool has_too_much_local_memory(cl_kernel kernel)
            bytes > worn.granted_local_bytes;
 }
 
+static _Atomic bool is_flushed;
+
+cl_int clFlush(cl_command_queue command_queue)
+{
+    is_flushed = true;
+    return REAL(clFlush)(command_queue);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
+                                   const cl_event *event_wait_list, cl_event *event)
+{
+    is_flushed = false;
+    return REAL(clEnqueueMarkerWithWaitList)(command_queue, num_events_in_wait_list,
+                                             event_wait_list, event);
+}
+
+cl_int clFinish(cl_command_queue command_queue)
+{
+    if (is_flushed) {
+        record.finishes_right_after_flush++;
+    }
+    return REAL(clFinish)(command_queue);
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t *global_work_offset, const size_t *global_work_size,
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,
                               const cl_event *event_wait_list, cl_event *event)
 {
     record.most_dimensions = work_dim > record.most_dimensions ? work_dim : record.most_dimensions;
+    const size_t groups = *global_work_size / (local_work_size ? *local_work_size : 1);
+    record.most_groups = groups > record.most_groups ? groups : record.most_groups;
+    is_flushed = false;
     const bool is_too_large =
         worn.granted_work_items && local_work_size && *local_work_size > worn.granted_work_items;
     const cl_int refusal = is_too_large                        ? CL_INVALID_WORK_GROUP_SIZE

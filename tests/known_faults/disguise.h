@@ -37,7 +37,9 @@ typedef struct driver_record {
     int refused_launches;
     int refused_builds;
     int builds_within_4_gib; /* Those without Intel's option to go past that. */
-    int sources_with_simd_width;
+    long simd_width;         /* That the latest source asked for. */
+    int finishes_right_after_flush;
+    size_t most_groups;
     int buffers_forced_to_host;
     cl_uint most_dimensions;
 } driver_record;

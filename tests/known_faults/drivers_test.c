@@ -96,16 +96,17 @@ START_TEST(intels_large_buffers_get_their_build_option)
 }
 END_TEST
 
-/* Radix 4 fits the registers of that width. Radix 32 would spill, and is left to the compiler. */
+/* Radix 4 fits the registers of the planned width, and radix 32 only those of the narrow one. */
 START_TEST(intels_compiler_is_asked_for_the_planned_simd_width)
 {
     disguise device = gpu_of(VENDOR_INTEL);
+    device.platform = "Intel(R) OpenCL Graphics";
     memcpy(device.intel_simd_widths, (size_t[]){8, 16, 32}, sizeof device.intel_simd_widths);
     transform_case test = case_from_text("c2c-f32-32-b4");
     test.options.recipe = _i == 0 ? "direct:32 [gpu r4.4.2 w16 t2]" : "direct:32 [gpu r32 w16 t16]";
     tunefft_context *context = open_as(&device);
     assert_passed(verify_case(context, &test));
-    ck_assert_int_eq(disguise_get_record().sources_with_simd_width, _i == 0);
+    ck_assert_int_eq(disguise_get_record().simd_width, _i == 0 ? 16 : 8);
     tunefft_context_destroy(context);
 }
 END_TEST
@@ -120,6 +121,43 @@ START_TEST(pinned_memory_is_forced_to_the_host_where_intels_driver_can)
     ASSERT_OK(tunefft_host_alloc(context, 4096, &memory));
     memset(memory, 1, 4096);
     ck_assert_int_eq(disguise_get_record().buffers_forced_to_host, _i == 0);
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+static const disguise llvmpipe = {.platform = "rusticl", .name = "llvmpipe (LLVM 15.0.6)"};
+
+/* One work-item would otherwise take many tiles, a long transform, or many chunks of a chain. */
+START_TEST(llvmpipes_limit_on_loops_is_kept)
+{
+    static const char *const too_long[][2] = {
+        {"c2c-f32-2048-b1", "direct:2048 [cpu r16.16.8 v1 t1]"},
+        {"c2c-f32-64-b99999", "split:8x8 [cpu r8 v1 t1] [cpu r8 v1 t1 chained]"}};
+    tunefft_context *context = open_as(&llvmpipe);
+    transform_case test = case_from_text("c2c-f32-8-b20000");
+    test.options.recipe = "direct:8 [cpu r8 v1 t1]";
+    assert_passed(verify_case(context, &test));
+    ck_assert_uint_eq(disguise_get_record().most_groups, 20000);
+    for (int i = 0; i < COUNT(too_long); i++) {
+        tunefft_plan *plan = NULL;
+        test = case_from_text(too_long[i][0]);
+        test.options.recipe = too_long[i][1];
+        ASSERT_REFUSED(plan_case(context, &test, &plan), TUNEFFT_ERROR_UNSUPPORTED, "more turns");
+    }
+    tunefft_context_destroy(context);
+}
+END_TEST
+
+START_TEST(mesa_gets_a_command_between_flush_and_finish)
+{
+    float data[8][2] = {{1}};
+    const tunefft_problem problem = {sizeof problem, .rank = 1, .shape = {8},
+                                     .placement = TUNEFFT_IN_PLACE};
+    const tunefft_host_options options = {sizeof options, .recipe = "direct:8 [gpu r4.2 w8 t1]"};
+    tunefft_context *context = open_as(&llvmpipe);
+    ASSERT_OK(tunefft_transform(context, &problem, TUNEFFT_FORWARD, data, data, &options));
+    ck_assert_int_eq(disguise_get_record().finishes_right_after_flush, 0);
+    ck_assert(data[7][0] == 1);
     tunefft_context_destroy(context);
 }
 END_TEST
@@ -341,6 +379,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, intels_large_buffers_get_their_build_option, 0, 2);
     tcase_add_loop_test(tests, intels_compiler_is_asked_for_the_planned_simd_width, 0, 2);
     tcase_add_loop_test(tests, pinned_memory_is_forced_to_the_host_where_intels_driver_can, 0, 3);
+    tcase_add_test(tests, llvmpipes_limit_on_loops_is_kept);
+    tcase_add_test(tests, mesa_gets_a_command_between_flush_and_finish);
     tcase_add_loop_test(tests, a_driver_without_nvidias_option_gets_a_plan, 0, 2);
     tcase_add_loop_test(tests, the_shipped_local_memory_is_probed_on_other_drivers, 0, 3);
     tcase_add_test(tests, hidden_local_memory_that_is_refused_leaves_the_reported);

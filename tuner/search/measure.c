@@ -23,7 +23,7 @@ static double occupancy_of(const tf_launch *launch, const tf_facts *facts)
     const double groups =
         (double)pass->kernel.family->group_count(launch, facts, pass->shape.batch);
     return fmin(tf_estimate_occupancy(launch, facts).groups, groups / facts->units) *
-           pass->kernel.work_items / TF_UNIT_WORK_ITEMS;
+           pass->kernel.work_items / tf_unit_work_items(facts);
 }
 
 static double operations_of(const tf_pass *pass)

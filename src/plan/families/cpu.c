@@ -81,7 +81,9 @@ static const char *link_chain(tf_launch *chain, tf_pass *passes, uint64_t chunk_
 
 static uint64_t group_count(const tf_launch *launch, const tf_facts *facts, uint64_t batch)
 {
-    const uint64_t enough = tf_min((uint64_t)GROUPS_PER_UNIT * facts->units, MAX_GROUPS);
+    const uint64_t enough = facts->max_loop_turns > 0
+                                ? UINT64_MAX
+                                : tf_min((uint64_t)GROUPS_PER_UNIT * facts->units, MAX_GROUPS);
     return launch->pass_count > 1
                ? tf_min(tf_launch_chunk_count(launch, batch), launch->ring_chunks)
                : tf_min(tf_pass_tile_count(launch->passes, batch), enough);

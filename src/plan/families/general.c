@@ -123,6 +123,9 @@ static const char *arrange(tf_pass *pass)
 static const char *check_fit(const tf_pass *pass, const tf_facts *facts)
 {
     const uint32_t work_items = pass->kernel.work_items;
+    if (facts->lacks_general_kernels) {
+        return "the driver cannot compile the general kernels in useful time";
+    }
     if (work_items == 1 ? pass->slots > 1 : facts->is_cpu) {
         return "a general kernel has several work-items on a GPU, or else one with one slot";
     }

@@ -96,11 +96,6 @@ static void complete(tf_pass *pass, const tf_facts *facts)
         tf_pad_tile(pass, facts);
     }
     pass->pins_values = facts->spoils_held_values;
-    /* A kernel that would spill at that width is better off with the compiler's narrower one. */
-    const tf_launch alone = tf_launch_of(pass);
-    if (facts->takes_simd_width && tf_estimate_occupancy(&alone, facts).spilled_registers == 0) {
-        pass->simd_width = facts->warp_size;
-    }
 }
 
 static uint64_t group_count(const tf_launch *launch, const tf_facts *facts, uint64_t batch)

@@ -4,7 +4,10 @@
 
 #include "plan/launch.h"
 
-enum { TF_UNIT_WORK_ITEMS = 2048 };
+static inline uint32_t tf_unit_work_items(const tf_facts *facts)
+{
+    return facts->unit_work_items ? facts->unit_work_items : 2048;
+}
 
 /* How many work-groups of a launch fit on one unit of a GPU together. */
 typedef struct tf_occupancy {
@@ -18,6 +21,9 @@ tf_occupancy tf_estimate_occupancy(const tf_launch *launch, const tf_facts *fact
 /* The loosest limit on registers that lets as many groups fit as can without spilling, and
  * `extra_groups` more. 0 if the compiler takes no limit, or something else keeps the groups out. */
 uint32_t tf_register_limit(const tf_launch *launch, const tf_facts *facts, uint32_t extra_groups);
+
+/* The SIMD width to ask the compiler for, in a launch of any family. 0 if it takes none. */
+uint32_t tf_simd_width(const tf_launch *launch, const tf_facts *facts);
 
 /* Adds the gaps that avoid bank conflicts, as far as local memory allows. */
 void tf_pad_tile(tf_pass *pass, const tf_facts *facts);

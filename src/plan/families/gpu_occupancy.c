@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { SCHEDULERS = 4, UNIT_GROUPS = 32, ITEM_REGISTERS = 248 };
+enum { SCHEDULERS = 4, UNIT_GROUPS = 32, GROUP_THREADS = 64, ITEM_REGISTERS = 248 };
 
 /* A compiler that is held to this share of what it would take does not spill yet. */
 static const double squeeze = 0.97;
@@ -57,9 +57,32 @@ static uint32_t group_warps(const tf_launch *launch, const tf_facts *facts)
     return (uint32_t)tf_divide_up(launch->passes->kernel.work_items, facts->warp_size);
 }
 
+/* Left alone, Intel's compiler takes a wide one even if that spills. A thread's registers are the
+ * same at any width, so a narrow one gives each work-item more. */
+uint32_t tf_simd_width(const tf_launch *launch, const tf_facts *facts)
+{
+    const tf_kernel *kernel = &launch->passes->kernel;
+    if (facts->least_simd_width == 0) {
+        return 0;
+    }
+    const bool needs_more = kernel->family->is_general || kernel->family->has_lanes ||
+                            squeeze * wanted_registers(launch) > facts->item_registers;
+    return needs_more && kernel->work_items <= GROUP_THREADS * facts->least_simd_width
+               ? facts->least_simd_width
+               : facts->warp_size;
+}
+
+/* How many threads do the work of one warp. */
+static uint32_t narrowing(const tf_launch *launch, const tf_facts *facts)
+{
+    const uint32_t width = tf_simd_width(launch, facts);
+    return width ? facts->warp_size / width : 1;
+}
+
 static uint32_t most_groups(const tf_launch *launch, const tf_facts *facts)
 {
-    const uint32_t by_items = TF_UNIT_WORK_ITEMS / (group_warps(launch, facts) * facts->warp_size);
+    const uint32_t threads = group_warps(launch, facts) * narrowing(launch, facts);
+    const uint32_t by_items = tf_unit_work_items(facts) / (threads * facts->warp_size);
     const double by_local = facts->unit_local_bytes / group_local_bytes(launch);
     return (uint32_t)fmax(1, fmin(UNIT_GROUPS, fmin(by_items, by_local)));
 }
@@ -68,8 +91,8 @@ static uint32_t registers_for(const tf_launch *launch, const tf_facts *facts, ui
 {
     const uint64_t warps = tf_divide_up((uint64_t)groups * group_warps(launch, facts), SCHEDULERS);
     const uint64_t each = facts->unit_registers / (SCHEDULERS * warps * facts->warp_size);
-    return (uint32_t)tf_min(each / 8 * 8,
-                            facts->item_registers ? facts->item_registers : ITEM_REGISTERS);
+    const uint32_t most = facts->item_registers * narrowing(launch, facts);
+    return (uint32_t)tf_min(each / 8 * 8, most ? most : ITEM_REGISTERS);
 }
 
 static uint32_t groups_with(const tf_launch *launch, const tf_facts *facts, double registers)

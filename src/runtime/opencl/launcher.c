@@ -290,9 +290,13 @@ static tunefft_status flush(tf_queue *queue, bool *is_done)
 /* Fails also if the last launch has, which clFinish() need not report. */
 static tunefft_status finish(tf_queue *queue)
 {
+    const cl_int marked = queue->runtime->quirks.forgets_flushed
+                              ? clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, NULL)
+                              : CL_SUCCESS;
     const cl_int finished = clFinish(queue->handle);
     const cl_int outcome = queue->last ? clWaitForEvents(1, &(cl_event){queue->last}) : CL_SUCCESS;
     TF_RELEASE(clReleaseEvent, queue->last);
+    TF_TRY(tf_opencl_status(marked, "clEnqueueMarkerWithWaitList"));
     TF_TRY(tf_opencl_status(finished, "clFinish"));
     return tf_opencl_status(outcome, "a kernel");
 }
