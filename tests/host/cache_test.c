@@ -92,7 +92,7 @@ START_TEST(a_cpu_needs_no_buffers)
     tunefft_context *context = must_create(0, 0);
     const transform_case test = with_batch(6400, 0);
     assert_passed(verify_case(context, &test));
-    const bool is_cpu = shared_device().type & CL_DEVICE_TYPE_CPU;
+    const bool is_cpu = is_planned_as_cpu();
     ck_assert_int_eq(info_of(context).bytes < (uint64_t)6400 * 16, is_cpu);
     tunefft_context_destroy(context);
 }

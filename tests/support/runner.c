@@ -7,6 +7,20 @@
 
 enum { TIMEOUT_SECONDS = 300, EXIT_SKIPPED = 77 };
 
+/* The suites spell out recipes and families that a small device refuses. Elsewhere such a refusal
+ * is a fault, so it is excused only on request. */
+static bool is_excused(const char *message)
+{
+    static const char *const lacks[] = {"has no fp64", "more turns than the device allows",
+                                        "larger than the device's local memory",
+                                        "cannot compile the general kernels"};
+    bool found = false;
+    for (int i = 0; getenv("TUNEFFT_TEST_SMALL_DEVICE") && i < COUNT(lacks); i++) {
+        found = found || strstr(message, lacks[i]);
+    }
+    return found;
+}
+
 /* Check knows no skipping. A skipped test is a failure to it, so the report is our own. */
 int run_suite(Suite *suite, enum fork_status forking)
 {
@@ -19,11 +33,13 @@ int run_suite(Suite *suite, enum fork_status forking)
     TestResult **results = srunner_failures(runner);
     for (int i = 0; i < unpassed; i++) {
         const char *message = tr_msg(results[i]);
+        const bool says_so = strncmp(message, SKIPPED, strlen(SKIPPED)) == 0;
         const bool is_skipped =
-            tr_rtype(results[i]) == CK_FAILURE && strncmp(message, SKIPPED, strlen(SKIPPED)) == 0;
+            tr_rtype(results[i]) == CK_FAILURE && (says_so || is_excused(message));
+        const char *verdict_word = says_so ? "" : SKIPPED;
         skipped += is_skipped;
-        printf("%s%s (%s:%d)\n", is_skipped ? "" : "FAILED: ", message, tr_lfile(results[i]),
-               tr_lno(results[i]));
+        printf("%s%s (%s:%d)\n", is_skipped ? verdict_word : "FAILED: ", message,
+               tr_lfile(results[i]), tr_lno(results[i]));
     }
     printf("%d passed, %d failed, %d skipped\n", passed, unpassed - skipped, skipped);
     free((void *)results);

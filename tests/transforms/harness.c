@@ -112,6 +112,12 @@ void assert_case(const transform_case *test)
     assert_passed(verify_case(shared_context(), test));
 }
 
+bool is_planned_as_cpu(void)
+{
+    const tunefft_device_info device = shared_device();
+    return device.type == CL_DEVICE_TYPE_CPU && !strstr(device.name, "llvmpipe");
+}
+
 tunefft_plan *must_plan(tunefft_context *context, const transform_case *test)
 {
     tunefft_plan *plan = NULL;

@@ -30,6 +30,9 @@ cl_context shared_opencl_context(void);
 cl_command_queue shared_queue(void);
 tunefft_device_info shared_device(void);
 
+/* Whether that device is a CPU, and not one that imitates a GPU. */
+bool is_planned_as_cpu(void);
+
 /* Out of order if that is asked for and the device can do it. */
 cl_command_queue create_queue(cl_context context, bool out_of_order);
 

@@ -199,7 +199,7 @@ static int note_chains(const tunefft_trial *trial, void *user_data)
 START_TEST(a_search_tries_chains_as_a_whole)
 {
     static recipe_list chains;
-    SKIP_UNLESS(shared_device().type == CL_DEVICE_TYPE_CPU, "only a CPU is sure to chain");
+    SKIP_UNLESS(is_planned_as_cpu(), "only a CPU is sure to chain");
     transform_case test = case_from_text("r2c-f32-64x63-b1024");
     test.problem.struct_size = sizeof test.problem;
     const tunefft_tune_options options = {.struct_size = sizeof options,

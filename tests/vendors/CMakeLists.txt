@@ -5,18 +5,33 @@ set(inner_headers .. ${core_headers})
 tunefft_add_suite(vendors-facts SOURCES facts_test.c ../planner/profiles.c LIBRARIES tunefft_static)
 target_include_directories(test-vendors-facts PRIVATE ${inner_headers})
 
+# add_compiler_tests(MAKER COMMAND)
+function(add_compiler_tests maker command)
+  if(NOT command OR NOT TUNEFFT_BUILD_COMMANDS)
+    message(STATUS "Nothing is compiled for ${maker}'s GPUs")
+    return()
+  endif()
+  find_program(TUNEFFT_PYTHON python3 HINTS /usr/bin REQUIRED)
+  string(TOLOWER "vendors-${maker}" name)
+  set(test COMMAND "${TUNEFFT_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_compilers.py" ${maker}
+           ENVIRONMENT "TUNEFFT_PROGRAM=$<TARGET_FILE:tunefft_command>"
+                       "TUNEFFT_TEST_COMPILER=${command}"
+                       "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+  tunefft_add_test(${name} ${test})
+  tunefft_add_test(${name}-full ${test} TUNEFFT_TEST_FULL=1 LABELS full TIMEOUT 7200)
+endfunction()
+
 include(find_amd_compiler.cmake)
-if(amd_compiler)
-  tunefft_add_suite(vendors-amd SOURCES amd_test.c ../planner/profiles.c LIBRARIES tunefft_static)
-  target_include_directories(test-vendors-amd PRIVATE ${inner_headers})
-  target_compile_definitions(
-    test-vendors-amd PRIVATE AMD_COMPILER="${amd_compiler}"
-                             STANDARD_SUITE="${PROJECT_SOURCE_DIR}/bench/suites/standard.txt")
-  tunefft_add_test(vendors-amd-full COMMAND test-vendors-amd LABELS full
-                   ENVIRONMENT TUNEFFT_TEST_FULL=1 TIMEOUT 7200)
+add_compiler_tests(Amd "${amd_compiler}")
+
+# scripts/setup unpacks it there, beside its library.
+set(unpacked "${PROJECT_SOURCE_DIR}/build/runtimes/ocloc/usr")
+if(EXISTS "${unpacked}/bin/ocloc")
+  set(intel_compiler "env 'LD_LIBRARY_PATH=${unpacked}/lib/x86_64-linux-gnu' '${unpacked}/bin/ocloc'")
 else()
-  message(STATUS "No clang can read a ROCm device library here, so nothing is compiled for AMD")
+  find_program(intel_compiler ocloc NO_CACHE)
 endif()
+add_compiler_tests(Intel "${intel_compiler}")
 
 find_program(OCLGRIND oclgrind)
 if(NOT OCLGRIND)
