@@ -237,6 +237,15 @@ static tunefft_status fill(tf_queue *queue, const tf_memory *memory, size_t offs
     return advance(queue, done);
 }
 
+static cl_int finish_all(const tf_runtime *runtime, cl_command_queue handle)
+{
+    const cl_int marked = runtime->quirks.forgets_flushed
+                              ? clEnqueueMarkerWithWaitList(handle, 0, NULL, NULL)
+                              : CL_SUCCESS;
+    const cl_int finished = clFinish(handle);
+    return marked == CL_SUCCESS ? finished : marked;
+}
+
 /* Only the library's own queues copy, and those keep their order. */
 static tunefft_status copy(tf_queue *queue, const tf_memory *memory, size_t offset, size_t bytes,
                            void *host, bool to_host)
@@ -260,7 +269,7 @@ static tunefft_status follow(tf_queue *queue, void *other, bool blocks)
         return TF_REFUSE("queue belongs to another context");
     }
     if (blocks) {
-        return TF_CL(clFinish, other);
+        return tf_opencl_status(finish_all(queue->runtime, other), "clFinish");
     }
     cl_event marker = NULL;
     cl_event done = NULL;
@@ -290,13 +299,9 @@ static tunefft_status flush(tf_queue *queue, bool *is_done)
 /* Fails also if the last launch has, which clFinish() need not report. */
 static tunefft_status finish(tf_queue *queue)
 {
-    const cl_int marked = queue->runtime->quirks.forgets_flushed
-                              ? clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, NULL)
-                              : CL_SUCCESS;
-    const cl_int finished = clFinish(queue->handle);
+    const cl_int finished = finish_all(queue->runtime, queue->handle);
     const cl_int outcome = queue->last ? clWaitForEvents(1, &(cl_event){queue->last}) : CL_SUCCESS;
     TF_RELEASE(clReleaseEvent, queue->last);
-    TF_TRY(tf_opencl_status(marked, "clEnqueueMarkerWithWaitList"));
     TF_TRY(tf_opencl_status(finished, "clFinish"));
     return tf_opencl_status(outcome, "a kernel");
 }
