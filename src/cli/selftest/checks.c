@@ -29,6 +29,7 @@ const check selftest_checks[] = {
     {"gpu rader", "c2c-f32-101-b4001", "rader:101 [gpu r10.10 w64 t6]"},
     {"gpu bluestein", "c2c-f64-127-b2001", "bluestein:256 [gpu r8.8.4 w64 t2 pad]"},
     {"gpu convolve", "conv-f32-256-b2001", "convolve:256 [gpu r16.16 w64 t4 pad]"},
+    {"gpu overlap", "conv-f32-2000-b201-filter40-same", "overlap:256 [gpu r16.16 w64 t4 pad]"},
     {"gpu joined", "c2c-f32-1024-b1001-inplace",
      "split:32x32 [gpu r8.4 w64 t32 pad] [gpu r8.4 w64 t32 joined]"},
 

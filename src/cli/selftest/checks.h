@@ -7,7 +7,9 @@
 /* A check with neither a recipe nor a family takes the plan that a program would get. */
 typedef struct check {
     const char *name;
-    const char *problem; /* Packed, with a batch. A real one is out of place. */
+    /* Packed, with a batch. A real one is out of place. A convolution is circular with a filter of
+     * the input's shape, or has one axis and the mode "same". */
+    const char *problem;
     const char *recipe;
     tunefft_family family;
 } check;

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { NAME_WIDTH = 17, PROBLEM_WIDTH = 28, CELL_WIDTH = 8, NOTE_BYTES = 2048 };
+enum { NAME_WIDTH = 17, PROBLEM_WIDTH = 33, CELL_WIDTH = 8, NOTE_BYTES = 2048 };
 
 typedef enum outcome { RIGHT, SKIPPED, WRONG, FAILED, OUTCOMES } outcome;
 

@@ -183,6 +183,21 @@ void reference_convolve(const tunefft_problem *problem, const point *spectrum, p
     }
 }
 
+void reference_filter(size_t length, const point *taps, size_t tap_count, point *data)
+{
+    /* With the zeros around it and reversed, the input serves as a table of roots. */
+    const size_t last = length + (tap_count - 1) / 2 - 1;
+    root_table table = {.order = length + 2 * tap_count};
+    table.roots = resize_array(NULL, table.order, sizeof(point));
+    for (size_t i = 0; i < table.order; i++) {
+        table.roots[i] = i <= last && last - i < length ? data[last - i] : (point){0, 0};
+    }
+    for (size_t j = 0; j < length; j++) {
+        data[j] = weighted_sum(&table, taps, tap_count, length - 1 - j, 1);
+    }
+    free(table.roots);
+}
+
 double reference_bound(const tunefft_problem *problem)
 {
     double points = 1;

@@ -19,6 +19,9 @@ void reference_transform(const tunefft_problem *problem, point *data);
 /* The circular convolution of `data` with the filter that has this spectrum, in place. */
 void reference_convolve(const tunefft_problem *problem, const point *spectrum, point *data);
 
+/* The linear convolution along one axis, in TUNEFFT_MODE_SAME and in place. */
+void reference_filter(size_t length, const point *taps, size_t tap_count, point *data);
+
 /* The most relative L2 error that docs/testing.md allows one transform. */
 double reference_bound(const tunefft_problem *problem);
 

@@ -98,18 +98,24 @@ sample sample_create(const suite_entry *subject)
     double *sides[] = {resize_array(NULL, SIGNALS * points, sizeof(point)),
                        resize_array(NULL, SIGNALS * points, sizeof(point))};
     size_t scalars[2] = {0};
+    const bool is_linear = data.is_convolution && subject->convolution.mode == TUNEFFT_MODE_SAME;
+    const size_t taps = is_linear ? (size_t)subject->convolution.filter_shape[0] : points;
     uint64_t state = 1;
     if (data.is_convolution) {
         draw_signal(&data, &state, filter);
-        const size_t taps = pack(problem, false, filter, sides[SIGNAL]);
-        data.filter = make_batch(&data, sides[SIGNAL], taps, 1);
-        data.filter_bytes = taps * scalar_bytes(&data);
+        const size_t tap_scalars = pack(problem, false, filter, sides[SIGNAL]) / points * taps;
+        data.filter = make_batch(&data, sides[SIGNAL], tap_scalars, 1);
+        data.filter_bytes = tap_scalars * scalar_bytes(&data);
+    }
+    if (data.is_convolution && !is_linear) {
         reference_transform(problem, filter);
     }
     for (size_t i = 0; i < SIGNALS; i++) {
         draw_signal(&data, &state, entry);
         scalars[SIGNAL] = pack(problem, false, entry, sides[SIGNAL] + i * scalars[SIGNAL]);
-        if (data.is_convolution) {
+        if (is_linear) {
+            reference_filter(points, filter, taps, entry);
+        } else if (data.is_convolution) {
             reference_convolve(problem, filter, entry);
         } else {
             reference_transform(problem, entry);
