@@ -55,16 +55,17 @@ tunefft_add_test(example-in-readme
                          "-DEXAMPLE=${CMAKE_CURRENT_SOURCE_DIR}/host" -DWHOLE=ON ${compare})
 
 function(compare_page page example)
-  tunefft_add_test(example-in-${page}-page
+  get_filename_component(name ${page} NAME)
+  tunefft_add_test(example-in-${name}-page
                    COMMAND "${CMAKE_COMMAND}" "-DDOCUMENT=${PROJECT_SOURCE_DIR}/docs/${page}.md"
                            "-DEXAMPLE=${CMAKE_CURRENT_SOURCE_DIR}/${example}" ${compare})
 endfunction()
 
-compare_page(layouts layouts)
-compare_page(callbacks spectrogram)
-compare_page(real-to-real poisson)
-compare_page(convolution blur)
-compare_page(spectral spectral)
-compare_page(snippets radar)
-compare_page(api first)
-compare_page(distributed distributed)
+compare_page(guides/layouts layouts)
+compare_page(guides/callbacks spectrogram)
+compare_page(guides/real-to-real poisson)
+compare_page(guides/convolution blur)
+compare_page(guides/spectral spectral)
+compare_page(guides/snippets radar)
+compare_page(tutorial first)
+compare_page(guides/mpi distributed)

@@ -1,4 +1,4 @@
-/* The examples of docs/layouts.md. Each one checks its result against the definition of the
+/* Examples for docs/guides/layouts.md. Each one checks its result against the definition of the
  * transform, indexing its arrays in plain C. */
 #include <math.h>
 #include <stdio.h>

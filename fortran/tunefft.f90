@@ -1,6 +1,6 @@
 ! tunefft for Fortran 2018. Shapes, strides and axes are in Fortran's order, so a real transform
 ! halves its first axis. Each subroutine has an optional last argument `status`. Without it, a
-! failure stops the program with its message. docs/fortran.md has examples.
+! failure stops the program with its message. docs/guides/fortran.md has examples.
 module tunefft
   use, intrinsic :: iso_c_binding
   use, intrinsic :: iso_fortran_env, only: error_unit

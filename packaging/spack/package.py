@@ -1,4 +1,4 @@
-"""The recipe of tunefft for Spack. docs/install.md says how to use it."""
+"""The recipe of tunefft for Spack. docs/guides/install.md says how to use it."""
 
 from spack.package import depends_on, license, variant, version  # type: ignore[import-not-found]
 from spack_repo.builtin.build_systems.cmake import CMakePackage  # type: ignore[import-not-found]

@@ -9,8 +9,9 @@ GOAL = 4
 
 LEAD = """\
 The same code makes the same clFFT calls, once on clFFT and once on
-[tunefft's `libclFFT.so.2`](../docs/from-clfft.md), which tunes nothing while it runs. The speed-up
-is over the problems that both got right. The goal is for a GPU, where bold marks a miss."""
+[tunefft's `libclFFT.so.2`](../docs/guides/from-clfft.md), which tunes nothing while it runs.
+The speed-up is over the problems that both got right. The goal is for a GPU, where bold marks a
+miss."""
 
 
 def dropin_table(device: Device) -> str:

@@ -39,7 +39,7 @@ COMPARISONS = (
 LEAD = """\
 `conv` and `rconv` are complex and real circular convolutions with one filter, whose spectrum is
 ready. cuFFT runs its forward transform, a multiply kernel and its inverse. VkFFT runs its own
-convolution, [mended in two lines](../docs/benchmark.md#the-fusion-suite). `power` is a window, the
+convolution, [mended in two lines](method.md#pipelines). `power` is a window, the
 transform and the squared magnitude, through callbacks. `f16` is half storage on both sides.
 
 Both sides of a row have the same batch. Times are in microseconds. "Model" is the ratio with

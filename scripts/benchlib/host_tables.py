@@ -51,7 +51,8 @@ def crossover_table(device: Device) -> str:
         cells = [code(problem.name), str(problem.batch), number(time_us, ".1f")]
         rows.append(cells + [speedup_cell(run, fftw, problem, time_us) for fftw in FFTWS])
     lead = (
-        "The same `fftw_execute` over [tunefft's interface](../docs/from-fftw.md#when-it-pays) and "
+        "The same `fftw_execute` over "
+        "[tunefft's interface](../docs/guides/from-fftw.md#when-it-pays) and "
         "over FFTW, on memory from `malloc`, with the transfers included. At a † FFTW's planner "
         "reached its time limit, and FFTW may be much faster with more."
     )

@@ -1,4 +1,4 @@
-"""The measured and the projected table of docs/distributed.md."""
+"""The measured and the projected table of results/mpi.md."""
 
 import math
 import textwrap

@@ -22,7 +22,7 @@ INTRODUCTION = """\
 
 Every library transforms the same data, which is already on the device, and its output is checked
 against FFTW in a higher precision. A time is the median of several rounds in which the libraries
-take turns. [The benchmark](../docs/benchmark.md#method) has the method in full.
+take turns. [The benchmark](method.md) has the method in full, and lists further measurements.
 
 A speed-up is the other's time over tunefft's in the same run, on the problems that both got right.
 **Bold marks a loss.** `tunefft` runs the best recipe that it knows, `tunefft-model` the cost

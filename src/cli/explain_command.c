@@ -27,7 +27,7 @@ static void print_summary(uint32_t number, const tunefft_pass_info *pass)
     printf("  pass %" PRIu32 ": %s\n", number, pass->summary);
 }
 
-/* Scripts split the output at this marker, which docs/commands.md promises. */
+/* Scripts split the output at this marker, which docs/reference/commands.md promises. */
 static void print_source(uint32_t number, const tunefft_pass_info *pass)
 {
     const size_t length = strlen(pass->source);

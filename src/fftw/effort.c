@@ -28,7 +28,7 @@ static const double shortest_search_seconds = 1;
 static _Atomic double time_limits[2] = {FFTW_NO_TIMELIMIT, FFTW_NO_TIMELIMIT};
 
 /* Up to this size for each of its threads, FFTW was the faster, or nearly, both beside an H100 and
- * on PoCL: see docs/from-fftw.md. */
+ * on PoCL: see results/README.md. */
 static const double fftw_bytes_per_thread = 1 << 20;
 
 static atomic_int thread_counts[2] = {1, 1};

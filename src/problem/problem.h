@@ -239,7 +239,7 @@ int tf_problem_batch_class(const tf_problem *problem);
 
 /* The text form, which leaves out the batch and callbacks: "c2c-f32-64x64". A layout that is not
  * the default one follows as "@LENGTH:INPUT_STRIDE:OUTPUT_STRIDE/...", with "b" for the batch's
- * length. docs/store.md has the whole form. */
+ * length. docs/reference/store.md has the whole form. */
 void tf_problem_write_key(const tf_problem *problem, tf_text *text);
 
 /* The key of the same problem out of place. False unless it is in place, packed and no more. */

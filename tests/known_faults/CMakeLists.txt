@@ -1,4 +1,4 @@
-# The cases of docs/known-faults.md that no other suite has.
+# Ways in which FFT libraries and drivers are known to go wrong, where no other suite has the case.
 
 tunefft_add_suite(known-faults-sizes SOURCES sizes_test.c LIBRARIES tunefft_test_harness)
 tunefft_add_test(known-faults-sizes-full COMMAND test-known-faults-sizes LABELS full

@@ -1,4 +1,5 @@
-# The limits of docs/limits.md. These need Linux, for its dynamic linker and its unit of peak memory.
+# The limits of docs/reference/limits.md. These need Linux, for its dynamic linker and its unit of
+# peak memory.
 if(NOT TUNEFFT_BUILD_COMMANDS OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()

@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md, the refusal comes before the input has taken memory.
+"""Past each limit of docs/reference/limits.md, the refusal comes before the input takes memory.
 
 The large files are sparse, so they take no room on disk."""
 

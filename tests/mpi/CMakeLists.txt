@@ -4,7 +4,7 @@ endif()
 
 # Lets Open MPI 4 and 5 run as root and with more ranks than cores, and keeps it on this machine.
 # Containers often forbid reading another process's memory, so messages go through shared memory.
-# An mpirun that opens OpenCL can hide devices from the ranks: see docs/distributed.md.
+# An mpirun that opens OpenCL can hide devices from the ranks: see docs/guides/mpi.md.
 set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe

@@ -110,8 +110,8 @@ class Projection(InFolder):
         done = project(self.csv, "--length", "1000", "--latency", "1e-9", "--direct", "100")
         self.assertIn("| 8 | 8x1 | 0.500 | 1.88 | 8.75 | 11.1 |", done.stdout)
 
-    def test_the_manual_has_the_recorded_figures(self):
-        page = (ROOT / "docs/distributed.md").read_text(encoding="utf-8")
+    def test_the_results_page_has_the_recorded_figures(self):
+        page = (ROOT / "results/mpi.md").read_text(encoding="utf-8")
         for device, options in (
             ("nvidia-h100", ()),
             ("nvidia-h100", ("--direct", "300")),

@@ -1,4 +1,4 @@
-"""The examples of docs/python.md run, one after the other."""
+"""The examples of docs/guides/python.md run, one after the other."""
 
 import re
 from pathlib import Path
@@ -12,7 +12,7 @@ from support import assert_close, precise
 def test_examples(tmp_path, monkeypatch):
     monkeypatch.setenv("TUNEFFT_HOME", str(tmp_path))
     tunefft.clear_cache()
-    page = (Path(__file__).resolve().parents[2] / "docs/python.md").read_text()
+    page = (Path(__file__).resolve().parents[2] / "docs/guides/python.md").read_text()
     names = {}
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
     tunefft.clear_cache()

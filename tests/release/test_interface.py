@@ -51,7 +51,7 @@ class Interface(unittest.TestCase):
         self.assertEqual(broken(old, new), old[1:])
 
     def test_the_reference_names_every_function(self):
-        page = (Path(__file__).parents[2] / "docs/api.md").read_text()
+        page = (Path(__file__).parents[2] / "docs/reference/api.md").read_text()
         functions = [line.split()[1] for line in CURRENT if line.startswith("function ")]
         self.assertEqual([name for name in functions if f"`{name}(" not in page], [])
 

@@ -1,5 +1,5 @@
-/* The text table that the store exports and imports, and that tuner/tables/ holds. docs/store.md
- * describes it. Reading and writing touch nothing but their arguments. */
+/* The text table that the store exports and imports, and that tuner/tables/ holds.
+ * docs/reference/store.md describes it. Reading and writing touch nothing but their arguments. */
 #ifndef TF_TUNER_TABLE_H
 #define TF_TUNER_TABLE_H
 

@@ -1,5 +1,8 @@
 /* "rader:LENGTH": a prime length N as a convolution of length N - 1, in one pass. Where N - 1 is
- * smooth, that is half of Bluestein's work. A real length may also be twice such a prime. */
+ * smooth, that is half of Bluestein's work. A real length may also be twice such a prime.
+ *
+ * There is no form of several passes. Its two permutations would go through device memory one
+ * element at a time, and on an H100 that costs more than it saves over Bluestein's. */
 #include "base/roots.h"
 #include "plan/algorithms/algorithm.h"
 #include "plan/factors.h"
