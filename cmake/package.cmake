@@ -20,7 +20,8 @@ install(EXPORT static-targets NAMESPACE tunefft:: DESTINATION "${TUNEFFT_PACKAGE
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
-install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" COMPONENT tunefft)
+install(FILES LICENSE README.md CHANGELOG.md
+        DESTINATION "${CMAKE_INSTALL_DOCDIR}" COMPONENT tunefft)
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" COMPONENT tunefft)
 
 # The package leaves out the benchmarks, which link FFTW and so fall under the GPL, and the MPI
