@@ -22,7 +22,7 @@ void reference_convolve(const tunefft_problem *problem, const point *spectrum, p
 /* The linear convolution along one axis, in TUNEFFT_MODE_SAME and in place. */
 void reference_filter(size_t length, const point *taps, size_t tap_count, point *data);
 
-/* The most relative L2 error that docs/testing.md allows one transform. */
+/* The most relative L2 error that docs/reference/limits.md allows one transform. */
 double reference_bound(const tunefft_problem *problem);
 
 #endif
