@@ -49,7 +49,7 @@ extern "C" {
 #endif
 
 #define TUNEFFT_VERSION_MAJOR 1
-#define TUNEFFT_VERSION_MINOR 0
+#define TUNEFFT_VERSION_MINOR 1
 #define TUNEFFT_VERSION_PATCH 0
 
 /* ---- Status ---------------------------------------------------------------------------------- */
@@ -57,7 +57,7 @@ extern "C" {
 /* The driver's code, if the calling thread's latest failure was that of an OpenCL call, else 0. */
 TUNEFFT_API cl_int tunefft_last_opencl_error(void);
 
-/* The version of the loaded library, such as "1.0.0". The string is static. */
+/* The version of the loaded library, such as "1.1.0". The string is static. */
 TUNEFFT_API const char *tunefft_version(void);
 
 /* ---- Devices and contexts -------------------------------------------------------------------- */
