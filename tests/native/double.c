@@ -212,6 +212,17 @@ static const char *find_parameters(const module *loaded)
     return found + strlen(before);
 }
 
+static size_t value_bytes(const char *type, bool is_f64)
+{
+    if (strstr(type, "arguments_t")) {
+        return is_f64 ? sizeof(TF_ARGUMENTS(double)) : sizeof(TF_ARGUMENTS(float));
+    }
+    if (strstr(type, "factors_t")) {
+        return is_f64 ? sizeof(TF_FACTORS(double)) : sizeof(TF_FACTORS(float));
+    }
+    return strstr(type, "tf_numbers") ? sizeof(tf_numbers) : sizeof(uint64_t);
+}
+
 static void run(const module *loaded, size_t groups, size_t work_items, void **values)
 {
     cl_kernel kernel = clCreateKernel(loaded->program, loaded->name, NULL);
@@ -223,10 +234,7 @@ static void run(const module *loaded, size_t groups, size_t work_items, void **v
         const size_t length = strcspn(parameter, i + 1 < count ? "," : ")\n");
         snprintf(type, sizeof type, "%.*s", (int)length, parameter);
         parameter += length + strspn(parameter + length, ", \n");
-        const size_t bytes = strstr(type, "tf_numbers") ? sizeof(tf_numbers)
-                             : strstr(type, "ulong")    ? 8
-                             : loaded->is_f64           ? 32
-                                                        : 16;
+        const size_t bytes = value_bytes(type, loaded->is_f64);
         error |= strchr(type, '*') ? LOADER(cl_int, "clSetKernelArgSVMPointer", cl_kernel, cl_uint,
                                             void *)(kernel, i, *(void **)values[i])
                                    : clSetKernelArg(kernel, i, bytes, values[i]);
