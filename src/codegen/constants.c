@@ -46,10 +46,10 @@ static void write_links(tf_text *text, const tf_scope *scope)
     }
 }
 
-static int64_t callback_memory(const tf_scope *scope, tf_end end)
+static int64_t callback_memory(const tf_scope *scope, tf_array array)
 {
-    const bool has_one = tf_side_with_callback(scope->launch, end);
-    return (int64_t)tf_max(has_one ? tf_divide_up(scope->callbacks[end].local_bytes, 128) : 0, 1);
+    const bool has_one = tf_side_with_callback(scope->launch, array);
+    return (int64_t)tf_max(has_one ? tf_divide_up(scope->callbacks[array].local_bytes, 128) : 0, 1);
 }
 
 static int64_t largest_radix(const tf_launch *launch)
