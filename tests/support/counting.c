@@ -191,6 +191,8 @@ cl_int counting_begin(workload *work)
     cl_int error = CL_SUCCESS;
     memcpy(work->options.scalars, scalars, sizeof scalars);
     if (has_function(&work->test)) {
+        /* A function's indices take no offset. */
+        work->arenas[ARENA_FILTER].buffer_start = work->filter.real.origin;
         work->options.factor = create_counters(work, index_count(work, &work->filter), &error);
         for (uint64_t i = 0; i < element_count(&work->filter); i++) {
             const long double size = scalars[0] * sign_of(key_of(work, &work->filter, i));
