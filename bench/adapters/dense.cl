@@ -53,8 +53,8 @@ kernel void run(global pair_t *restrict to, global const pair_t *restrict from,
         const int target =
             MAPPED == 2 ? (int)rest * PACKED + listed : (int)rest * steps.y + places.y;
         values[i] = is_held && listed >= 0 ? from[source] : (pair_t)0;
-        const bool is_dropped = MAPPED == 2 ? listed < 0 : false;
-        targets[i] = number < COUNT && !is_dropped ? target : -1;
+        const int kept = MAPPED == 2 ? listed : 0;
+        targets[i] = number < COUNT && kept >= 0 ? target : -1;
     }
 #pragma unroll
     for (uint i = 0; i < PER_ITEM; i++) {

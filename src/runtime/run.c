@@ -99,7 +99,7 @@ static void find_values(const cursor *at, const tf_launch *launch, const tf_pass
     tf_numbers *numbers = &found->numbers;
     numbers->batch = (tf_long)tf_max(at->count, 1);
     numbers->slot_count = (tf_long)tf_shape_slot_count(&pass->shape, pass->slot_width, at->count);
-    numbers->filter_offset = (tf_long)(at->first * filter->distance);
+    numbers->filter_offset = (tf_long)tf_multiply(at->first, filter->distance);
     numbers->first_tile = (tf_long)at->first_tile;
     numbers->repeat = at->repeat;
     for (tf_end end = TF_INPUT; end <= TF_OUTPUT; end++) {

@@ -90,7 +90,8 @@ static void draw_shape(random_stream *stream, transform_case *test)
         problem->batch = random_between(stream, 1, most);
     }
     uint32_t order[TUNEFFT_MAX_RANK] = {0};
-    uint64_t room = test->filter.exists ? MAX_CONVOLVED_ELEMENTS >> problem->rank : MAX_ELEMENTS;
+    uint64_t room =
+        test->filter.exists ? (uint64_t)MAX_CONVOLVED_ELEMENTS >> problem->rank : MAX_ELEMENTS;
     room /= problem->batch != 0 ? problem->batch : 1;
     draw_order(stream, problem->rank, true, order);
     for (uint32_t i = 0; i < problem->rank; i++) {
