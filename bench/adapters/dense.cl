@@ -48,13 +48,11 @@ kernel void run(global pair_t *restrict to, global const pair_t *restrict from,
     }
         AXES(ADD_AXIS)
         const int listed = MAPPED != 0 && is_held ? map[places.x] : 0;
-        const int source =
-            MAPPED == 1 ? (int)rest * PACKED + listed : (int)rest * steps.z + places.z;
-        const int target =
-            MAPPED == 2 ? (int)rest * PACKED + listed : (int)rest * steps.y + places.y;
+        const int packed = listed >= 0 ? (int)rest * PACKED + listed : -1;
+        const int source = MAPPED == 1 ? packed : (int)rest * steps.z + places.z;
+        const int target = MAPPED == 2 ? packed : (int)rest * steps.y + places.y;
         values[i] = is_held && listed >= 0 ? from[source] : (pair_t)0;
-        const int kept = MAPPED == 2 ? listed : 0;
-        targets[i] = number < COUNT && kept >= 0 ? target : -1;
+        targets[i] = number < COUNT ? target : -1;
     }
 #pragma unroll
     for (uint i = 0; i < PER_ITEM; i++) {
