@@ -22,6 +22,8 @@ def test_examples(tmp_path, monkeypatch):
     assert_close(names["spectra"].get(), np.fft.rfft(precise(frames) * names["window"].get()))
     padded = np.fft.rfft2(image, (1024, 1024)) * np.exp(-100 * names["k2"])
     assert_close(names["diffused"], np.fft.irfft2(padded)[:512, :512], 3)
+    large = scipy.signal.resample(scipy.signal.resample(image, 1024), 1024, axis=1)
+    assert_close(names["large"], large, 3)
     assert_close(names["in_space"][3], np.fft.ifft2(precise(names["disc"])))
     damped = np.fft.rfft(precise(names["window"].get())) * np.exp(-0.5 * np.arange(129) ** 2)
     assert_close(names["later"].get(), np.fft.irfft(damped), 3)
