@@ -23,6 +23,10 @@ END_TEST
 /* The plan is not baked, and the queue is held up, yet the call returns. */
 START_TEST(a_transform_waits_for_its_list_and_gives_an_event)
 {
+    cl_command_queue_properties possible = 0;
+    MUST(clGetDeviceInfo(device, CL_DEVICE_QUEUE_PROPERTIES, sizeof possible, &possible, NULL));
+    SKIP_UNLESS(possible & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                "the device has no out-of-order queues");
     cl_command_queue unordered = new_queue(context, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_mem data = new_impulse(context, LONG_LENGTH);
     cl_event gate = clCreateUserEvent(context, NULL);
@@ -84,7 +88,10 @@ static void find_two_devices(cl_device_id *devices)
     for (cl_uint i = 0; i < platform_count && i < 16 && count < 2; i++) {
         clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 2, devices, &count);
     }
-    if (count < 2) {
+    /* Mesa crashes if it is asked to divide a device that cannot be divided. */
+    cl_uint parts = 0;
+    MUST(clGetDeviceInfo(device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof parts, &parts, NULL));
+    if (count < 2 && parts >= 2) {
         const cl_device_partition_property units[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1,
                                                       CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
         clCreateSubDevices(device, units, 2, devices, &count);

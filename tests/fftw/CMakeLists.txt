@@ -9,7 +9,7 @@ target_link_libraries(tunefft_fftw_reference PRIVATE PkgConfig::FFTW_LONG_DOUBLE
 
 if(WIN32)
   tunefft_add_suite(fftw-relinked SOURCES main.c guru_case.c guru_test.c random_case.c windows_test.c
-                    LIBRARIES tunefft_fftw tunefft_fftw_reference)
+                    LIBRARIES tunefft_fftw tunefft_fftw_reference tunefft)
   return()
 endif()
 
@@ -22,9 +22,9 @@ endforeach()
 
 set(sources main.c behaviour_test.c guru_case.c guru_test.c random_case.c)
 tunefft_add_suite(fftw-relinked SOURCES ${sources}
-                  LIBRARIES tunefft_fftw tunefft_fftw_reference ${CMAKE_DL_LIBS})
+                  LIBRARIES tunefft_fftw tunefft_fftw_reference tunefft ${CMAKE_DL_LIBS})
 tunefft_add_suite(fftw-preloaded SOURCES ${sources}
-                  LIBRARIES ${original} tunefft_fftw_reference ${CMAKE_DL_LIBS}
+                  LIBRARIES ${original} tunefft_fftw_reference tunefft ${CMAKE_DL_LIBS}
                   ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:tunefft_fftw>" TUNEFFT_FFTW_ALWAYS=1)
 add_dependencies(test-fftw-preloaded tunefft_fftw)
 target_include_directories(test-fftw-preloaded SYSTEM PRIVATE "${FFTW_INCLUDE_DIR}")

@@ -1,6 +1,7 @@
 /* All but the numbers: refusals, threads, memory, forks, a missing device, plans of FFTW itself.
  * One small transform serves throughout, so that little is compiled. */
 #define _GNU_SOURCE /* For feenableexcept(). */
+#include "guru_case.h"
 #include "suite.h"
 
 #include <dlfcn.h>
@@ -29,9 +30,17 @@ static const bool has_fftw = true;
 static fftw_complex in[N];
 static fftw_complex out[N];
 
+static fftw_plan required(fftw_plan plan)
+{
+    if (!plan) {
+        skip_without_f64();
+    }
+    return plan;
+}
+
 static fftw_plan plan_backward(void)
 {
-    return fftw_plan_dft_1d(N, in, out, FFTW_BACKWARD, FFTW_MEASURE);
+    return required(fftw_plan_dft_1d(N, in, out, FFTW_BACKWARD, FFTW_MEASURE));
 }
 
 /* An impulse at index 1 becomes the roots of unity. */
@@ -122,7 +131,7 @@ END_TEST
 
 START_TEST(new_arrays_may_have_another_placement)
 {
-    fftw_plan plan = fftw_plan_dft_1d(N, NULL, NULL, FFTW_BACKWARD, FFTW_ESTIMATE);
+    fftw_plan plan = required(fftw_plan_dft_1d(N, NULL, NULL, FFTW_BACKWARD, FFTW_ESTIMATE));
     ck_assert(works_on(plan, in, out, 1));
     ck_assert(works_on(plan, in, in, 2));
     fftw_destroy_plan(plan);
@@ -195,7 +204,7 @@ END_TEST
 START_TEST(without_a_device_fftw_stands_in_or_there_is_no_plan)
 {
     setenv("TUNEFFT_DEVICE", "no such device", 1);
-    fftw_plan plan = plan_backward();
+    fftw_plan plan = fftw_plan_dft_1d(N, in, out, FFTW_BACKWARD, FFTW_MEASURE);
     ck_assert(has_fftw == (plan != NULL));
     ck_assert(!plan || (works_on(plan, in, out, 1) && is_described_as(plan, "(FFTW ")));
     fftw_destroy_plan(plan);

@@ -2,8 +2,10 @@
 #include "guru_case.h"
 
 #include "support/random.h"
+#include "support/runner.h"
+#include "tunefft.h"
 
-#include <check.h>
+#include <fenv.h>
 #include <fftw3.h>
 #include <math.h>
 #include <stdlib.h>
@@ -167,12 +169,26 @@ static void verify(const guru_case *problem, uint64_t seed, const void *block)
                   problem->name, sqrtl(difference / norm));
 }
 
+void skip_without_f64(void)
+{
+    tunefft_context *context = NULL;
+    tunefft_device_info device = {.struct_size = sizeof device};
+    fesetenv(FE_DFL_ENV); /* A test may have turned on traps, which a driver sets off. */
+    ck_assert(!tunefft_context_create(NULL, &context) &&
+              !tunefft_context_get_device_info(context, &device));
+    tunefft_context_destroy(context);
+    SKIP_UNLESS(device.has_f64, "the device has no f64");
+}
+
 void check_guru_case(const guru_case *problem)
 {
     /* The blocks are filled first, since our planners must not touch them. */
     char *planned = filled_block(problem, 1);
     char *other = filled_block(problem, 2);
     void *plan = make_plan(problem, arrays_in(problem, planned));
+    if (!plan && !problem->is_single) {
+        skip_without_f64();
+    }
     ck_assert_msg(plan, "%s: no plan", problem->name);
     CALL(execute, plan);
     verify(problem, 1, planned);

@@ -36,6 +36,9 @@ typedef struct guru_case {
 /* Plans and executes, then executes on new arrays. Fails the running test on a wrong number. */
 void check_guru_case(const guru_case *problem);
 
+/* For a test that got no plan in double precision. Only then does the program call tunefft. */
+void skip_without_f64(void);
+
 guru_case random_guru_case(uint64_t seed);
 
 /* Transforms from one block into another, so it cannot be confused by arrays that overlap. */

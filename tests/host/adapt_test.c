@@ -50,6 +50,7 @@ static bool starts_general(tunefft_context *context, const transform_case *test)
 
 START_TEST(a_repeated_call_moves_to_a_compiled_kernel_and_keeps_its_bits)
 {
+    skip_without_general_kernels();
     tunefft_context *context = open_afresh();
     const transform_case test = on_host("c2c-f32-360-b32");
     ck_assert(starts_general(context, &test));
@@ -71,6 +72,7 @@ END_TEST
 
 START_TEST(a_cached_kernel_serves_at_once_unless_the_process_began_without_it)
 {
+    skip_without_general_kernels();
     tunefft_context *context = open_afresh();
     transform_case known = on_host("c2c-f32-96-b32");
     transform_case begun = on_host("c2c-f32-104-b32");

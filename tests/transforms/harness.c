@@ -129,6 +129,13 @@ tunefft_plan *must_plan(tunefft_context *context, const transform_case *test)
     return plan;
 }
 
+void skip_without_general_kernels(void)
+{
+    transform_case test = short_case();
+    make_instant(&test);
+    tunefft_plan_destroy(must_plan(shared_context(), &test));
+}
+
 tunefft_plan_info must_get_info(const tunefft_plan *plan, tunefft_direction direction)
 {
     tunefft_plan_info info = {.struct_size = sizeof info};

@@ -59,6 +59,9 @@ tunefft_plan_info must_get_info(const tunefft_plan *plan, tunefft_direction dire
 cl_mem must_create_buffer(uint64_t bytes, const void *contents);
 void must_create_workload(workload *work, cl_command_queue queue, const transform_case *test);
 
+/* Where TUNEFFT_TEST_SMALL_DEVICE does not excuse their lack, the test fails. */
+void skip_without_general_kernels(void);
+
 /* These judge a workload and release it. */
 void assert_transformed(workload *work, cl_command_queue queue);
 void assert_untouched(workload *work, cl_command_queue queue);

@@ -27,6 +27,7 @@ static void assert_same_bits(const transform_case *test, const char *other, bool
 {
     tunefft_context *context = shared_context();
     SKIP_UNLESS(!test->problem.precision || shared_device().has_f64, "the device has no fp64");
+    skip_without_general_kernels();
     const tf_request request = request_for(test);
     tf_executable *compiled = NULL;
     tf_executable *general = NULL;
