@@ -239,7 +239,9 @@ TUNEFFT_API tunefft_status tunefft_plan_create(tunefft_context *context,
 
 /* Lets a plan with the effort TUNEFFT_ADAPTIVE compile, if it has by now lost as much time on the
  * general kernels as that will take. Otherwise it returns at once, so call it before each transform
- * that may wait. Other threads may enqueue meanwhile. Other plans are left as they are. */
+ * that may wait. Other threads may enqueue meanwhile. Other plans are left as they are. If
+ * compiling fails, the call still succeeds: the plan keeps the general kernels, and the log says
+ * why. */
 TUNEFFT_API tunefft_status tunefft_plan_adapt(tunefft_plan *plan);
 
 /* The same, but it compiles now. Call it before you capture the plan in a graph. */

@@ -25,7 +25,8 @@ typedef struct tunefft_place {
 TUNEFFT_API tunefft_status tunefft_queue_create(tunefft_context *context, tunefft_queue **queue,
                                                 void **handle);
 
-/* Waits for the queue, and frees it with all that it owns. NULL is accepted. */
+/* Waits for the queue, and frees it with all that it owns, even if the wait fails. NULL is
+ * accepted. */
 TUNEFFT_API tunefft_status tunefft_queue_destroy(tunefft_queue *queue);
 
 /* ---- What a queue owns. The context's other queues may use it too. --------------------------- */

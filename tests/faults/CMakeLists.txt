@@ -11,18 +11,22 @@ endif()
 # The shim leaves the linker no reason to keep the loader.
 target_link_options(tunefft_test_driver INTERFACE LINKER:--no-as-needed)
 
-add_library(tunefft_fault_support OBJECT heap.c sweep.c ../transforms/harness.c)
-target_link_libraries(tunefft_fault_support
-                      PUBLIC tunefft_test_support tunefft_static tunefft_check SQLite::SQLite3)
-target_compile_options(tunefft_fault_support
-                       PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
+# It replaces the heap of all that is linked into the program, which must also have fault.c.
+add_library(tunefft_test_heap OBJECT heap.c)
+target_include_directories(tunefft_test_heap PUBLIC ..)
+target_link_libraries(tunefft_test_heap PUBLIC SQLite::SQLite3)
 foreach(function malloc calloc realloc strdup strndup free)
-  target_link_options(tunefft_fault_support INTERFACE LINKER:--wrap=${function})
+  target_link_options(tunefft_test_heap INTERFACE LINKER:--wrap=${function})
 endforeach()
 
-foreach(suite plans arrays tuning store endurance opencl_rules)
+add_library(tunefft_fault_support OBJECT sweep.c ../transforms/harness.c)
+target_link_libraries(tunefft_fault_support PUBLIC tunefft_test_support tunefft_static tunefft_check)
+target_compile_options(tunefft_fault_support
+                       PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
+
+foreach(suite plans arrays general queue tuning store endurance opencl_rules)
   tunefft_add_suite(faults-${suite} SOURCES ${suite}_test.c
-                    LIBRARIES tunefft_test_driver tunefft_fault_support)
+                    LIBRARIES tunefft_test_driver tunefft_test_heap tunefft_fault_support)
   # A scenario names only the fields that it needs.
   target_compile_options(test-faults-${suite} PRIVATE -Wno-missing-field-initializers)
 endforeach()

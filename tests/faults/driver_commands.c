@@ -99,6 +99,13 @@ cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count,
     return counted(REAL(clEnqueueBarrierWithWaitList)(queue, wait_count, wait_list, event), event);
 }
 
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count,
+                                   const cl_event *wait_list, cl_event *event)
+{
+    MAY_FAIL();
+    return counted(REAL(clEnqueueMarkerWithWaitList)(queue, wait_count, wait_list, event), event);
+}
+
 cl_int clFlush(cl_command_queue queue)
 {
     MAY_FAIL();

@@ -1,7 +1,5 @@
 /* After any number of plans and transforms, the library holds exactly what it held after a few. */
-#include "faults/driver.h"
-#include "faults/heap.h"
-#include "transforms/harness.h"
+#include "faults/sweep.h"
 #include "tunefft_host.h"
 
 enum { PLANS = 10000, ENQUEUES = 100000, HOST_CALLS = 1000, IN_FLIGHT = 100 };

@@ -1,10 +1,10 @@
 /* Each block starts with its size, since malloc_usable_size() depends on the heap's history. */
 #include "faults/heap.h"
 
-#include "faults/driver.h"
+#include "faults/fault.h"
 
 #include <sqlite3.h>
-#include <stdio.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -112,19 +112,7 @@ __attribute__((constructor)) static void adopt_sqlite(void)
     }
 }
 
-static int held(const tally *kind)
+heap_use heap_in_use(void)
 {
-    return kind->taken - kind->released;
-}
-
-holdings holdings_now(void)
-{
-    holdings now;
-    snprintf(now.text, sizeof now.text,
-             "%zu bytes in %ld blocks, %d contexts, %d queues, %d buffers, %d programs, "
-             "%d kernels, %d events",
-             (size_t)live_bytes, (long)live_blocks, held(&driver.contexts), held(&driver.queues),
-             held(&driver.buffers), held(&driver.programs), held(&driver.kernels),
-             held(&driver.events));
-    return now;
+    return (heap_use){live_bytes, live_blocks};
 }

@@ -3,11 +3,13 @@
 #ifndef TESTS_FAULTS_HEAP_H
 #define TESTS_FAULTS_HEAP_H
 
-/* All that is in use on the heap and in the driver, as a line of text to compare. */
-typedef struct holdings {
-    char text[256];
-} holdings;
+#include <stddef.h>
 
-holdings holdings_now(void);
+typedef struct heap_use {
+    size_t bytes;
+    long blocks;
+} heap_use;
+
+heap_use heap_in_use(void);
 
 #endif

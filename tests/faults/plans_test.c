@@ -42,6 +42,21 @@ static bool wrap_a_context(tunefft_context *context)
     return is_made;
 }
 
+static bool plan_for_a_profile(tunefft_context *context)
+{
+    (void)context;
+    const transform_case test = with_recipe("c2c-f32-4-b3", NULL);
+    tunefft_context *own = NULL;
+    tunefft_plan *plan = NULL;
+    const bool has_plan = EXPOSED(tunefft_context_create_for_profile("h100", &own)) &&
+                          EXPOSED(plan_case(own, &test, &plan));
+    ASSERT_IN_ROUND(has_plan == (plan != NULL));
+    ASSERT_IN_ROUND(!has_plan || strstr(must_get_info(plan, TUNEFFT_FORWARD).recipe, "[gpu "));
+    tunefft_plan_destroy(plan);
+    tunefft_context_destroy(own);
+    return has_plan;
+}
+
 static bool one_pass(tunefft_context *context)
 {
     const transform_case test = short_case();
@@ -80,6 +95,22 @@ static bool chain(tunefft_context *context)
     return attempt_case(context, &test);
 }
 
+static bool joined_passes(tunefft_context *context)
+{
+    const transform_case test =
+        with_recipe("c2c-f32-16-b3", "split:4x4 [gpu r4 w4 t4] [gpu r4 w4 t4 joined]");
+    return attempt_case(context, &test);
+}
+
+static bool pointers(tunefft_context *context)
+{
+    transform_case test = tiny_scratch_case();
+    test.problem.directions = TUNEFFT_FORWARD;
+    test.memory = IN_SVM;
+    SKIP_UNLESS(device_has_memory(IN_SVM, shared_queue()), "the device has no such pointers");
+    return attempt_case(context, &test);
+}
+
 static bool bluestein(tunefft_context *context)
 {
     const transform_case test = with_recipe("c2c-f32-7-b3", "bluestein:16 [gpu r4.4 w4 t1]");
@@ -101,6 +132,14 @@ static bool callbacks(tunefft_context *context)
                   "void store(global float2 *y, ulong i, global void *d, float2 v) { y[i] = v; }"};
     transform_case test = with_recipe("c2c-f32-4-b3", "direct:4 [gpu r4 w4 t4]");
     test.options.load = test.options.store = &both;
+    return attempt_case(context, &test);
+}
+
+static bool pruned_axes(tunefft_context *context)
+{
+    transform_case test = with_recipe("r2c-f32-4x8-b3", NULL);
+    test.problem.spectrum_lengths[0] = 3;
+    test.problem.spectrum_lengths[1] = 2;
     return attempt_case(context, &test);
 }
 
@@ -181,13 +220,17 @@ static bool snippet(tunefft_context *context)
 static const scenario scenarios[] = {
     {"choosing a device", choose_a_device},
     {"wrapping a context", wrap_a_context},
+    {"a profile", plan_for_a_profile},
     {"one pass", one_pass},
     {"real", real},
     {"slices with scratch", slices_with_scratch},
     {"chain", chain},
+    {"joined passes", joined_passes},
+    {"pointers", pointers},
     {"Bluestein", bluestein},
     {"staged", staged},
     {"callbacks", callbacks},
+    {"pruned axes", pruned_axes},
     {"operator on columns", operator_on_columns},
     {"broken callback", broken_callback},
     {"two queues", two_queues},

@@ -1,6 +1,8 @@
 /* The rounds share one OpenCL context and its programs, so only the first one compiles. */
 #include "faults/sweep.h"
 
+#include "faults/heap.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -104,6 +106,24 @@ bool attempt_case(tunefft_context *context, const transform_case *test)
         (directions == TUNEFFT_FORWARD || attempt_launch(plan, test, TUNEFFT_INVERSE));
     ASSERT_IN_ROUND(EXPOSED(tunefft_plan_destroy(plan)));
     return has_run;
+}
+
+static int held(const tally *kind)
+{
+    return kind->taken - kind->released;
+}
+
+holdings holdings_now(void)
+{
+    const heap_use heap = heap_in_use();
+    holdings now;
+    snprintf(now.text, sizeof now.text,
+             "%zu bytes in %ld blocks, %d contexts, %d queues, %d buffers, %d programs, "
+             "%d kernels, %d events",
+             heap.bytes, heap.blocks, held(&driver.contexts), held(&driver.queues),
+             held(&driver.buffers), held(&driver.programs), held(&driver.kernels),
+             held(&driver.events));
+    return now;
 }
 
 static void remove_files(void)

@@ -3,7 +3,6 @@
 #define TESTS_FAULTS_SWEEP_H
 
 #include "faults/driver.h"
-#include "faults/heap.h"
 #include "transforms/harness.h"
 
 /* Does the work and asserts that what succeeds is right. It stops at the first failure, releases
@@ -32,6 +31,13 @@ bool end_exposure(tunefft_status status, const char *call);
 
 /* The fault of this attempt. Its `calls` are NULL if there is none. */
 fault present_fault(void);
+
+/* All that is in use on the heap and in the driver, as a line of text to compare. */
+typedef struct holdings {
+    char text[256];
+} holdings;
+
+holdings holdings_now(void);
 
 /* For messages. */
 const char *present_round(void);

@@ -38,19 +38,21 @@ add_mpi_program(random)
 add_mpi_program(traffic)
 add_mpi_program(refusals)
 add_mpi_program(devices)
-add_mpi_program(faults)
-target_link_libraries(test-mpi-faults PRIVATE tunefft_test_driver)
-foreach(name agreement random traffic refusals devices faults)
+foreach(name agreement random traffic refusals devices)
   target_link_libraries(test-mpi-${name} PRIVATE tunefft_mpi)
 endforeach()
 
 file(GLOB mpi_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/mpi/*.c")
 tunefft_embed(tfm_kernel_files "${PROJECT_SOURCE_DIR}/src/mpi/copy_boxes.cl")
-add_mpi_program(counts ${mpi_sources} tfm_kernel_files.c "${PROJECT_SOURCE_DIR}/src/base/status.c"
-                "${PROJECT_SOURCE_DIR}/src/base/structs.c" "${PROJECT_SOURCE_DIR}/src/base/os.c"
-                "${system_folder}/library.c")
-target_link_libraries(test-mpi-counts PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(test-mpi-counts PRIVATE ${core_headers})
+
+# For a program that changes how the library is compiled or linked.
+function(add_mpi_program_with_library name)
+  add_mpi_program(${name} ${mpi_sources} tfm_kernel_files.c)
+  target_link_libraries(test-mpi-${name} PRIVATE tunefft_base)
+  target_include_directories(test-mpi-${name} PRIVATE ${core_headers})
+endfunction()
+
+add_mpi_program_with_library(counts)
 target_compile_definitions(test-mpi-counts PRIVATE TFM_MAX_COUNT=12)
 
 foreach(ranks 1 2 3 4 6)
@@ -66,12 +68,15 @@ endforeach()
 add_mpi_test(mpi-random-cuda 3 test-mpi-random ARGUMENTS 300 cuda LABELS full)
 add_mpi_test(mpi-traffic 4 test-mpi-traffic)
 add_mpi_test(mpi-refusals 3 test-mpi-refusals)
-add_mpi_test(mpi-faults 3 test-mpi-faults)
 add_mpi_test(mpi-counts 3 test-mpi-counts)
 add_mpi_test(mpi-devices 3 test-mpi-devices ENVIRONMENT "POCL_DEVICES=pthread pthread basic")
 set_tests_properties(mpi-devices PROPERTIES SKIP_RETURN_CODE 77)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_mpi_program_with_library(faults)
+  target_link_libraries(test-mpi-faults PRIVATE tunefft_test_driver tunefft_test_heap)
+  add_mpi_test(mpi-faults 3 test-mpi-faults)
+
   add_mpi_program(options ../known_faults/disguise.c)
   target_include_directories(test-mpi-options PRIVATE ..)
   target_link_libraries(test-mpi-options PRIVATE tunefft_mpi ${CMAKE_DL_LIBS})

@@ -19,7 +19,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   foreach(function tf_open_library tf_find_function tf_opencl_compile tf_try_each)
     target_link_options(tunefft_double INTERFACE LINKER:--wrap=${function})
   endforeach()
-  tunefft_add_suite(native-calls SOURCES calls_test.c LIBRARIES tunefft_double)
+  tunefft_add_suite(native-calls SOURCES calls_test.c ../faults/fault.c
+                    LIBRARIES tunefft_double tunefft_test_heap)
 endif()
 
 # This needs NVIDIA's toolkit to build, and is skipped where there is no GPU.

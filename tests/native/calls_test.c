@@ -1,6 +1,8 @@
 /* The native launcher's calls, their order and each one's failure, against a double of the driver.
  */
 #include "double.h"
+#include "faults/fault.h"
+#include "faults/heap.h"
 #include "known_faults/disguise.h"
 #include "support/runner.h"
 #include "tunefft_cuda.h"
@@ -265,8 +267,10 @@ static tunefft_status use_everything(void)
                     : tunefft_transform(context, &problem, TUNEFFT_FORWARD, impulse_at_one(on_host),
                                         NULL, NULL);
     if (status == TUNEFFT_OK) {
+        fault_suspend(true); /* Check allocates. */
         must_be_its_spectrum(data);
         must_be_its_spectrum(on_host);
+        fault_suspend(false);
     }
     close_all();
     return status;
@@ -300,6 +304,30 @@ START_TEST(whichever_call_fails_the_result_is_right_or_an_error_and_nothing_leak
         ck_assert_msg(driver.live_handles == is_a_release(driver.failed) && !driver.current,
                       "%d handles are left if call %d, %s, fails", driver.live_handles, call,
                       driver.failed);
+    }
+}
+END_TEST
+
+START_TEST(whichever_allocation_fails_the_result_is_right_or_an_error_and_nothing_leaks)
+{
+    empty_the_cache();
+    begin(_i);
+    driver.has_large_tiles = true;
+    OK(use_everything());
+    const long blocks = heap_in_use().blocks;
+    bool is_reached = true;
+    for (int spared = 0; is_reached; spared++) {
+        double_reset();
+        empty_the_cache();
+        driver.has_large_tiles = true;
+        fault_arm((fault){ALLOCATION, 1, .spared = spared});
+        const tunefft_status status = use_everything();
+        is_reached = fault_disarm() != NULL;
+        ck_assert_msg(status == TUNEFFT_OK || (is_reached && status == TUNEFFT_ERROR_MEMORY),
+                      "after %d allocations: %s", spared, tunefft_last_error());
+        ck_assert_msg(!driver.live_handles && !driver.current && heap_in_use().blocks == blocks,
+                      "something is left if only %d allocations succeed", spared);
+        ck_assert(is_reached || spared > 20);
     }
 }
 END_TEST
@@ -343,5 +371,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, hip_is_refused_if_its_first_transform_is_wrong);
     tcase_add_loop_test(
         tests, whichever_call_fails_the_result_is_right_or_an_error_and_nothing_leaks, 0, 2);
+    tcase_add_loop_test(
+        tests, whichever_allocation_fails_the_result_is_right_or_an_error_and_nothing_leaks, 0, 2);
     tcase_add_test(tests, each_interface_is_tuned_by_itself_and_starts_from_opencls_winner);
 }

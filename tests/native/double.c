@@ -156,6 +156,9 @@ tunefft_status __wrap_tf_opencl_compile(const tf_runtime *runtime, const tf_prog
     (void)runtime;
     driver.compilations++;
     char *text = calloc(2 * strlen(program->source) + 256, 1);
+    if (!text) {
+        return TF_OUT_OF_MEMORY();
+    }
     *bytes = (size_t)sprintf(
         text, "\n.address_size 64\n.entry k() { .shared .align 8 .b8 tile[%d]; }\n%s",
         driver.has_large_tiles ? 65536 : 8, marker);
