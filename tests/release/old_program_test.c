@@ -1,8 +1,10 @@
-/* A program that was built for release 1.0 passes each of its structs, at the sizes of then. */
+/* A program that was built for a release passes each of its structs, at the sizes of then. */
 #include "old_struct.h"
 #include "transforms/harness.h"
 #include "tunefft_host.h"
+#include "tunefft_ragged.h"
 #include "tunefft_snippet.h"
+#include "tunefft_svm.h"
 #include "tunefft_tuning.h"
 
 enum { LENGTH = 4 };
@@ -124,6 +126,27 @@ START_TEST(it_tunes)
 }
 END_TEST
 
+#ifdef RELEASED_tunefft_rows /* Since 1.1. */
+START_TEST(it_transforms_a_ragged_batch_at_a_pointer)
+{
+    float data[LENGTH][2];
+    cl_mem pointer = NULL;
+    tunefft_plan *plan = NULL;
+    SKIP_UNLESS(device_has_memory(IN_SVM, shared_queue()), "the device has no such pointers");
+    ASSERT_OK(tunefft_plan_create_ragged(
+        shared_context(), OLD(tunefft_problem, .rank = 1, .placement = TUNEFFT_IN_PLACE),
+        OLD(tunefft_rows, .count = 1, .lengths = &(uint64_t){LENGTH}), NULL, &plan));
+    ASSERT_CL(device_create(IN_SVM, shared_queue(), sizeof impulse, impulse, &pointer));
+    ASSERT_OK(tunefft_svm_enqueue(plan, TUNEFFT_FORWARD, shared_queue(), pointer, pointer,
+                                  BLANK(tunefft_pointer_options), 0, NULL, NULL));
+    ASSERT_CL(device_read(IN_SVM, shared_queue(), pointer, sizeof data, data));
+    assert_constant(data, 3);
+    device_release(IN_SVM, shared_queue(), pointer);
+    tunefft_plan_destroy(plan);
+}
+END_TEST
+#endif
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, it_opens_a_device);
@@ -132,4 +155,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, it_works_on_host_arrays);
     tcase_add_test(tests, it_gets_a_snippet);
     tcase_add_test(tests, it_tunes);
+#ifdef RELEASED_tunefft_rows
+    tcase_add_test(tests, it_transforms_a_ragged_batch_at_a_pointer);
+#endif
 }

@@ -1,4 +1,4 @@
-/* Structs as a program that was built for release 1.0 passes them. */
+/* Structs as a program that was built for a release passes them. */
 #ifndef TESTS_RELEASE_OLD_STRUCT_H
 #define TESTS_RELEASE_OLD_STRUCT_H
 
@@ -8,7 +8,7 @@
  * It is never freed. */
 void *old_struct(const void *fields, size_t bytes);
 
-/* The build defines RELEASED_tunefft_problem and the rest from interface-1.0.txt. */
+/* The build defines RELEASED_tunefft_problem and the rest from that release's lists. */
 #define OLD(type, ...) ((type *)old_struct(&(type){__VA_ARGS__}, RELEASED_##type))
 #define BLANK(type) OLD(type, 0)
 

@@ -1,7 +1,8 @@
-/* A tuning.db that release 1.0 wrote opens whole, and its winners are found and still right.
+/* A tuning.db that a release wrote opens whole, and its winners are found and still right.
  *
- * format-1/tuning.db holds the shipped tables of that release, and what searches on PoCL found for
- * the cases below, under the device name "Searched". format-1/tuning.tsv is its export. */
+ * The build names the release and its STORE. That holds the release's shipped tables, and what
+ * searches on PoCL found for the cases below, under the device name "Searched". Its export is the
+ * file of the same name that ends in .tsv. */
 #include "transforms/harness.h"
 #include "tunefft_convolution.h"
 #include "tunefft_tuning.h"
@@ -10,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TEXT_BYTES = 1 << 16, PATH_BYTES = 4096 };
+enum { TEXT_BYTES = 1 << 18, PATH_BYTES = 4096 };
 
 /* Between them they have every part of a key. */
 static const struct {
@@ -28,6 +29,16 @@ static const struct {
      .changes = {.signal_strides = {-2}, .signal_format = TUNEFFT_PLANAR}},
     {.problem = "c2c-f16-8-b8"},
     {.problem = "dct2-f32-4x6-b8", .changes = {.axis_kinds = {TUNEFFT_DCT2, TUNEFFT_DST3}}},
+#if MINOR_RELEASE >= 1
+    {.problem = "c2c-f32-6x8-b8",
+     .changes = {.signal_lengths = {0, 5},
+                 .spectrum_lengths = {3},
+                 .spectrum_parts = {TUNEFFT_PART_ENDS}}},
+    {.problem = "r2c-f32-12-b8", .changes = {.factor = TUNEFFT_FACTOR_REAL}},
+    {.problem = "c2c-f32-12-b8",
+     .changes = {.factor = TUNEFFT_FACTOR_COMPLEX, .spectrum_lengths = {7}}},
+    {.problem = "c2r-f32-6x8-b8", .changes = {.placement = TUNEFFT_OVERWRITE_INPUT}},
+#endif
 };
 
 static const tunefft_convolution convolution = {.struct_size = sizeof convolution,
@@ -84,8 +95,8 @@ static size_t read_file(const char *name, char *bytes)
 static void install_old_store(void)
 {
     static char bytes[TEXT_BYTES];
-    read_file("format-1/tuning.tsv", exported);
-    const size_t count = read_file("format-1/tuning.db", bytes);
+    read_file(STORE ".tsv", exported);
+    const size_t count = read_file(STORE ".db", bytes);
     FILE *file = fopen(own_store(), "wb");
     ck_assert(file && fwrite(bytes, 1, count, file) == count && fclose(file) == 0);
 }
@@ -94,7 +105,7 @@ static void assert_whole_export(void)
 {
     char *table = NULL;
     ASSERT_OK(tunefft_store_export(&table));
-    ck_assert_msg(strcmp(table, exported) == 0, "the export differs from format-1/tuning.tsv");
+    ck_assert_msg(strcmp(table, exported) == 0, "the export differs from " STORE ".tsv");
     free(table);
 }
 
@@ -132,15 +143,28 @@ START_TEST(its_export_is_still_imported)
 }
 END_TEST
 
-START_TEST(a_winner_is_found_and_right)
+static transform_case stored_case(int index)
 {
-    const tunefft_problem *changes = &cases[_i].changes;
-    transform_case test = case_from_text(cases[_i].problem);
-    test.options = cases[_i].options;
+    const tunefft_problem *changes = &cases[index].changes;
+    transform_case test = case_from_text(cases[index].problem);
+    test.options = cases[index].options;
     test.problem.directions = test.problem.directions ? test.problem.directions : TUNEFFT_FORWARD;
     test.problem.signal_strides[0] = changes->signal_strides[0];
     test.problem.signal_format = changes->signal_format;
     memcpy(test.problem.axis_kinds, changes->axis_kinds, sizeof changes->axis_kinds);
+    test.problem.placement = changes->placement ? changes->placement : test.problem.placement;
+    test.problem.factor = changes->factor;
+    for (uint32_t axis = 0; axis < test.problem.rank; axis++) {
+        test.problem.signal_lengths[axis] = changes->signal_lengths[axis];
+        test.problem.spectrum_lengths[axis] = changes->spectrum_lengths[axis];
+        test.problem.spectrum_parts[axis] = changes->spectrum_parts[axis];
+    }
+    return test;
+}
+
+START_TEST(a_winner_is_found_and_right)
+{
+    const transform_case test = stored_case(_i);
     adopt_searches();
     assert_from_old_store(must_plan(shared_context(), &test), test.problem.directions);
     assert_case(&test);
