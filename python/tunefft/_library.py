@@ -10,7 +10,10 @@ from . import _abi, _errors, _process
 try:
     _library = ctypes.CDLL(str(resources.files(__package__) / "libtunefft.so"))
 except OSError as error:
-    raise ImportError(f"tunefft needs the OpenCL loader and SQLite: {error}") from error
+    raise ImportError(
+        "tunefft cannot load its library, which `pip install` builds, and which needs the OpenCL "
+        f"loader and SQLite: {error}"
+    ) from error
 
 _library.tunefft_last_error.restype = ctypes.c_char_p
 _library.tunefft_version.restype = ctypes.c_char_p
