@@ -106,7 +106,8 @@ END_TEST
 START_TEST(the_least_faults_are_noticed)
 {
     static const char *const problems[] = {"c2c-f64-24-b40", "c2r-f64-6x5-b40", "dct1-f64-9-b40",
-                                           "rconv-f64-12-b40"};
+                                           "rconv-f64-12-b40",
+                                           "r2c-f64-8x6-b40-signal5x4-complexfactor"};
     const suite_entry subject = subject_from(problems[_i]);
     sample data = sample_create(&subject);
     double *output = malloc(data.output_bytes);
@@ -173,6 +174,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, every_algorithm_is_forced_in_f32);
     tcase_add_loop_test(tests, every_family_is_forced_in_both_precisions, 0, 2);
     tcase_add_test(tests, every_check_has_a_plan);
-    tcase_add_loop_test(tests, the_least_faults_are_noticed, 0, 4);
+    tcase_add_loop_test(tests, the_least_faults_are_noticed, 0, 5);
     tcase_add_loop_test(tests, a_makers_own_interface_is_checked, 0, 4);
 }

@@ -17,6 +17,8 @@ const check selftest_checks[] = {
     {"default", "c2r-f64-90x120-b99"},
     {"default", "dct2-f32-64x64-b257"},
     {"default", "rconv-f32-4096-b257"},
+    {"default", "r2c-f32-48x64-b257-signal20x37"},
+    {"default", "c2c-f32-32x48-b257-signal16x24-complexfactor"},
 
     {"gpu direct", "c2c-f32-12x20-b4001-inplace", "direct:12x20 [gpu r12.5.4 w64 t3 pad powers]"},
     {"gpu direct", "r2c-f64-360-b2001", "direct:360 [gpu r6.6.5 w64 t2 pad]"},

@@ -8,7 +8,8 @@
 typedef struct check {
     const char *name;
     /* Packed, with a batch. A real one is out of place. A convolution is circular with a filter of
-     * the input's shape, or has one axis and the mode "same". */
+     * the input's shape, or has one axis and the mode "same". Only a signal is pruned, and only
+     * going forward. An operator has a complex factor. */
     const char *problem;
     const char *recipe;
     tunefft_family family;

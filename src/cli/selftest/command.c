@@ -12,7 +12,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { NAME_WIDTH = 17, PROBLEM_WIDTH = 33, CELL_WIDTH = 8, NOTE_BYTES = 2048 };
+enum { NAME_WIDTH = 17, PROBLEM_WIDTH = 45, CELL_WIDTH = 9, NOTE_BYTES = 2048 };
 
 typedef enum outcome { RIGHT, SKIPPED, WRONG, FAILED, OUTCOMES } outcome;
 
@@ -169,7 +169,7 @@ static exit_status test_device(const command_line *line, const void *settings)
         return STATUS_FAILED;
     }
     print_device(&device);
-    way_list list = ways_open(context, line->device);
+    way_list list = ways_open(context);
     print_heading(&list);
     int counts[OUTCOMES] = {[FAILED] = list.broken};
     for (; row->name; row++) {

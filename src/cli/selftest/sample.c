@@ -44,12 +44,24 @@ static double draw(const sample *data, uint64_t *state)
     return ldexp((double)(*state >> (64 - bits)), 1 - (int)bits) - 1;
 }
 
+/* A pruned signal holds the start of each axis. */
+static bool is_held(const tunefft_problem *problem, size_t point_index)
+{
+    bool held = true;
+    for (uint32_t axis = problem->rank; axis-- > 0; point_index /= problem->shape[axis]) {
+        const uint64_t length = problem->signal_lengths[axis];
+        held = held && (length == 0 || point_index % problem->shape[axis] < length);
+    }
+    return held;
+}
+
 static void draw_signal(const sample *data, uint64_t *state, point *signal)
 {
     const tunefft_problem *problem = &data->subject.problem;
     for (size_t i = 0, points = reference_points(problem); i < points; i++) {
         signal[i].re = draw(data, state);
         signal[i].im = problem->kind == TUNEFFT_COMPLEX ? draw(data, state) : 0;
+        signal[i] = is_held(problem, i) ? signal[i] : (point){0, 0};
     }
 }
 
@@ -61,7 +73,7 @@ static size_t pack(const tunefft_problem *problem, bool is_spectrum, const point
     const bool is_halved = is_spectrum && problem->kind == TUNEFFT_REAL;
     size_t count = 0;
     for (size_t i = 0, points = reference_points(problem); i < points; i++) {
-        if (is_halved && i % row > row / 2) {
+        if (is_spectrum ? is_halved && i % row > row / 2 : !is_held(problem, i)) {
             continue;
         }
         scalars[count++] = entry[i].re;
@@ -83,6 +95,23 @@ static void *make_batch(const sample *data, const double *signals, size_t scalar
         }
     }
     return array;
+}
+
+static bool goes_there_and_back(const sample *data)
+{
+    return data->is_convolution || data->subject.problem.factor;
+}
+
+/* The factor is a signal's spectrum, so that a real problem's result is real. `scalars` is scratch.
+ */
+static void draw_factor(sample *data, uint64_t *state, point *factor, double *scalars)
+{
+    const tunefft_problem *problem = &data->subject.problem;
+    draw_signal(data, state, factor);
+    reference_transform(problem, factor);
+    const size_t count = pack(problem, true, factor, scalars);
+    data->factor = make_batch(data, scalars, count, 1);
+    data->factor_bytes = count * scalar_bytes(data);
 }
 
 sample sample_create(const suite_entry *subject)
@@ -110,18 +139,21 @@ sample sample_create(const suite_entry *subject)
     if (data.is_convolution && !is_linear) {
         reference_transform(problem, filter);
     }
+    if (problem->factor) {
+        draw_factor(&data, &state, filter, sides[SIGNAL]);
+    }
     for (size_t i = 0; i < SIGNALS; i++) {
         draw_signal(&data, &state, entry);
         scalars[SIGNAL] = pack(problem, false, entry, sides[SIGNAL] + i * scalars[SIGNAL]);
         if (is_linear) {
             reference_filter(points, filter, taps, entry);
-        } else if (data.is_convolution) {
+        } else if (goes_there_and_back(&data)) {
             reference_convolve(problem, filter, entry);
         } else {
             reference_transform(problem, entry);
         }
         scalars[RESULT] =
-            pack(problem, !data.is_convolution, entry, sides[RESULT] + i * scalars[RESULT]);
+            pack(problem, !goes_there_and_back(&data), entry, sides[RESULT] + i * scalars[RESULT]);
     }
 
     const int from = problem->directions == TUNEFFT_INVERSE ? RESULT : SIGNAL;
@@ -140,6 +172,7 @@ void sample_release(sample *data)
 {
     free(data->input);
     free(data->filter);
+    free(data->factor);
     free(data->expected);
 }
 
@@ -178,5 +211,5 @@ double sample_error(const sample *data, const void *output)
     for (size_t entry = 0; entry < problem->batch; entry++) {
         worst = fmax(worst, entry_error(data, output, entry));
     }
-    return worst / (reference_bound(problem) * (data->is_convolution ? 3 : 1));
+    return worst / (reference_bound(problem) * (goes_there_and_back(data) ? 3 : 1));
 }

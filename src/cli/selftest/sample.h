@@ -7,8 +7,8 @@
 typedef struct sample {
     suite_entry subject;
     bool is_convolution, is_in_place;
-    void *input, *filter;
-    size_t input_bytes, filter_bytes;
+    void *input, *filter, *factor;
+    size_t input_bytes, filter_bytes, factor_bytes;
     size_t output_bytes; /* With a guard zone at the end. */
     /* For sample_error(). */
     size_t entry_scalars;

@@ -21,8 +21,8 @@ typedef struct way_list {
 } way_list;
 
 /* Finds the ways to the context's device, and says why if its maker's own is missing. A context of
- * CUDA or HIP has only its own. `selector` is what it was opened with. */
-way_list ways_open(tunefft_context *context, const char *selector);
+ * CUDA or HIP has only its own. */
+way_list ways_open(tunefft_context *context);
 void ways_close(way_list *list);
 
 /* Runs a plan of the way's context, whose recipe this is, and waits. `output` comes from
