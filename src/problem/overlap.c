@@ -59,9 +59,13 @@ static void add_axis(search *state, uint64_t stride, uint64_t length)
 
 static bool overlaps(search *state, const tf_problem *problem, tf_end end)
 {
-    for (int axis = 0; axis < problem->axis_count; axis++) {
-        add_axis(state, tf_magnitude(problem->axes[axis].strides[end]),
-                 tf_problem_length(problem, axis, end));
+    /* The coefficients of columns follow each other, wherever they are in the spectrum. */
+    const bool is_listed = problem->storage[end] == TF_STORAGE_LISTED;
+    add_axis(state, 1, is_listed ? problem->listed_count : 1);
+    for (int axis = is_listed ? problem->rank : 0; axis < problem->axis_count; axis++) {
+        const int64_t stride =
+            is_listed ? problem->listed_distance : problem->axes[axis].strides[end];
+        add_axis(state, tf_magnitude(stride), tf_problem_length(problem, axis, end));
     }
     for (int i = 1; i < state->count; i++) {
         state->reach[i] = state->reach[i - 1] + state->strides[i - 1] * state->limits[i - 1];

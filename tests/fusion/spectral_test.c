@@ -195,6 +195,47 @@ START_TEST(a_launch_needs_a_factor_of_the_right_size)
 }
 END_TEST
 
+/* The real parts are elements 0 to 6 and 100 to 106 of the buffer. */
+START_TEST(the_planes_of_columns_may_interleave_but_not_overlap)
+{
+    const tunefft_problem problem = {sizeof problem,
+                                     PLANE,
+                                     .columns = cross,
+                                     .column_count = 3,
+                                     .batch = 2,
+                                     .directions = TUNEFFT_FORWARD,
+                                     .spectrum_format = TUNEFFT_PLANAR,
+                                     .spectrum_distance = 100};
+    tunefft_plan *plan = NULL;
+    ASSERT_OK(tunefft_plan_create(shared_context(), &problem, NULL, &plan));
+    float data[2][2 * 8 * 16] = {{1, 2}, {3, 4}};
+    cl_mem input = must_create_buffer(sizeof data, data);
+    cl_mem output = must_create_buffer(sizeof data, NULL);
+    tunefft_enqueue_options options = {sizeof options, .output_imag = output};
+    static const uint64_t overlapping[] = {6, 94, 100, 106};
+    for (int i = 0; i < COUNT(overlapping); i++) {
+        options.output_imag_offset = overlapping[i];
+        ASSERT_REFUSED(tunefft_enqueue(plan, TUNEFFT_FORWARD, shared_queue(), input, output,
+                                       &options, 0, NULL, NULL),
+                       TUNEFFT_ERROR_ARGUMENT, "output_imag overlaps output");
+    }
+    options.output_imag_offset = 7;
+    ASSERT_OK(tunefft_enqueue(plan, TUNEFFT_FORWARD, shared_queue(), input, output, &options, 0,
+                              NULL, NULL));
+    float planes[2][100];
+    ASSERT_CL(clEnqueueReadBuffer(shared_queue(), output, CL_TRUE, 0, sizeof planes, planes, 0,
+                                  NULL, NULL));
+    for (int entry = 0; entry < 2; entry++) {
+        for (int i = 0; i < 14; i++) {
+            ck_assert_float_eq(planes[entry][i], data[entry][i / 7]);
+        }
+    }
+    clReleaseMemObject(input);
+    clReleaseMemObject(output);
+    tunefft_plan_destroy(plan);
+}
+END_TEST
+
 START_TEST(other_calls_refuse_what_they_cannot_do)
 {
     float data[2 * 8 * 16] = {0};
@@ -224,5 +265,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_wrong_description_is_refused, 0, COUNT(refused));
     tcase_add_test(tests, overlapping_frames_have_no_coordinates);
     tcase_add_test(tests, a_launch_needs_a_factor_of_the_right_size);
+    tcase_add_test(tests, the_planes_of_columns_may_interleave_but_not_overlap);
     tcase_add_test(tests, other_calls_refuse_what_they_cannot_do);
 }
