@@ -4,8 +4,12 @@
 
 #if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
 typedef long tf_long;
+#define TF_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define TF_ALWAYS_INLINE inline __attribute__((__always_inline__))
 #else
+/* The host has TF_ALWAYS_INLINE from base/compiler.h. */
 typedef long long tf_long;
+#define TF_ALIGNED(bytes) _Alignas(bytes)
 #endif
 
 typedef enum tf_format {
@@ -113,9 +117,10 @@ typedef struct tf_butterfly {
 
 /* The index mapping of stages/butterflies.cl. A stage that convolves ends as the first stage of the
  * second transform, with a span of 1. */
-static inline __attribute__((__always_inline__)) tf_butterfly
-tf_place_butterfly(unsigned number, unsigned points, unsigned length, unsigned inner,
-                   unsigned radix, unsigned span, int is_halved, int convolves)
+static TF_ALWAYS_INLINE tf_butterfly tf_place_butterfly(unsigned number, unsigned points,
+                                                        unsigned length, unsigned inner,
+                                                        unsigned radix, unsigned span,
+                                                        int is_halved, int convolves)
 {
     const unsigned used = is_halved ? (span + 1) / 2 : span;
     const unsigned blocks = length / (span * radix);

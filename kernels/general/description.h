@@ -38,8 +38,8 @@ typedef enum tf_sweep_kind {
 } tf_sweep_kind;
 
 /* One step over a whole tile: the same tasks in each slot, with an entry for each. */
-typedef struct __attribute__((aligned(16))) tf_sweep {
-    unsigned kind;
+typedef struct tf_sweep {
+    TF_ALIGNED(16) unsigned kind;
     unsigned tasks;   /* Of a slot. */
     unsigned entries; /* Where they start, in shorts from the sweep itself. */
     /* Neighbouring work-items take neighbouring slots, or else neighbouring tasks. The reciprocal
@@ -50,14 +50,15 @@ typedef struct __attribute__((aligned(16))) tf_sweep {
     unsigned twiddles_table, twiddle_row_step; /* Both are 0 in the first stage of an axis. */
 } tf_sweep;
 
-typedef struct __attribute__((aligned(8))) tf_butterfly_entry {
-    unsigned short first, last; /* Its cells, which are `cell_step` apart. */
-    unsigned short twiddle;
+typedef struct tf_butterfly_entry {
+    TF_ALIGNED(8) unsigned short first; /* Of its cells, which are `cell_step` apart. */
+    unsigned short last, twiddle;
 } tf_butterfly_entry;
 
 /* The cells of bin k and of its mirror image, and the cell for what becomes of bin k. */
-typedef struct __attribute__((aligned(8))) tf_pair_entry {
-    unsigned short low, high, target, k;
+typedef struct tf_pair_entry {
+    TF_ALIGNED(8) unsigned short low;
+    unsigned short high, target, k;
 } tf_pair_entry;
 
 /* What one work-group does in a ragged batch: it is one of the groups of some row's own launch. */

@@ -20,6 +20,7 @@ NOT_ON_WINDOWS = (
     "bench/slowdown/",
 )
 COMMENT_OR_STRING = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL)
+ONLY_IN_KERNELS = re.compile(r"#if defined\(__OPENCL_C_VERSION__\).*?#else", re.DOTALL)
 
 
 def code_of(folders: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -27,7 +28,7 @@ def code_of(folders: tuple[str, ...]) -> Iterator[tuple[str, str]]:
         name = path.relative_to(ROOT).as_posix()
         # Each public header of a drop-in declares what the original does.
         if not name.startswith(NOT_ON_WINDOWS) and "/include/" not in name:
-            yield name, COMMENT_OR_STRING.sub("", path.read_text())
+            yield name, ONLY_IN_KERNELS.sub("", COMMENT_OR_STRING.sub("", path.read_text()))
 
 
 class Sources(unittest.TestCase):
@@ -35,7 +36,7 @@ class Sources(unittest.TestCase):
         self,
         pattern: str,
         but_in: tuple[str, ...] = (),
-        folders: tuple[str, ...] = ("src", "tuner", "bench"),
+        folders: tuple[str, ...] = ("src", "tuner", "kernels", "bench"),
     ) -> None:
         files = dict(code_of(folders))
         self.assertGreater(len(files), 100)
@@ -60,7 +61,7 @@ class Sources(unittest.TestCase):
         self.assert_absent(
             r"\blong double\b|\b(sin|cos|sqrt|exp|log|pow|fma)l\b|\bfma\b|\.\d+L\b",
             but_in=("src/cli/",),
-            folders=("src", "tuner"),
+            folders=("src", "tuner", "kernels"),
         )
 
     def test_the_system_is_in_one_place(self) -> None:
