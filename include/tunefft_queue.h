@@ -76,10 +76,11 @@ TUNEFFT_API tunefft_status tunefft_queue_follow(tunefft_queue *queue, void *hand
 
 /* ---- Waiting --------------------------------------------------------------------------------- */
 
-/* Hands the commands to the device. Unless `is_done` is NULL, it gets 1 if they have all ended. */
+/* Hands the commands to the device. Unless `is_done` is NULL, it gets 1 if they have all ended.
+ * What you have enqueued on the handle yourself need not have. */
 TUNEFFT_API tunefft_status tunefft_queue_flush(tunefft_queue *queue, int *is_done);
 
-/* Fails also if the last command has. */
+/* Waits for all that the handle holds. Fails also if the last command has. */
 TUNEFFT_API tunefft_status tunefft_queue_wait(tunefft_queue *queue);
 
 #ifdef __cplusplus

@@ -21,15 +21,15 @@ bool tf_is_identifier(const char *text)
 }
 
 /* A false alarm, as from a comment, only costs a compile. */
-static bool includes_files(const char *source)
+uint64_t tf_edition_of(const char *source)
 {
     for (const char *at = strchr(source, '#'); at; at = strchr(at, '#')) {
         at += 1 + strspn(at + 1, " \t\\\r\n");
         if (tf_skip(&at, "include") || tf_skip(&at, "import") || tf_skip(&at, "/*")) {
-            return true;
+            return tf_unique_number();
         }
     }
-    return strstr(source, "__has_include") != NULL;
+    return strstr(source, "__has_include") ? tf_unique_number() : 0;
 }
 
 static tunefft_status check_element(const tf_request *request, tf_array array)
@@ -79,8 +79,7 @@ static tunefft_status add_callback(const tunefft_callback *given, tf_array array
     request->facts.local_bytes -= user.local_bytes + ROUNDING_BYTES;
     request->callbacks[array] =
         (tf_callback){user.source, user.name ? user.name : roles[array], user.local_bytes,
-                      includes_files(user.source) ? tf_unique_number() : 0,
-                      takes_element ? &request->grids[array] : NULL};
+                      tf_edition_of(user.source), takes_element ? &request->grids[array] : NULL};
     if (array != TF_MIDDLE) {
         request->problem.storage[array] = TF_STORAGE_CALLBACK;
         request->problem.callback_element_bytes[array] = user.element_bytes;

@@ -90,6 +90,10 @@ tunefft_status tf_build_convolution(tunefft_plan *plan, tf_request *request, con
 tunefft_status tf_check_callback_directions(const tunefft_problem *problem,
                                             const tunefft_plan_options *options);
 
+/* A new number for a user's source that includes files, which may have changed, and else 0. In the
+ * text that is compiled, it keeps every cache from serving an old kernel. */
+uint64_t tf_edition_of(const char *source);
+
 /* Checks the callbacks of the options, and enters them into the request. */
 tunefft_status tf_add_callbacks(const tunefft_plan_options *options, tf_request *request);
 

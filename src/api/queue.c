@@ -76,8 +76,7 @@ tunefft_status tunefft_queue_destroy(tunefft_queue *queue)
         queue->launcher->unload(runtime, &first->kernel.loaded);
         free(first);
     }
-    tf_counters_forget(&queue->order);
-    queue->launcher->close_queue(&queue->order);
+    tf_close_queue(&queue->order);
     tf_context_release(queue->context);
     free(queue);
     return status;
@@ -128,12 +127,16 @@ tunefft_status tunefft_queue_load(tunefft_queue *queue, const char *source, cons
     TF_REQUIRE(source);
     TF_REQUIRE(name);
     TF_TRY(add_possession(queue));
-    const tf_program program = {(char *)source, name};
+    tf_text text = {0};
+    tf_program program = {NULL, name};
+    tf_text_add(&text, "%s\n/* Edition %" PRIx64 " */\n", source, tf_edition_of(source));
+    TF_TRY(tf_text_finish(&text, &program.source));
     tunefft_kernel *made = &queue->possessions->kernel;
     made->runtime = queue->order.runtime;
-    TF_TRY(queue->launcher->load(made->runtime, &program, &made->loaded));
-    *kernel = made;
-    return TUNEFFT_OK;
+    const tunefft_status status = queue->launcher->load(made->runtime, &program, &made->loaded);
+    free(program.source);
+    *kernel = status == TUNEFFT_OK ? made : NULL;
+    return status;
 }
 
 static tf_memory memory_at(const tunefft_queue *queue, const tunefft_place *place)

@@ -1,6 +1,8 @@
 /* A workspace's parts are made when they are first needed, and only ever grow. */
 #include "host/workspace.h"
 
+#include "runtime/counters.h"
+
 #include <stdlib.h>
 
 static void destroy(tf_cached *cached)
@@ -13,7 +15,7 @@ static void destroy(tf_cached *cached)
             runtime->launcher->release(runtime, &channel->buffers[end]);
             runtime->launcher->unpin(runtime, &channel->staging[end]);
         }
-        runtime->launcher->close_queue(&channel->queue);
+        tf_close_queue(&channel->queue);
     }
     free(workspace);
 }

@@ -81,12 +81,16 @@ void tf_counters_place(const tf_counters *counters, const tf_counted_queue *own,
     numbers->stale_counters[1] = numbers->stale_counters[0] + own->stale_words;
 }
 
-void tf_counters_forget(tf_queue *queue)
+void tf_close_queue(tf_queue *queue)
 {
-    tf_counted_queue *own = queue->handle ? tf_counters_find(queue) : NULL;
+    if (!queue->handle) {
+        return;
+    }
+    tf_counted_queue *own = tf_counters_find(queue);
     if (own) {
         tf_lock(&queue->runtime->counters->lock);
         vacate(queue->runtime, own);
         tf_unlock(&queue->runtime->counters->lock);
     }
+    queue->runtime->launcher->close_queue(queue);
 }

@@ -33,7 +33,7 @@ tf_counted_queue *tf_counters_find(tf_queue *queue);
 void tf_counters_place(const tf_counters *counters, const tf_counted_queue *own,
                        tf_numbers *numbers);
 
-/* Frees the entry of a queue that has finished for good. */
-void tf_counters_forget(tf_queue *queue);
+/* Closes a queue that has finished, and frees its entry. Use it for any that has run a plan. */
+void tf_close_queue(tf_queue *queue);
 
 #endif

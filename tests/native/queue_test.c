@@ -3,6 +3,8 @@
 #include "support/runner.h"
 #include "tunefft_queue.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define OK(call) ck_assert_msg((call) == TUNEFFT_OK, "%s", tunefft_last_error())
@@ -50,6 +52,35 @@ START_TEST(a_queue_copies_what_the_one_that_it_follows_has_computed)
 }
 END_TEST
 
+START_TEST(a_header_that_has_changed_is_read_again)
+{
+    char path[512];
+    char text[1024];
+    ck_assert_ptr_nonnull(getenv("TUNEFFT_HOME"));
+    snprintf(path, sizeof path, "%s/value.h", getenv("TUNEFFT_HOME"));
+    snprintf(text, sizeof text, "#include \"%s\"\nkernel void set(global int *x) { *x = VALUE; }",
+             path);
+    tunefft_queue *queue = NULL;
+    tunefft_place data;
+    open_queues(&queue, 1, NULL);
+    OK(tunefft_queue_allocate(queue, sizeof(int), NULL, &data));
+    for (int value = 1; value <= 2; value++) {
+        FILE *header = fopen(path, "w");
+        ck_assert_ptr_nonnull(header);
+        fprintf(header, "#define VALUE %d\n", value);
+        fclose(header);
+        tunefft_kernel *kernel = NULL;
+        int found = 0;
+        OK(tunefft_queue_load(queue, text, "set", &kernel));
+        OK(tunefft_queue_launch(queue, kernel, 1, 1, &data, 1, NULL, 0));
+        OK(tunefft_queue_copy(queue, &data, &found, sizeof found, 1));
+        OK(tunefft_queue_wait(queue));
+        ck_assert_int_eq(found, value);
+    }
+    OK(tunefft_queue_destroy(queue));
+}
+END_TEST
+
 START_TEST(wrong_arguments_are_refused)
 {
     tunefft_queue *queue = NULL;
@@ -79,5 +110,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_queue_copies_what_the_one_that_it_follows_has_computed, 0, 2);
+    tcase_add_test(tests, a_header_that_has_changed_is_read_again);
     tcase_add_test(tests, wrong_arguments_are_refused);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "harness.h"
+#include "tunefft_host.h"
 
 enum { QUEUES = 4, LAUNCHES = 25 };
 
@@ -94,6 +95,42 @@ START_TEST(gpu_chains_find_their_counters_clear_on_any_queue)
 }
 END_TEST
 
+static cl_uint references_to(cl_command_queue queue)
+{
+    cl_uint count = 0;
+    ASSERT_CL(clGetCommandQueueInfo(queue, CL_QUEUE_REFERENCE_COUNT, sizeof count, &count, NULL));
+    return count;
+}
+
+/* A context has counters for 64 queues, and holds each queue that has some. Its cache is too small
+ * for the host calls' queues, so each call opens and closes one. */
+START_TEST(closed_queues_leave_their_counters_to_others)
+{
+    const transform_case test = case_of(&(chained_case){
+        "c2c-f32-8x8-b2", "direct:8+direct:8 [gpu r8 w8 t4] [gpu r8 w8 t2 chained]"});
+    const tunefft_context_options small_cache = {.struct_size = sizeof small_cache,
+                                                 .opencl_context = shared_opencl_context(),
+                                                 .max_cached_bytes = 1};
+    tunefft_context *context = NULL;
+    ASSERT_OK(tunefft_context_create(&small_cache, &context));
+    tunefft_plan *plan = must_plan(context, &test);
+    float data[2][2 * 128] = {{0}};
+    const tunefft_host_options options = {
+        .struct_size = sizeof options, .slice_bytes = sizeof data, .recipe = test.options.recipe};
+    for (int call = 0; call < 64; call++) {
+        ASSERT_OK(
+            tunefft_transform(context, &test.problem, TUNEFFT_FORWARD, data[0], data[1], &options));
+    }
+    cl_command_queue queue = create_queue(shared_opencl_context(), false);
+    assert_passed(verify_plan(plan, queue, &test));
+    const cl_uint while_held = references_to(queue);
+    tunefft_plan_destroy(plan);
+    tunefft_context_destroy(context);
+    ck_assert_uint_eq(references_to(queue), while_held - 1);
+    clReleaseCommandQueue(queue);
+}
+END_TEST
+
 START_TEST(cpu_chains_are_right)
 {
     transform_case test = case_of(&cpu_cases[_i]);
@@ -162,7 +199,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, gpu_chains_are_right, 0, COUNT(gpu_cases));
     tcase_add_loop_test(tests, gpu_chains_find_their_counters_clear_on_any_queue, 0, 2);
-    if (!is_simulated()) {
+    if (is_simulated()) {
+        tcase_add_test(tests, closed_queues_leave_their_counters_to_others);
+    } else {
         tcase_add_loop_test(tests, cpu_chains_are_right, 0, COUNT(cpu_cases));
         tcase_add_test(tests, chains_on_several_busy_queues_do_not_block_each_other);
         tcase_add_loop_test(tests, chains_that_cannot_work_are_refused, 0, COUNT(bad_cases));

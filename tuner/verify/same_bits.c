@@ -1,6 +1,7 @@
 /* Runs two executables of one problem on the same random numbers, and compares every bit. The same
  * source does not promise the same rounding, since a compiler may fuse a product with a sum. */
 #include "base/numbers.h"
+#include "runtime/counters.h"
 #include "tuner/tuner.h"
 
 #include <stdlib.h>
@@ -74,7 +75,7 @@ static tunefft_status run(tf_executable *executable, tf_call call, arena room, v
     for (int i = 0; i < count; i++) {
         launcher->release(runtime, &buffers[i]);
     }
-    launcher->close_queue(&queue);
+    tf_close_queue(&queue);
     return status;
 }
 

@@ -168,8 +168,7 @@ void tf_testbed_close(tf_testbed *testbed)
     tf_reference_free(&testbed->reference);
     runtime->launcher->unload(runtime, &testbed->kernels[TF_INPUT]);
     runtime->launcher->unload(runtime, &testbed->kernels[TF_OUTPUT]);
-    tf_counters_forget(&testbed->queue);
-    runtime->launcher->close_queue(&testbed->queue);
+    tf_close_queue(&testbed->queue);
 }
 
 /* Fills or compares. Waits, since a verdict must not rest on what an earlier run has left. */
