@@ -91,8 +91,8 @@ typedef struct tunefft_mpi_plan_options {
      * most 4096. Small fields share a chunk. Default: an eighth of a rank's data, within 4 to 64
      * MiB, or more among many ranks. */
     uint64_t chunk_bytes;
-    /* As in tunefft_plan_options. For each local transform, one rank of each kind of device
-     * searches or looks in its store, and the others take its recipe. */
+    /* As in tunefft_plan_options, but not TUNEFFT_ADAPTIVE. For each local transform, one rank of
+     * each kind of device searches or looks in its store, and the others take its recipe. */
     tunefft_effort effort;
     tunefft_family family;
     double budget_seconds;

@@ -20,6 +20,14 @@ foreach(library IN LISTS CHECK_STATIC_LIBRARIES)
 endforeach()
 target_link_libraries(tunefft_check PUBLIC Threads::Threads m)
 
+# These get the label `ci`. A plain `scripts/test` leaves them out, to end within 15 minutes on two
+# cores. They try the tools, other people's programs and failures, or repeat what other tests do.
+set(left_to_ci
+    bench.* mpi-bench fuzz package-git python-git-url "clfft-(client|differential|gpyfft|ufo)"
+    cli-sweep cli-tune-faults faults-tuning known-faults-.* mpi-faults mpi-random-1
+    "planner-(device|lengths|recipes)" "simulated-kernels-(as-cpu|small)" tuner-kinds)
+list(JOIN left_to_ci | left_to_ci)
+
 # tunefft_add_test(NAME COMMAND program args... [LABELS ...] [ENVIRONMENT ...] [TIMEOUT seconds])
 #
 # Adds a CTest test with a TUNEFFT_HOME of its own, so that it neither reads nor changes the
@@ -28,6 +36,9 @@ function(tunefft_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "COMMAND;LABELS;ENVIRONMENT")
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 900)
+  endif()
+  if(name MATCHES "^(${left_to_ci})$" AND NOT full IN_LIST arg_LABELS)
+    list(APPEND arg_LABELS ci)
   endif()
   set(home "${PROJECT_BINARY_DIR}/tests/homes/${name}")
   file(MAKE_DIRECTORY "${home}")

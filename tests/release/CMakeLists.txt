@@ -39,6 +39,8 @@ foreach(release IN LISTS releases)
     set(program test-release-mpi-program-${release})
     add_executable(${program} old_mpi_program_test.c)
     target_link_libraries(${program} PRIVATE tunefft_mpi_harness tunefft_mpi ${old_struct})
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                "${PROJECT_BINARY_DIR}/tests/bin")
     add_mpi_test(release-mpi-program-${release} 2 ${program})
   endif()
 endforeach()
