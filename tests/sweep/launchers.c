@@ -1,4 +1,5 @@
-/* Both launchers get the same random input, and every bit of their outputs is compared. */
+/* Both launchers get the same random input and recipe, and every bit of their outputs is compared.
+ * Left to itself, CUDA may get a recipe with clusters, which OpenCL cannot run. */
 #include "launchers.h"
 
 #include <stdlib.h>
@@ -9,10 +10,11 @@
 #include "support/reference.h"
 #include "tunefft_cuda.h"
 
-/* Both buffers start as `data`, which then gets the output. */
-static void run(tunefft_context *context, memory_kind kind, const tunefft_problem *problem,
-                void *data, size_t bytes, verdict *result)
+/* Both buffers start as `data`, which then gets the output. Returns the plan, or NULL. */
+static tunefft_plan *run(tunefft_context *context, memory_kind kind, const tunefft_problem *problem,
+                         const char *recipe, void *data, size_t bytes, verdict *result)
 {
+    const tunefft_plan_options options = {.struct_size = sizeof options, .recipe = recipe};
     cl_command_queue queue = NULL;
     tunefft_plan *plan = NULL;
     cl_mem input = NULL;
@@ -23,7 +25,8 @@ static void run(tunefft_context *context, memory_kind kind, const tunefft_proble
     if (device_create(kind, queue, bytes, data, &input) != CL_SUCCESS ||
         device_create(kind, queue, bytes, data, &output) != CL_SUCCESS) {
         verdict_fail(result, "the device is out of memory");
-    } else if (verdict_take_status(result, tunefft_plan_create(context, problem, NULL, &plan))) {
+    } else if (verdict_take_status(result,
+                                   tunefft_plan_create(context, problem, &options, &plan))) {
         cl_mem source = in_place ? output : input;
         verdict_take_status(
             result,
@@ -34,9 +37,9 @@ static void run(tunefft_context *context, memory_kind kind, const tunefft_proble
             verdict_fail(result, "the output cannot be read");
         }
     }
-    tunefft_plan_destroy(plan);
     device_release(kind, queue, input);
     device_release(kind, queue, output);
+    return plan;
 }
 
 verdict compare_launchers(tunefft_context *context, const suite_entry *entry)
@@ -59,9 +62,15 @@ verdict compare_launchers(tunefft_context *context, const suite_entry *entry)
         first[i] = second[i] = (random_bits(&stream) & 0x807F807F807F807FU) | 0x3F803F803F803F80U;
     }
     const uint64_t before = first[0];
-    run(context, IN_BUFFERS, &problem, first, words * sizeof *first, &result);
-    run(cuda, IN_CUDA, &problem, second, words * sizeof *second, &result);
-    if (first[0] == before || memcmp(first, second, words * sizeof *first) != 0) {
+    const size_t bytes = words * sizeof *first;
+    tunefft_plan *plan = run(context, IN_BUFFERS, &problem, NULL, first, bytes, &result);
+    tunefft_plan_info info = {.struct_size = sizeof info};
+    if (plan &&
+        verdict_take_status(&result, tunefft_plan_get_info(plan, problem.directions, &info))) {
+        tunefft_plan_destroy(run(cuda, IN_CUDA, &problem, info.recipe, second, bytes, &result));
+    }
+    tunefft_plan_destroy(plan);
+    if (first[0] == before || memcmp(first, second, bytes) != 0) {
         verdict_fail(&result, "%s: the outputs differ, or were not written", entry->text);
     }
     free(first);
