@@ -135,8 +135,8 @@ typedef struct tunefft_problem {
 
     /* Strides count that side's elements (reals in a real signal, else complex numbers) and may be
      * negative. If all of a side's strides are zero it is packed in row-major order; a real signal
-     * in place is then padded to 2 (n/2 + 1) along its halved axis. The distance is the stride of
-     * the batch, by default the longest of length times stride. */
+     * in place is then padded to 2 (n/2 + 1) along its halved axis, except an operator's. The
+     * distance is the stride of the batch, by default the longest of length times stride. */
     int64_t signal_strides[TUNEFFT_MAX_RANK];
     int64_t signal_distance;
     int64_t spectrum_strides[TUNEFFT_MAX_RANK];

@@ -15,6 +15,7 @@
 #include "plan/model/cost.h"
 #include "tuner/records.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -278,11 +279,13 @@ static tunefft_status try_model(const chooser *state)
 tunefft_status tf_log_choice(const tf_executable *executable, tunefft_origin origin)
 {
     static const char *const names[] = {"the cost model", "a shipped table", "the store"};
+    const tf_problem *problem = &executable->problem;
     tf_text key = {0};
-    tf_problem_write_key(&executable->problem, &key);
+    tf_problem_write_key(problem, &key);
     if (!key.failed) {
-        tf_log_line(&executable->runtime->log, "%s: %s, from %s", key.data, executable->recipe,
-                    names[origin]);
+        tf_log_line(&executable->runtime->log, "%s: %s, from %s, for a batch of %" PRIu64, key.data,
+                    executable->recipe, names[origin],
+                    problem->axes[problem->axis_count - 1].length);
     }
     free(key.data);
     return TUNEFFT_OK;

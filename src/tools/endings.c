@@ -179,7 +179,8 @@ static const char *read_word(const char **cursor, suite_entry *entry)
     tunefft_convolution *convolution = &entry->convolution;
     const word found = word_at(*cursor);
     if (found == WORD_COUNT) {
-        return "there is more after the problem's end; --help lists what may follow";
+        return "the problem has an ending that --help does not list, or has its batch or -inplace "
+               "after another ending";
     }
     if (entry->pipeline == PIPELINE_CONVOLUTION ? found < HALF_IN : found >= FILTER) {
         return found < HALF_IN ? "a convolution is not planar"

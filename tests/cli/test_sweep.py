@@ -100,6 +100,7 @@ class Endings(CommandCase):
     def test_a_bad_ending_gets_its_cause(self) -> None:
         for problem, cause in (
             ("c2c-f32-8-full", "only conv and rconv"),
+            ("c2c-f32-8-factor-b1", "after another ending"),
             ("conv-f32-8-planarin", "not planar"),
             ("conv-f32-8x8-filter3-same", "a length for each axis"),
             ("c2c-f32-8@4:1:1/b:8:8", "a layout is"),
