@@ -93,6 +93,8 @@ static int64_t heap_bytes_after_plans(int count)
 
 START_TEST(plans_do_not_leak)
 {
+    SKIP_UNLESS(!strstr(shared_device().platform, "rusticl"),
+                "Mesa's own heap varies by megabytes");
     const int count = is_full_run() ? 10000 : 1000;
     const int64_t with_warm_caches = heap_bytes_after_plans(100);
     /* The smallest block that malloc() hands out has 32 bytes. */

@@ -27,21 +27,20 @@ template <typename Call> void expect_refusal(const char *words, Call call)
     expect(false, words);
 }
 
-void test_host_arrays()
+template <typename Real, typename Other> void test_host_arrays(const tunefft::context &device)
 {
-    const tunefft::context device;
-    const auto fft = tunefft::problem<double>({4}, 2);
-    const std::vector<double> signal = {0, 1, 0, 0, 2, 2, 2, 2};
-    std::vector<std::complex<double>> spectrum(6);
+    const auto fft = tunefft::problem<Real>({4}, 2);
+    const std::vector<Real> signal = {0, 1, 0, 0, 2, 2, 2, 2};
+    std::vector<std::complex<Real>> spectrum(6);
     device.transform(fft, TUNEFFT_FORWARD, signal, spectrum);
     expect(spectrum == decltype(spectrum){1, {0, -1}, -1, 8, 0, 0}, "the spectrum");
-    std::array<double, 8> back{};
+    std::array<Real, 8> back{};
     device.transform(fft, TUNEFFT_INVERSE, spectrum, back);
     expect(std::equal(back.begin(), back.end(), signal.begin()), "the inverse");
 
     auto averaging = fft;
     averaging.factor = TUNEFFT_FACTOR_REAL;
-    const std::array<double, 3> only_the_mean = {1, 0, 0};
+    const std::array<Real, 3> only_the_mean = {1, 0, 0};
     auto options = tunefft::defaults<tunefft_host_options>();
     options.factor = only_the_mean.data();
     device.transform(averaging, TUNEFFT_FORWARD, signal, back, options);
@@ -50,11 +49,10 @@ void test_host_arrays()
     expect_refusal("output is too small",
                    [&] { device.transform(fft, TUNEFFT_FORWARD, signal, decltype(spectrum)(5)); });
     expect_refusal("input has another type", [&] {
-        device.transform(fft, TUNEFFT_FORWARD, std::vector<float>(16), spectrum);
+        device.transform(fft, TUNEFFT_FORWARD, std::vector<Other>(16), spectrum);
     });
-    expect_refusal("output has another type", [&] {
-        device.transform(fft, TUNEFFT_FORWARD, signal, std::vector<double>(12));
-    });
+    expect_refusal("output has another type",
+                   [&] { device.transform(fft, TUNEFFT_FORWARD, signal, std::vector<Real>(12)); });
     expect_refusal("shape", [&] { tunefft::plan(device, tunefft::problem<float>({4, 0})); });
 }
 
@@ -83,7 +81,13 @@ void test_a_plan_that_has_moved()
 
 int main()
 try {
-    test_host_arrays();
+    const tunefft::context device;
+    auto info = tunefft::defaults<tunefft_device_info>();
+    tunefft::check(tunefft_context_get_device_info(device.get(), &info));
+    test_host_arrays<float, double>(device);
+    if (info.has_f64) {
+        test_host_arrays<double, float>(device);
+    }
     test_a_plan_that_has_moved();
 } catch (const std::exception &error) {
     std::fprintf(stderr, "FAILED: %s\n", error.what());
