@@ -186,13 +186,15 @@ static bool play_round(const scenario *work, fault chosen)
 void sweep(const scenario *work)
 {
     prepare_process();
-    const int stride = is_full_run() || !work->stride ? 1 : work->stride;
     int rounds = 0;
     for (int i = 0; i < COUNT(faults); i++) {
         fault chosen = faults[i];
         if (!work->fails_sqlite && strcmp(chosen.calls, SQLITE_ALLOCATION) == 0) {
             continue;
         }
+        /* A lone allocation that fails is the likeliest cause of a leak. */
+        const bool spares_none = strcmp(chosen.calls, ALLOCATION) == 0 && !chosen.lasts;
+        const int stride = spares_none || is_full_run() || !work->stride ? 1 : work->stride;
         for (chosen.spared = i % stride; play_round(work, chosen); chosen.spared += stride) {
             rounds++;
         }

@@ -14,7 +14,7 @@ typedef struct scenario {
     attempt_function attempt;
     void (*set_up)(void); /* Before each round, which starts without files. May be NULL. */
     bool fails_sqlite;    /* Whether its allocations take their turns too. There are many. */
-    int stride; /* If not 0, only a full run fails each call, and others one in so many. */
+    int stride; /* If not 0, a quick run fails each allocation, but only one call in so many. */
 } scenario;
 
 /* In each round a new context gets one attempt with a fault, and then one without, which has to

@@ -26,7 +26,7 @@ void tf_reference_free(tf_reference *reference);
 void tf_reference_free_patterns(tf_reference *reference);
 
 /* The factor, or the filter's spectrum as one candidate wants it. The caller frees
- * `pattern->pairs`. */
+ * `pattern->pairs`, after a failure too. */
 tunefft_status tf_reference_arrange_filter(const tf_problem *problem, const tf_reference *reference,
                                            const tf_filter_order *order, tf_pattern *pattern);
 

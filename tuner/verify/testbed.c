@@ -200,10 +200,13 @@ static tunefft_status fill_filters(tf_testbed *testbed, const tf_filter_order *o
         release(testbed, &testbed->call.filter, 1);
         testbed->call.filter = larger;
     }
-    tf_pattern pattern;
-    TF_TRY(tf_reference_arrange_filter(&testbed->problem, &testbed->reference, order, &pattern));
+    tf_pattern pattern = {0};
     tf_memory inputs[2] = {0};
-    tunefft_status status = allocate(testbed, sizeof filters, &filters, &inputs[0]);
+    tunefft_status status =
+        tf_reference_arrange_filter(&testbed->problem, &testbed->reference, order, &pattern);
+    if (status == TUNEFFT_OK) {
+        status = allocate(testbed, sizeof filters, &filters, &inputs[0]);
+    }
     if (status == TUNEFFT_OK) {
         status = allocate(testbed, pattern.bytes, pattern.pairs, &inputs[1]);
     }
