@@ -5,6 +5,9 @@ KERNEL void tunefft_pass(PARAMETERS)
     const ulong chunk_count = (ulong)numbers_0.chunk_count;
     local cell_t cells[TILE_CELLS];
     CALLBACK_MEMORY
+    if (is_second_of_one()) {
+        return;
+    }
     const size_t group = get_group_id(0);
     const index_t end = (index_t)(chunk_count * (group + 1) / get_num_groups(0));
     for (index_t chunk = (index_t)(chunk_count * group / get_num_groups(0)); chunk < end; chunk++) {

@@ -71,6 +71,14 @@ typedef struct {
 #define KERNEL kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1)))
 #endif
 
+/* PoCL 7 puts barriers of its own into loops that all work-items share. If one lies under a
+ * condition, it runs a lone work-item twice. Behind this test no loop looks shared to it. A kernel
+ * that has barriers must not ask, since they would come under a condition themselves. */
+INLINE bool is_second_of_one(void)
+{
+    return WORK_ITEMS == 1 && (LOOPS_OVER_TILES || IS_GENERAL) && get_local_id(0) > 0;
+}
+
 #define ACCESSOR(side, pass, offsets, end)                                                         \
     {                                                                                              \
         .re = (global void *)side##_re_##pass, .im = (global void *)side##_im_##pass,              \

@@ -3,6 +3,9 @@ KERNEL void tunefft_pass(PARAMETERS)
 {
     local cell_t cells[TILE_CELLS];
     CALLBACK_MEMORY
+    if (is_second_of_one()) {
+        return;
+    }
     call_t call = CALL(0);
     ulong group = (ulong)numbers_0.first_tile + get_group_id(0);
     ulong groups = get_num_groups(0);
