@@ -13,7 +13,7 @@ if(PTXAS)
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  add_library(tunefft_double OBJECT double.c ../known_faults/disguise.c)
+  add_library(tunefft_double OBJECT double.c double_programs.c ../known_faults/disguise.c)
   target_include_directories(tunefft_double PUBLIC .. ${core_headers})
   target_link_libraries(tunefft_double PUBLIC tunefft_static ${CMAKE_DL_LIBS})
   foreach(function tf_open_library tf_find_function tf_opencl_compile tf_try_each)
